@@ -1,9 +1,10 @@
 """The reports that `reportgen demo` can make from the bundled samples."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
+
+from reportgen.bundled import SAMPLES
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Demo:
 
 
 def _demo(summary: str, file: str, **options: Any) -> Demo:
-    return Demo(summary, Path(str(files("reportgen.samples") / file)), {"truth": "truth", **options})
+    return Demo(summary, SAMPLES / file, {"truth": "truth", **options})
 
 
 #: The first is the default.

@@ -13,7 +13,6 @@ from jinja2 import (
     BaseLoader,
     ChoiceLoader,
     FileSystemLoader,
-    PackageLoader,
     PrefixLoader,
     StrictUndefined,
     TemplateError,
@@ -21,6 +20,7 @@ from jinja2 import (
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup, escape
 
+from reportgen.bundled import TEMPLATES
 from reportgen.catalogue import describe_method, describe_metric
 from reportgen.errors import InputError, did_you_mean
 from reportgen.plotting.names import without_shared_start
@@ -132,7 +132,7 @@ def _check_folder(folder: Path) -> None:
 
 
 def _built_in() -> BaseLoader:
-    return PackageLoader("reportgen.templates", ".")
+    return FileSystemLoader(TEMPLATES)
 
 
 @cache

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from reportgen.bundled import TEMPLATES
 from reportgen.catalogue import describe_method
 from reportgen.rendering.paper.cells import Cells, one_line, overall_estimates
 from reportgen.rendering.references import REFERENCES, base_method, references_for, sources_of
@@ -41,7 +42,7 @@ def environment(escape: Callable[[str], str]) -> Environment:
     """Every value goes through `escape`. Braces belong to LaTeX, so values are << >> and statements <% %>."""
     jinja = Environment(
         "<%", "%>", "<<", ">>", "<#", "#>",
-        loader=PackageLoader("reportgen.templates", "paper"),
+        loader=FileSystemLoader(TEMPLATES / "paper"),
         undefined=StrictUndefined,
         finalize=lambda value: value if isinstance(value, _Verbatim) else escape(str(value)),
         trim_blocks=True,

@@ -12,19 +12,19 @@ from reportgen import limits
 from reportgen.errors import InputError
 from reportgen.fitting.features import Features
 from reportgen.reading import ReadOptions, read_predictions
-from reportgen.reading.classes import Classes
-from reportgen.reading.column import Column
-from reportgen.reading.dates import read_times
-from reportgen.reading.factors import as_groups
-from reportgen.reading.labels import missing_labels
-from reportgen.reading.layouts import PLAIN
+from reportgen.reading.formats.records import is_sequence
 from reportgen.reading.parts import Output, Part, Scores
-from reportgen.reading.records import is_sequence
 from reportgen.reading.remarks import Remarks, quoted, quoted_list
-from reportgen.reading.roles import Resolver
+from reportgen.reading.roles.layouts import PLAIN
+from reportgen.reading.roles.resolver import Resolver
+from reportgen.reading.roles.structure import given_structure
+from reportgen.reading.roles.tasks import FEW_CLASSES, refuse_identifier
 from reportgen.reading.rows import complete_rows, missing_numbers
-from reportgen.reading.structure import given_structure
-from reportgen.reading.tasks import FEW_CLASSES, refuse_identifier
+from reportgen.reading.values.classes import Classes
+from reportgen.reading.values.column import Column
+from reportgen.reading.values.dates import read_times
+from reportgen.reading.values.factors import as_groups
+from reportgen.reading.values.labels import missing_labels
 from reportgen.table import Integers, Table
 
 _OWN_COLUMNS = ("truth", "row_index", "fold", "repeat")

@@ -17,7 +17,7 @@ from reportgen.fitting.running import Job, Output, run_jobs
 from reportgen.fitting.splits import Split, make_splits
 from reportgen.reading import ReadOptions, read_predictions, read_test
 from reportgen.reading.remarks import quoted
-from reportgen.reading.saved import ROW_INDEX
+from reportgen.reading.roles.saved import ROW_INDEX
 from reportgen.results import Fitting
 from reportgen.table import Table
 

@@ -10,7 +10,7 @@ from reportgen.fitting.features import Features, read_features
 from reportgen.fitting.leakage import with_consequence
 from reportgen.fitting.options import FitOptions
 from reportgen.reading import ReadOptions
-from reportgen.reading.records import is_frame
+from reportgen.reading.formats.records import is_frame
 from reportgen.reading.remarks import Remarks
 from reportgen.results import Source
 

@@ -11,9 +11,9 @@ from scipy import sparse
 from reportgen.arguments import is_path
 from reportgen.errors import InputError
 from reportgen.reading import Dataset, ReadOptions, read_dataset
-from reportgen.reading.records import is_frame, is_sequence, named_columns
+from reportgen.reading.formats.records import is_frame, is_sequence, named_columns
+from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.remarks import quoted, quoted_list
-from reportgen.reading.sheet import Sheet
 
 
 @dataclass(frozen=True, eq=False)

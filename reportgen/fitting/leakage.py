@@ -9,11 +9,11 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from reportgen.reading import ReadOptions
-from reportgen.reading.column import Column
-from reportgen.reading.hints import suggest_structure
-from reportgen.reading.layouts import CASE_NAMES
 from reportgen.reading.names import squeezed
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
+from reportgen.reading.roles.hints import suggest_structure
+from reportgen.reading.roles.layouts import CASE_NAMES
+from reportgen.reading.values.column import Column
 from reportgen.results import Note
 from reportgen.table import Table
 

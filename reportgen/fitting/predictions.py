@@ -15,8 +15,8 @@ from reportgen.fitting.cases import Cases
 from reportgen.fitting.running import Output
 from reportgen.fitting.splits import Split
 from reportgen.reading import ReadOptions
-from reportgen.reading.records import is_sequence
-from reportgen.reading.saved import ROW_INDEX, answer_column, score_column
+from reportgen.reading.formats.records import is_sequence
+from reportgen.reading.roles.saved import ROW_INDEX, answer_column, score_column
 from reportgen.table import Table
 
 

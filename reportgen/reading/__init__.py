@@ -2,8 +2,8 @@
 
 from reportgen.reading.dataset import Dataset, read_dataset
 from reportgen.reading.held_out import read_test
+from reportgen.reading.means import read_values
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.predictions import read_predictions
-from reportgen.reading.values import read_values
 
 __all__ = ["Dataset", "ReadOptions", "read_dataset", "read_predictions", "read_test", "read_values"]

@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from reportgen.reading.column import Column
-from reportgen.reading.files import load
-from reportgen.reading.hints import suggest_structure
-from reportgen.reading.numerals import MISSING_WORDS
+from reportgen.reading.formats.files import load
+from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.remarks import Remarks
-from reportgen.reading.sheet import Sheet
+from reportgen.reading.roles.hints import suggest_structure
+from reportgen.reading.values.column import Column
+from reportgen.reading.values.numerals import MISSING_WORDS
 from reportgen.results import Note, Source
 
 #: Among words, "NA" and "None" may be a region or a grade, but a feature loses nothing by having them as missing.

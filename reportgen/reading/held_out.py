@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from reportgen.errors import InputError
-from reportgen.reading.gathering import load_all
+from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.options import ReadOptions, Role
 from reportgen.reading.predictions import read_predictions
 from reportgen.reading.remarks import quoted, quoted_list
-from reportgen.reading.sheet import Sheet
+from reportgen.reading.roles.gathering import load_all
 from reportgen.table import Model, Table
 
 

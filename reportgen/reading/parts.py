@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from reportgen.reading.column import Column
-from reportgen.reading.layouts import PLAIN, Layout
+from reportgen.reading.roles.layouts import PLAIN, Layout
+from reportgen.reading.values.column import Column
 from reportgen.table import Integers
 
 

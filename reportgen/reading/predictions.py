@@ -9,22 +9,22 @@ import numpy as np
 
 from reportgen.arguments import flag
 from reportgen.errors import InputError
-from reportgen.reading.binary import TwoClasses
-from reportgen.reading.classes import Classes
-from reportgen.reading.gathering import gather
-from reportgen.reading.given import given_outputs
-from reportgen.reading.labels import coded, label_columns, list_classes, missing_labels
+from reportgen.reading.formats.records import is_sequence
 from reportgen.reading.options import ReadOptions
-from reportgen.reading.outputs import inferred_outputs
 from reportgen.reading.parts import Output, Part
-from reportgen.reading.probabilities import as_matrix
-from reportgen.reading.records import is_sequence
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
-from reportgen.reading.roles import Resolver
+from reportgen.reading.roles.binary import TwoClasses
+from reportgen.reading.roles.gathering import gather
+from reportgen.reading.roles.given import given_outputs
+from reportgen.reading.roles.outputs import inferred_outputs
+from reportgen.reading.roles.probabilities import as_matrix
+from reportgen.reading.roles.resolver import Resolver
+from reportgen.reading.roles.saved import saved_models
+from reportgen.reading.roles.tasks import is_regression, not_classes, refuse_identifier
+from reportgen.reading.roles.truth import infer_truth
 from reportgen.reading.rows import check_same_scale, complete_rows, missing_numbers, with_structure
-from reportgen.reading.saved import saved_models
-from reportgen.reading.tasks import is_regression, not_classes, refuse_identifier
-from reportgen.reading.truth import infer_truth
+from reportgen.reading.values.classes import Classes
+from reportgen.reading.values.labels import coded, label_columns, list_classes, missing_labels
 from reportgen.results import Note
 from reportgen.table import Model, Table
 

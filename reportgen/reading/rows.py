@@ -9,15 +9,15 @@ import pandas as pd
 
 from reportgen import limits
 from reportgen.errors import InputError
-from reportgen.reading.column import Column
-from reportgen.reading.dates import read_times
-from reportgen.reading.factors import as_factor, as_groups, missing_category
-from reportgen.reading.hints import suggest_structure, warn_of_unused
-from reportgen.reading.joining import row_keys
-from reportgen.reading.numerals import Mask
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Part
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase
+from reportgen.reading.roles.hints import suggest_structure, warn_of_unused
+from reportgen.reading.roles.joining import row_keys
+from reportgen.reading.values.column import Column
+from reportgen.reading.values.dates import read_times
+from reportgen.reading.values.factors import as_factor, as_groups, missing_category
+from reportgen.reading.values.numerals import Mask
 from reportgen.results import Note
 from reportgen.table import Factor, Integers, Table
 

@@ -2,7 +2,7 @@
 
 import re
 
-from reportgen.reading.sheet import Sheet
+from reportgen.reading.formats.sheet import Sheet
 
 ROW_INDEX = "row_index"
 _OUTPUT = re.compile(r"(?s)(.+?):(pred|(?:p|score)_.+)")

@@ -4,9 +4,9 @@ import numpy as np
 
 from reportgen import limits
 from reportgen.errors import InputError
-from reportgen.reading.column import Column
 from reportgen.reading.parts import Part
 from reportgen.reading.remarks import Remarks, quoted
+from reportgen.reading.values.column import Column
 
 #: With no other clue, whole numbers are classes when there are at most this many different ones.
 FEW_CLASSES = 10

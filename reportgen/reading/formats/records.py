@@ -11,10 +11,10 @@ import pandas as pd
 import pyarrow as pa
 
 from reportgen.errors import InputError
-from reportgen.reading.column import Locator, counting_from_one
-from reportgen.reading.numerals import Style
+from reportgen.reading.formats.sheet import Sheet, check_size, make_sheet
 from reportgen.reading.remarks import quoted
-from reportgen.reading.sheet import Sheet, check_size, make_sheet
+from reportgen.reading.values.column import Locator, counting_from_one
+from reportgen.reading.values.numerals import Style
 
 _SHAPES = "Give a list of records, one for each case, or a list of values for each column."
 

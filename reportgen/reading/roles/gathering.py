@@ -11,23 +11,30 @@ import numpy as np
 from reportgen import limits
 from reportgen.arguments import is_path
 from reportgen.errors import InputError
-from reportgen.reading.column import as_cells, stack
-from reportgen.reading.files import load, printable_name
-from reportgen.reading.joining import check_same_order, join, matching_rows, renamed, shared_identifier, split_by_model
+from reportgen.reading.formats.files import load, printable_name
+from reportgen.reading.formats.records import is_frame
+from reportgen.reading.formats.sheet import Sheet, check_size
 from reportgen.reading.names import squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Part
-from reportgen.reading.records import is_frame
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase, typed
-from reportgen.reading.roles import Resolver
-from reportgen.reading.sheet import Sheet, check_size
-from reportgen.reading.structure import (
+from reportgen.reading.roles.joining import (
+    check_same_order,
+    join,
+    matching_rows,
+    renamed,
+    shared_identifier,
+    split_by_model,
+)
+from reportgen.reading.roles.resolver import Resolver
+from reportgen.reading.roles.structure import (
     given_structure,
     infer_model_columns,
     infer_structure,
     sheet_layout,
     tuning_columns,
 )
+from reportgen.reading.values.column import as_cells, stack
 from reportgen.results import Source
 
 

@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow.compute as pc
 
 from reportgen import limits
-from reportgen.reading import layouts
-from reportgen.reading.column import Column
-from reportgen.reading.joining import row_keys
-from reportgen.reading.layouts import Layout
 from reportgen.reading.names import squeezed
 from reportgen.reading.parts import Part
 from reportgen.reading.remarks import Remarks, quoted, quoted_list
-from reportgen.reading.roles import Resolver
+from reportgen.reading.roles import layouts
+from reportgen.reading.roles.joining import row_keys
+from reportgen.reading.roles.layouts import Layout
+from reportgen.reading.roles.resolver import Resolver
+from reportgen.reading.values.column import Column
 
 
 def sheet_layout(resolver: Resolver) -> Layout:

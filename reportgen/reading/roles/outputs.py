@@ -7,15 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.errors import InputError
-from reportgen.reading import layouts
-from reportgen.reading.class_columns import find_families, single_scores, sum_to_one
-from reportgen.reading.classes import Classes
-from reportgen.reading.column import Column
-from reportgen.reading.layouts import Layout
 from reportgen.reading.names import slug, squeezed
 from reportgen.reading.parts import Output, Scores
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
-from reportgen.reading.roles import CLASS_PLACEHOLDER, Resolver
+from reportgen.reading.roles import layouts
+from reportgen.reading.roles.class_columns import find_families, single_scores, sum_to_one
+from reportgen.reading.roles.layouts import Layout
+from reportgen.reading.roles.resolver import CLASS_PLACEHOLDER, Resolver
+from reportgen.reading.values.classes import Classes
+from reportgen.reading.values.column import Column
 
 _PREDICTED = layouts.PREDICTION_WORDS | layouts.LOOSE_PREDICTION_WORDS
 _SCORED = layouts.PROBABILITY_WORDS | layouts.LOOSE_SCORE_WORDS

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from reportgen.errors import InputError
-from reportgen.reading import layouts
-from reportgen.reading.class_columns import find_families, single_scores
-from reportgen.reading.classes import Classes, yes_as_one
-from reportgen.reading.column import Column
-from reportgen.reading.layouts import Layout
 from reportgen.reading.names import squeezed
-from reportgen.reading.outputs import fits_truth, is_named_as_output, stem
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
-from reportgen.reading.roles import Resolver
+from reportgen.reading.roles import layouts
+from reportgen.reading.roles.class_columns import find_families, single_scores
+from reportgen.reading.roles.layouts import Layout
+from reportgen.reading.roles.outputs import fits_truth, is_named_as_output, stem
+from reportgen.reading.roles.resolver import Resolver
+from reportgen.reading.values.classes import Classes, yes_as_one
+from reportgen.reading.values.column import Column
 from reportgen.results import Note
 
 _MOST_SEARCHED = 100

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.errors import InputError
-from reportgen.reading.class_columns import rounding_allowance
-from reportgen.reading.classes import Classes
-from reportgen.reading.column import Column
 from reportgen.reading.parts import Output
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, rows_phrase
+from reportgen.reading.roles.class_columns import rounding_allowance
+from reportgen.reading.values.classes import Classes
+from reportgen.reading.values.column import Column
 from reportgen.results import Note
 from reportgen.table import Floats
 

@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.errors import InputError
-from reportgen.reading.layouts import CASE_NAMES
 from reportgen.reading.names import slug, squeezed
-from reportgen.reading.numerals import Mask, Numerals, Style, Text, as_mask, parse_numerals
 from reportgen.reading.remarks import quoted, rows_phrase
+from reportgen.reading.roles.layouts import CASE_NAMES
+from reportgen.reading.values.numerals import Mask, Numerals, Style, Text, as_mask, parse_numerals
 from reportgen.table import Floats, Integers
 
 #: From a position in a column to the name of its file and the row's number there.

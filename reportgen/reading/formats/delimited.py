@@ -12,11 +12,11 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from reportgen.errors import InputError
-from reportgen.reading.grid import TOP_ROWS, find_header, is_aside, sheet_from_grid
-from reportgen.reading.numerals import Style
+from reportgen.reading.formats.grid import TOP_ROWS, find_header, is_aside, sheet_from_grid
+from reportgen.reading.formats.sheet import Sheet, check_size
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.remarks import Remarks, quoted
-from reportgen.reading.sheet import Sheet, check_size
+from reportgen.reading.values.numerals import Style
 from reportgen.table import Integers
 
 _SEPARATORS = ",;\t|"

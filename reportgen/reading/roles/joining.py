@@ -10,14 +10,14 @@ import pyarrow.compute as pc
 
 from reportgen import limits
 from reportgen.errors import InputError
-from reportgen.reading.classes import Classes
-from reportgen.reading.column import Column, stack
-from reportgen.reading.factors import as_factor, missing_category
-from reportgen.reading.layouts import CASE_NAMES
 from reportgen.reading.names import plain_number, squeezed
-from reportgen.reading.numerals import Mask
 from reportgen.reading.parts import Part
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase
+from reportgen.reading.roles.layouts import CASE_NAMES
+from reportgen.reading.values.classes import Classes
+from reportgen.reading.values.column import Column, stack
+from reportgen.reading.values.factors import as_factor, missing_category
+from reportgen.reading.values.numerals import Mask
 from reportgen.table import Integers
 
 _SAME_CASES = "Models can be compared only on the same cases."

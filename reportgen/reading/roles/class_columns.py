@@ -8,12 +8,12 @@ from itertools import combinations
 import numpy as np
 
 from reportgen.errors import InputError
-from reportgen.reading.classes import Classes
-from reportgen.reading.column import Column
-from reportgen.reading.layouts import FILLER_WORDS, LOOSE_SCORE_WORDS, PREDICTION_WORDS, PROBABILITY_WORDS, Layout
 from reportgen.reading.names import folded, plain_number, slug
 from reportgen.reading.parts import Scores
 from reportgen.reading.remarks import Remarks, quoted, quoted_list
+from reportgen.reading.roles.layouts import FILLER_WORDS, LOOSE_SCORE_WORDS, PREDICTION_WORDS, PROBABILITY_WORDS, Layout
+from reportgen.reading.values.classes import Classes
+from reportgen.reading.values.column import Column
 from reportgen.results import Note
 from reportgen.table import Floats
 

@@ -15,13 +15,13 @@ import pyarrow as pa
 from reportgen import limits
 from reportgen.arguments import is_path
 from reportgen.errors import InputError, did_you_mean
-from reportgen.reading.delimited import read_delimited
-from reportgen.reading.numerals import Style
+from reportgen.reading.formats.delimited import read_delimited
+from reportgen.reading.formats.records import read_json, sheet_from_object
+from reportgen.reading.formats.sheet import Sheet, check_size
+from reportgen.reading.formats.workbook import read_workbook
 from reportgen.reading.options import ReadOptions
-from reportgen.reading.records import read_json, sheet_from_object
 from reportgen.reading.remarks import Remarks, check_limit, quoted
-from reportgen.reading.sheet import Sheet, check_size
-from reportgen.reading.workbook import read_workbook
+from reportgen.reading.values.numerals import Style
 from reportgen.results import Source
 
 _SAVE_AS_CSV = "Save the table as CSV, with a row of column names and a row for each case."

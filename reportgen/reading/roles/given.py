@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reportgen.errors import InputError
-from reportgen.reading import layouts
-from reportgen.reading.class_columns import by_position, find_families, model_name, single_scores, sum_to_one
-from reportgen.reading.classes import Classes
-from reportgen.reading.column import Column
-from reportgen.reading.layouts import Layout
-from reportgen.reading.outputs import as_scores_if_fractional, unmatched
 from reportgen.reading.parts import Output, Scores
 from reportgen.reading.remarks import Remarks, quoted, quoted_list
-from reportgen.reading.roles import Given, Resolver
+from reportgen.reading.roles import layouts
+from reportgen.reading.roles.class_columns import by_position, find_families, model_name, single_scores, sum_to_one
+from reportgen.reading.roles.layouts import Layout
+from reportgen.reading.roles.outputs import as_scores_if_fractional, unmatched
+from reportgen.reading.roles.resolver import Given, Resolver
+from reportgen.reading.values.classes import Classes
+from reportgen.reading.values.column import Column
 
 
 def given_outputs(

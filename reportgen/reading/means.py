@@ -8,17 +8,17 @@ import numpy as np
 
 from reportgen.arguments import is_path
 from reportgen.errors import InputError
-from reportgen.reading import layouts
-from reportgen.reading.classes import yes_as_one
-from reportgen.reading.column import Column
-from reportgen.reading.gathering import gather
+from reportgen.reading.formats.records import is_frame, is_sequence
 from reportgen.reading.names import squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
-from reportgen.reading.records import is_frame, is_sequence
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
-from reportgen.reading.roles import Resolver
+from reportgen.reading.roles import layouts
+from reportgen.reading.roles.gathering import gather
+from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.rows import check_same_scale, complete_rows, missing_numbers, with_structure
+from reportgen.reading.values.classes import yes_as_one
+from reportgen.reading.values.column import Column
 from reportgen.table import Model, Table
 
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from reportgen import limits
 from reportgen.errors import InputError
-from reportgen.reading.classes import Classes, shown
-from reportgen.reading.column import Column
 from reportgen.reading.names import natural_order, plain_number, slug
-from reportgen.reading.numerals import MISSING_WORDS, Mask
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Part
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase
+from reportgen.reading.values.classes import Classes, shown
+from reportgen.reading.values.column import Column
+from reportgen.reading.values.numerals import MISSING_WORDS, Mask
 from reportgen.results import Note
 from reportgen.table import Integers
 

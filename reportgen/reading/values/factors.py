@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from reportgen import limits
-from reportgen.reading.classes import shown
-from reportgen.reading.column import Column
 from reportgen.reading.names import folded, natural_order, plain_number, without_full_stop
-from reportgen.reading.numerals import MISSING_WORDS, Mask
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list
+from reportgen.reading.values.classes import shown
+from reportgen.reading.values.column import Column
+from reportgen.reading.values.numerals import MISSING_WORDS, Mask
 from reportgen.table import Factor, Floats
 from reportgen.wording import numbers
 

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen import limits
-from reportgen.reading.column import Column
-from reportgen.reading.dates import looks_like_dates
-from reportgen.reading.factors import missing_category
-from reportgen.reading.layouts import WEIGHT_NAMES
 from reportgen.reading.names import folded, squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.remarks import Remarks, quoted, typed
+from reportgen.reading.roles.layouts import WEIGHT_NAMES
+from reportgen.reading.values.column import Column
+from reportgen.reading.values.dates import looks_like_dates
+from reportgen.reading.values.factors import missing_category
 from reportgen.results import Note
 from reportgen.table import Integers
 

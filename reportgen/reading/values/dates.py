@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from reportgen.errors import InputError
-from reportgen.reading.column import Column
 from reportgen.reading.names import folded
-from reportgen.reading.numerals import MISSING_WORDS
 from reportgen.reading.remarks import Remarks, quoted
+from reportgen.reading.values.column import Column
+from reportgen.reading.values.numerals import MISSING_WORDS
 from reportgen.table import Floats, Times
 
 _SPREADSHEET_DAY_OF_1970 = 25_569

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.errors import InputError, did_you_mean
-from reportgen.reading.classes import Classes, conventional_positive
-from reportgen.reading.column import Column
-from reportgen.reading.labels import coded
 from reportgen.reading.names import plain_number, squeezed
-from reportgen.reading.numerals import Mask
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
-from reportgen.reading.probabilities import as_matrix, is_within_unit
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
+from reportgen.reading.roles.probabilities import as_matrix, is_within_unit
+from reportgen.reading.values.classes import Classes, conventional_positive
+from reportgen.reading.values.column import Column
+from reportgen.reading.values.labels import coded
+from reportgen.reading.values.numerals import Mask
 from reportgen.results import Note
 from reportgen.table import Floats, Model
 

@@ -10,12 +10,12 @@ import pandas as pd
 
 from reportgen.arguments import flag
 from reportgen.errors import InputError
-from reportgen.reading.column import Column, as_cells, counting_from_one
-from reportgen.reading.numerals import Style
+from reportgen.reading.formats.records import is_frame, is_sequence, named_columns
+from reportgen.reading.formats.sheet import Sheet, check_size
 from reportgen.reading.options import ReadOptions, Role
-from reportgen.reading.records import is_frame, is_sequence, named_columns
 from reportgen.reading.remarks import quoted
-from reportgen.reading.sheet import Sheet, check_size
+from reportgen.reading.values.column import Column, as_cells, counting_from_one
+from reportgen.reading.values.numerals import Style
 
 CLASS_PLACEHOLDER = "{class}"
 

@@ -10,9 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from reportgen import limits
-from reportgen.reading.column import Column
 from reportgen.reading.names import folded, plain_number, slug, without_full_stop
-from reportgen.reading.numerals import MISSING_WORDS
+from reportgen.reading.values.column import Column
+from reportgen.reading.values.numerals import MISSING_WORDS
 
 _YES_OR_NO = dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero"), "1")
 _YES_OR_NO |= dict.fromkeys(("false", "no", "falsch", "faux", "falso"), "0")

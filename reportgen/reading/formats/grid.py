@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from reportgen.errors import InputError
-from reportgen.reading.column import Column, as_cells, counting_from_one
-from reportgen.reading.layouts import LIKELY_TRUTH, PREDICTION_WORDS, PROBABILITY_WORDS, SURE_TRUTH
+from reportgen.reading.formats.sheet import Sheet, make_sheet
 from reportgen.reading.names import folded, plain_number, slug, squeezed
-from reportgen.reading.numerals import Mask, Style, as_mask
 from reportgen.reading.remarks import Remarks, quoted_list, rows_phrase
-from reportgen.reading.sheet import Sheet, make_sheet
+from reportgen.reading.roles.layouts import LIKELY_TRUTH, PREDICTION_WORDS, PROBABILITY_WORDS, SURE_TRUTH
+from reportgen.reading.values.column import Column, as_cells, counting_from_one
+from reportgen.reading.values.numerals import Mask, Style, as_mask
 from reportgen.table import Integers
 
 #: How far down the header is looked for.

@@ -15,7 +15,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 coverage: .venv/installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.coverage
+	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.coverage --jobs -1
 	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.cv_study
 	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.alarms_study
 

@@ -1,33 +1,35 @@
-"""Run as `python -m benchmarks.coverage`. Writes every cell to docs/coverage.csv, and draws docs/coverage.png."""
+"""Run as `python -m benchmarks.coverage [FAMILY...]`. Each family writes its own tables to docs/coverage/."""
 
-from pathlib import Path
+import pkgutil
+from importlib import import_module
 
 import click
-import pandas as pd
 from joblib import Parallel, delayed
 
-from benchmarks.coverage.populations import FRESH, TUNING, Population
-from benchmarks.coverage.simulate import Cell, simulate
-from benchmarks.coverage.summary import draw, tables
+from benchmarks.coverage import families, pages
 
-DOCS = Path(__file__).parents[2] / "docs"
-
-
-def _all_sizes(population: Population, samples: int) -> list[Cell]:
-    return [cell for size in population.sizes for cell in simulate(population, size, samples)]
+NAMES = [module.name for module in pkgutil.iter_modules(families.__path__)]
 
 
 @click.command()
-@click.option("--samples", default=1000, help="Samples for each cell.")
-@click.option("--tuning", is_flag=True, help="Run the tuning populations, and write nothing.")
-@click.option("--jobs", default=-1, help="Processes.")
-def main(samples: int, tuning: bool, jobs: int) -> None:
-    work = (delayed(_all_sizes)(population, samples) for population in (TUNING if tuning else FRESH))
-    cells = pd.DataFrame(cell for part in Parallel(jobs, verbose=10)(work) for cell in part)
-    if not tuning:
-        cells.round(3).to_csv(DOCS / "coverage.csv", index=False)
-        draw(cells, DOCS / "coverage.png")
-    print(tables(cells))
+@click.argument("names", nargs=-1, type=click.Choice(NAMES))
+@click.option("--only", default="", help="Run the populations whose names hold this text, and keep the others' rows.")
+@click.option("--samples", type=int, help="Samples for each cell, in place of the population's own number.")
+@click.option("--trial", is_flag=True, help="Print the cells, and write nothing.")
+@click.option("--summary", is_flag=True, help="Run nothing: sum up the published cells, and draw docs/coverage.png.")
+@click.option("--jobs", default=1, help="Processes; -1 is one for each core.")
+def main(names: tuple[str, ...], only: str, samples: int | None, trial: bool, summary: bool, jobs: int) -> None:
+    if summary:
+        print(pages.summarise())
+        return
+    for name in names or NAMES:
+        family = import_module(f"{families.__name__}.{name}")
+        chosen = [(cell, size) for cell in family.CELLS if only in cell.name for size in cell.sizes]
+        parts = Parallel(jobs)(delayed(cell.simulate)(size, samples or cell.samples) for cell, size in chosen)
+        measured = [row for part in parts for row in part]
+        print(pages.listing(measured))
+        if not trial:
+            pages.publish(name, family, measured)
 
 
 if __name__ == "__main__":

@@ -1,20 +1,25 @@
 """Ways to draw rows. Each gives the keywords of `reportgen.audit`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import signal, special, stats
 
-Rows = dict[str, Any]
-Rng = np.random.Generator
+from benchmarks.coverage.cells import Rng, Rows
+from benchmarks.coverage.truths import true_values
+
 Floats = NDArray[np.float64]
 #: From standard normal draws to errors, so that any shape can be given any dependence.
 Shape = Callable[[Floats], Floats]
 
+TRUTH_ROWS = 3_000_000
 
+
+@dataclass(frozen=True)
 class Independent:
     def layout(self, size: int, rng: Rng) -> Rows:
         return {}
@@ -62,8 +67,30 @@ def _noise(design: Independent, size: int, rng: Rng, count: int) -> tuple[Rows, 
     return layout, [design.normals(layout, size, rng) for _ in range(count)]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Simulated:
+    design: Independent = Independent()
+
+    def rows(self, size: int, rng: Rng) -> Rows:
+        raise NotImplementedError
+
+    def draw(self, size: int, rng: Rng) -> Rows | None:
+        drawn = self.rows(size, rng)
+        lacks_a_class = "prob" in drawn and len(np.unique(drawn["truth"])) < max(2, drawn["prob"][0].size)
+        return None if lacks_a_class else drawn
+
+    def truths(self) -> dict[str, float]:
+        """Dependence between rows changes no true value, so these come from independent ones."""
+        return _truths(replace(self, design=Independent()), TRUTH_ROWS)
+
+
+@cache
+def _truths(source: Simulated, rows: int) -> dict[str, float]:
+    return true_values(source.rows(rows, np.random.default_rng(1)))
+
+
 @dataclass(frozen=True)
-class Binary:
+class Binary(Simulated):
     """Scores are normal in each class, and probabilities are calibrated when `spread` and `confidence` are 1."""
 
     prevalence: float
@@ -72,8 +99,8 @@ class Binary:
     confidence: float = 1.0
     threshold: float = 0.5
 
-    def draw(self, design: Independent, size: int, rng: Rng) -> Rows:
-        layout, (risk, noise) = _noise(design, size, rng, 2)
+    def rows(self, size: int, rng: Rng) -> Rows:
+        layout, (risk, noise) = _noise(self.design, size, rng, 2)
         truth = (risk < special.ndtri(self.prevalence)).astype(int)
         score = np.where(truth, self.separation + self.spread * noise, noise)
         logit = special.logit(self.prevalence) + self.separation * (score - self.separation / 2)
@@ -82,13 +109,13 @@ class Binary:
 
 
 @dataclass(frozen=True)
-class Classes:
+class Classes(Simulated):
     shares: tuple[float, ...]
     separation: float
     confidence: float = 1.0
 
-    def draw(self, design: Independent, size: int, rng: Rng) -> Rows:
-        layout, (risk, *noises) = _noise(design, size, rng, len(self.shares) + 1)
+    def rows(self, size: int, rng: Rng) -> Rows:
+        layout, (risk, *noises) = _noise(self.design, size, rng, len(self.shares) + 1)
         truth = np.searchsorted(np.cumsum(self.shares)[:-1], special.ndtr(risk))
         evidence = np.column_stack(noises) + self.separation * np.eye(len(self.shares))[truth]
         given = special.softmax(self.confidence * (np.log(self.shares) + self.separation * evidence), axis=1)
@@ -96,14 +123,14 @@ class Classes:
 
 
 @dataclass(frozen=True)
-class Numbers:
+class Numbers(Simulated):
     errors: Shape
     #: The SD of the truth, which is centred on 12 of these so that a percentage error is defined.
     signal: float = 2.0
     bias: float = 0.0
 
-    def draw(self, design: Independent, size: int, rng: Rng) -> Rows:
-        layout, (level, noise) = _noise(design, size, rng, 2)
+    def rows(self, size: int, rng: Rng) -> Rows:
+        layout, (level, noise) = _noise(self.design, size, rng, 2)
         truth = self.signal * (12 + level)
         return {"truth": truth, "pred": truth + self.bias + self.errors(noise), "task": "regression", **layout}
 

@@ -1,30 +1,25 @@
-"""A population's true values, from scikit-learn on a very large sample."""
-
-from functools import cache
+"""A population's true values, from scikit-learn on all of its rows or on a very large sample."""
 
 import numpy as np
 from sklearn import metrics
 
-from benchmarks.coverage.generators import Binary, Classes, Independent, Numbers
+from benchmarks.coverage.cells import Rows
 
 
-@cache
-def true_values(kind: Binary | Classes | Numbers, rows: int) -> dict[str, float]:
-    """Dependence between rows changes no true value, so these rows are independent."""
-    drawn = kind.draw(Independent(), rows, np.random.default_rng(1))
+def true_values(drawn: Rows) -> dict[str, float]:
     truth = drawn["truth"]
-    if isinstance(kind, Numbers):
+    if drawn["task"] == "regression":
         predicted = drawn["pred"]
         return {
             "mse": metrics.mean_squared_error(truth, predicted),
             "rmse": metrics.root_mean_squared_error(truth, predicted),
             "mae": metrics.mean_absolute_error(truth, predicted),
             "mape": metrics.mean_absolute_percentage_error(truth, predicted),
-            "mean_error": kind.bias,
+            "mean_error": np.mean(predicted - truth),
             "r2": metrics.r2_score(truth, predicted),
         }
     given = drawn["prob"]
-    labels = (given > kind.threshold).astype(int) if isinstance(kind, Binary) else given.argmax(axis=1)
+    labels = (given > drawn["threshold"]).astype(int) if given.ndim == 1 else given.argmax(axis=1)
     # The label metrics need only each cell of the confusion matrix, with its count as a weight.
     table = metrics.confusion_matrix(truth, labels)
     cells = {"y_true": np.repeat(range(len(table)), len(table)), "y_pred": np.tile(range(len(table)), len(table))}
@@ -38,7 +33,7 @@ def true_values(kind: Binary | Classes | Numbers, rows: int) -> dict[str, float]
         "log_loss": metrics.log_loss(truth, given),
         "brier": metrics.brier_score_loss(truth, given),
     }
-    if isinstance(kind, Binary):
+    if given.ndim == 1:
         found |= {"recall": recall[1], "specificity": recall[0], "precision": precision[1], "npv": precision[0]}
         found |= {"f1": f1[1]}
     else:
@@ -46,4 +41,4 @@ def true_values(kind: Binary | Classes | Numbers, rows: int) -> dict[str, float]
         truth = np.eye(len(table))[truth]
     found["roc_auc"] = metrics.roc_auc_score(truth, given)
     found["average_precision"] = metrics.average_precision_score(truth, given)
-    return found
+    return found | {"log_likelihood": -found["log_loss"]}

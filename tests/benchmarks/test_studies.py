@@ -1,17 +1,14 @@
 """A small seeded slice of each simulation study. The limits allow for the Monte Carlo error of so few samples."""
 
-from pathlib import Path
-
 import numpy as np
-import pandas as pd
 import pytest
 
 from benchmarks import alarms_study
-from benchmarks.coverage.populations import FRESH
-from benchmarks.coverage.simulate import simulate
+from benchmarks.coverage import generators, pages
+from benchmarks.coverage.families import clusters, independent, time
 
-POPULATIONS = {population.name: population for population in FRESH}
-PUBLISHED = pd.read_csv(Path(__file__).parents[2] / "docs" / "coverage.csv")
+POPULATIONS = {population.name: population for family in (independent, clusters, time) for population in family.CELLS}
+PUBLISHED = pages.published()
 
 
 @pytest.mark.parametrize(
@@ -23,8 +20,9 @@ PUBLISHED = pd.read_csv(Path(__file__).parents[2] / "docs" / "coverage.csv")
         ("Strong autocorrelation", 350, 0.7),
     ],
 )
-def test_our_intervals_hold_where_the_textbook_one_does_not(name, size, textbook_at_most):
-    cells = simulate(POPULATIONS[name], size, samples=120, truth_rows=300_000)
+def test_our_intervals_hold_where_the_textbook_one_does_not(name, size, textbook_at_most, monkeypatch):
+    monkeypatch.setattr(generators, "TRUTH_ROWS", 300_000)
+    cells = POPULATIONS[name].simulate(size, samples=120)
     assert np.mean([cell.normal for cell in cells]) <= textbook_at_most
     assert np.mean([cell.ours for cell in cells]) >= 0.92
     assert min(cell.ours for cell in cells) >= 0.87

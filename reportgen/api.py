@@ -56,6 +56,7 @@ def cross_validate(models: Any, X: Any, y: Any = None, **options: Any) -> Report
         "value",
         "fold",
         "repeat",
+        "run",
         "model_column",
         "files_are",
         "truth_file",

@@ -11,10 +11,11 @@ from typing import Any, Literal
 
 from reportgen import __version__, arguments
 from reportgen.analysis import AnalysisOptions
+from reportgen.reading.parts import ROW_ROLES
 from reportgen.results import Provenance
 
 _PATHS = ("test", "truth_file")
-_ROLES = ("truth", "pred", "prob", "value", "model_column", "fold", "repeat", "cluster", "time", "by", "gain", "id")
+_ROLES = ("truth", "pred", "prob", "value", "model_column", "by", "id", "run", *ROW_ROLES)
 # Where the fits ran changes no result, and a scheduler's address is private.
 _LEFT_OUT = ("jobs", "scheduler", "save_predictions")
 _RECORDED = ("bounds", "cost_miss", "cost_false_alarm", "prevalence", "min_group", "better", "require_each")

@@ -64,6 +64,8 @@ class Model(_PerRow):
     threshold: float | None = None
     #: Regression predictions, or the per-row numbers of the task "mean".
     values: Floats | None = None
+    #: One for each training run, named after the run. This model's own arrays are then those of the first.
+    runs: tuple["Model", ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +76,7 @@ class Table(_PerRow):
     #: Indices into `classes`, or numbers for regression. Zeros for the task "mean".
     truth: NDArray[Any]
     models: tuple[Model, ...]
-    #: Rows in the input (for each model, in a long file), counting those that `drop_missing` left out.
+    #: Rows in the input (for each model and run, in a long file), counting those that were left out.
     rows_read: int
     truth_name: str = ""
     #: Binary: (negative, positive). Multiclass: also classes that only the predictions hold.
@@ -88,6 +90,8 @@ class Table(_PerRow):
     #: One factor for each `by`, already crossed ("race:sex", level "Black, Female") or cut into bands.
     groups: tuple[Factor, ...] = ()
     gain: Floats | None = None
+    #: Sampling weights, on the user's scale. All are above zero.
+    weight: Floats | None = None
     sources: tuple[Source, ...] = ()
     #: One plain sentence for each choice that no option made.
     inferred: tuple[str, ...] = ()

@@ -46,6 +46,7 @@ LAYOUT = [
     _flag("--model-column", "COL", "In a long file, the model that each row belongs to."),
     _flag("--fold", "COL", "The fold of each out-of-fold prediction."),
     _flag("--repeat", "COL", "The repeat, in repeated cross-validation."),
+    _flag("--run", "COL", "The training run or seed that made each prediction."),
     _flag("--id", "COL", "Names each case, to join files or models by. Repeat for a key of several.", multiple=True),
     _choice("--files-are", "models folds", "What several files are."),
 ]
@@ -81,6 +82,7 @@ COUNTS = [
     _flag("--tn", "N", "True negatives.", type=int),
 ]
 ROWS = [
+    _flag("--weight", "COL", "Sampling weights, on any scale."),
     _flag("--cluster", "COL", "The patient, user or document that several rows share."),
     _flag("--time", "COL", "The date or number that puts rows in time order."),
     _flag("--by", "COL", "Subgroups; a:b crosses two columns. Repeatable.", multiple=True),

@@ -145,8 +145,9 @@ def _context(part: Part, read: ReadOptions, remarks: Remarks) -> tuple[pd.DataFr
     if column := part.context.get("time"):
         times = read_times(column, read.date_order, remarks)
         roles["time"] = add(column, pd.to_datetime(times.values, unit="s") if times.are_dates else times.values)
-    if column := part.context.get("gain"):
-        roles["gain"] = add(column, column.numbers())
+    for role in ("gain", "weight"):
+        if column := part.context.get(role):
+            roles[role] = add(column, column.numbers())
     for group in part.groups:
         as_groups(group, Remarks())  # Only to refuse too many groups before the fitting.
     crossed = [[add(column, _cells(column)) for column in group] for group in part.groups]

@@ -66,5 +66,5 @@ def _with_present_roles(read: ReadOptions, features: Features) -> ReadOptions:
     def if_present(name: Any) -> str | None:
         return name if isinstance(name, str) and features.sheet.get(name) is not None else None
 
-    cluster, time, gain = map(if_present, (read.cluster, read.time, read.gain))
-    return replace(read, id=None, by=None, cluster=cluster, time=time, gain=gain)
+    cluster, time, gain, weight = map(if_present, (read.cluster, read.time, read.gain, read.weight))
+    return replace(read, id=None, by=None, cluster=cluster, time=time, gain=gain, weight=weight)

@@ -7,6 +7,7 @@ from typing import Any
 from reportgen.errors import InputError
 from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.options import ReadOptions, Role
+from reportgen.reading.parts import ROW_ROLES
 from reportgen.reading.predictions import read_predictions
 from reportgen.reading.remarks import quoted, quoted_list
 from reportgen.reading.roles.gathering import load_all
@@ -31,7 +32,7 @@ def _for_test(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:
     for option in ("truth", "pred", "prob"):
         if _names(getattr(options, option)) is None:
             raise InputError(f"With a test set, {option} must name columns that both tables have, and not be an array.")
-    roles = {option: getattr(options, option) for option in ("cluster", "time", "gain", "id", "model_column")}
+    roles = {option: getattr(options, option) for option in (*ROW_ROLES, "id", "model_column", "run")}
 
     def is_present(role: Role) -> bool:
         names = _names(role)
@@ -80,6 +81,7 @@ def _as(model: Model, like: Model) -> Model:
     return replace(
         model,
         name=like.name,
+        runs=tuple(replace(_as(run, like), name=run.name) for run in model.runs),
         labels=None if like.labels is None else model.labels,
         threshold=None if like.labels is None else model.threshold,
         scores=None if like.scores is None else model.scores,

@@ -35,6 +35,8 @@ class ReadOptions:
     time: Role = None
     by: Role = None
     gain: Role = None
+    weight: Role = None
+    run: Role = None
     id: Role = None
     truth_file: Any = None
     files_are: str | None = None

@@ -1,10 +1,31 @@
 """Columns with their roles: the stage between a sheet and the validated table."""
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from reportgen.reading.roles.layouts import PLAIN, Layout
 from reportgen.reading.values.column import Column
 from reportgen.table import Integers
+
+
+@dataclass(frozen=True)
+class RowRole:
+    """A column that says something about each row. It is named alike as an option and as a field of `Table`."""
+
+    #: A division is a category with few levels, and counts as absent when it has only one.
+    kind: Literal["division", "category", "number", "time"]
+    #: Whether all the rows of a case, in every model and run, must agree on this number.
+    is_one_per_case: bool = False
+
+
+ROW_ROLES = {
+    "fold": RowRole("division"),
+    "repeat": RowRole("division"),
+    "cluster": RowRole("category"),
+    "time": RowRole("time"),
+    "gain": RowRole("number"),
+    "weight": RowRole("number", is_one_per_case=True),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +46,8 @@ class Output:
     #: Predicted labels or numbers.
     predicted: Column | None = None
     scores: Scores | None = None
+    #: The training run. The runs of one model share its name.
+    run: str | None = None
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -32,7 +55,7 @@ class Output:
 
     def take(self, rows: Integers) -> "Output":
         scores = self.scores and replace(self.scores, columns=_taken(self.scores.columns, rows))
-        return Output(self.name, None if self.predicted is None else self.predicted.take(rows), scores)
+        return replace(self, predicted=None if self.predicted is None else self.predicted.take(rows), scores=scores)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +66,7 @@ class Part:
     name: str
     truth: Column | None
     outputs: tuple[Output, ...]
-    #: By option: fold, repeat, cluster, time and gain, and the forecast's window.
+    #: The columns of `ROW_ROLES`, and the forecast's window.
     context: dict[str, Column] = field(default_factory=dict)
     #: For each `by`, the columns to cross.
     groups: tuple[tuple[Column, ...], ...] = ()
@@ -54,6 +77,10 @@ class Part:
 
     def __len__(self) -> int:
         return len(self.outputs[0].columns[0])
+
+    @property
+    def model_names(self) -> list[str]:
+        return list(dict.fromkeys(output.name for output in self.outputs))
 
     def take(self, rows: Integers) -> "Part":
         return replace(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import cycle
 from math import isfinite
 from typing import Any
 
@@ -148,28 +149,29 @@ def _thresholds(outputs: Sequence[Output], given: Any, remarks: Remarks) -> list
     """A cut-off for each model, or None where none was given."""
     if given is None:
         return [None] * len(outputs)
-    names = [output.name for output in outputs]
+    names = list(dict.fromkeys(output.name for output in outputs))
     if isinstance(given, Mapping):
         if unknown := [str(name) for name in given if name not in names]:
             raise InputError(f"threshold names {quoted_list(unknown)}, but the models are {quoted_list(names)}.")
         values = [given.get(name) for name in names]
     else:
         values = list(given) if is_sequence(given) else [given]
-    if len(values) not in (1, len(outputs)):
+    if len(values) not in (1, len(names)):
         raise InputError(
             f"--threshold is given {len(values)} times for {quoted_list(names)}. Give one, or one for each."
         )
     if not all(value is None or (isinstance(value, int | float | np.number) and isfinite(value)) for value in values):
         raise InputError("--threshold takes a finite number, such as 0.5.")
-    cuts = [None if value is None else float(value) for value in values] * (len(outputs) // len(values))
+    by_name = {name: None if value is None else float(value) for name, value in zip(names, cycle(values))}
+    cuts = [by_name[output.name] for output in outputs]
     if labelled := [o for o, cut in zip(outputs, cuts, strict=True) if cut is not None and o.predicted is not None]:
         scores = next((output.columns[1].name for output in labelled if output.scores), "COLUMN")
         remarks.note(
             Note(
                 "threshold_unused",
                 "The cut-off was not applied.",
-                f"The answers of {quoted_list(output.name for output in labelled)} are given in the data, and were "
-                "scored as they stand.",
+                f"The answers of {quoted_list(dict.fromkeys(o.name for o in labelled))} are given in the data, and "
+                "were scored as they stand.",
                 f"To apply the cut-off, name only the scores, as in {typed('--prob', scores)}.",
                 "warning",
             )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,16 +11,16 @@ import pandas as pd
 from reportgen import limits
 from reportgen.errors import InputError
 from reportgen.reading.options import ReadOptions
-from reportgen.reading.parts import Part
+from reportgen.reading.parts import ROW_ROLES, Part
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase
 from reportgen.reading.roles.hints import suggest_structure, warn_of_unused
-from reportgen.reading.roles.joining import row_keys
+from reportgen.reading.roles.joining import check_one_per_case, row_keys
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.dates import read_times
 from reportgen.reading.values.factors import as_factor, as_groups, missing_category
 from reportgen.reading.values.numerals import Mask
 from reportgen.results import Note
-from reportgen.table import Factor, Integers, Table
+from reportgen.table import Factor, Integers, Model, Table
 
 
 def missing_numbers(columns: Iterable[Column], remarks: Remarks) -> dict[Column, Mask]:
@@ -35,16 +36,14 @@ def missing_numbers(columns: Iterable[Column], remarks: Remarks) -> dict[Column,
 
 
 def complete_rows(part: Part, missing: dict[Column, Mask], options: ReadOptions, remarks: Remarks) -> Part:
-    """The rows that lack nothing. `missing` covers the truth and the outputs."""
+    """The rows that lack nothing, and have some weight. `missing` covers the truth and the outputs."""
     missing = dict(missing)
     for role, column in part.context.items():
-        if role == "time":
-            missing[column] = np.isnan(read_times(column, options.date_order, remarks).values)
-        elif role == "gain":
-            missing |= missing_numbers([column], remarks)
-        elif role != "window":
-            missing[column] = missing_category(column)
+        if role in ROW_ROLES:
+            missing[column] = missing.get(column, False) | _missing_in_role(role, column, options, remarks)
     missing |= {column: missing_category(column) for column in part.case if options.id is not None}
+    if "weight" in part.context and len(kept := _rows_with_weight(part.context["weight"], remarks)) < len(part):
+        part, missing = part.take(kept), {column.take(kept): rows[kept] for column, rows in missing.items()}
     missing = {column: rows for column, rows in missing.items() if rows.any()}
     if not missing:
         return part
@@ -76,28 +75,24 @@ def complete_rows(part: Part, missing: dict[Column, Mask], options: ReadOptions,
 
 def with_structure(table: Table, part: Part, options: ReadOptions, remarks: Remarks) -> Table:
     """The finished table: with all that is known about how its rows relate, and all that was remarked."""
-    names = Counter(model.name for model in table.models)
     check_limit(
-        len(table.models), limits.MODELS, "models", part.name, "Name the ones to compare with --pred or --prob."
+        len(part.model_names), limits.MODELS, "models", part.name, "Name the ones to compare with --pred or --prob."
     )
-    if (twice := names.most_common(1)[0])[1] > 1:
-        raise InputError(f"Two models are called {quoted(twice[0])}. Give each once, under a name of its own.")
-    context = part.context
-    fold, repeat = (_division(context.get(role), role, remarks) for role in ("fold", "repeat"))
+    (name, _), count = Counter((output.name, output.run) for output in part.outputs).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"Two models are called {quoted(name)}. Give each once, under a name of its own.")
+    roles = {role: _in_role(role, part.context[role], options, remarks) for role in ROW_ROLES if role in part.context}
     part = _with_true_cases(part, table, options)
-    case, first_rows = _cases(part, repeat, remarks)
+    case, first_rows = _cases(part, roles.get("repeat"), remarks)
     suggest_structure(part.unused, first_rows, options, remarks)
     warn_of_unused(part.unused, table.truth, remarks)
     groups = {(factor := as_groups(crossed, remarks)).name: factor for crossed in part.groups}
     return replace(
         table,
-        fold=fold,
-        repeat=repeat,
+        **roles,
+        models=_with_runs(table.models, part),
         case=case,
-        cluster=as_factor(context["cluster"], remarks) if "cluster" in context else None,
-        time=read_times(context["time"], options.date_order, remarks) if "time" in context else None,
         groups=tuple(groups.values()),
-        gain=context["gain"].numbers() if "gain" in context else None,
         inferred=tuple(remarks.inferred),
         notes=tuple(remarks.notes),
     )
@@ -131,9 +126,64 @@ def _first_missing(missing: dict[Column, Mask], incomplete: Mask) -> str:
     return "; ".join(places) + ("; and more" if incomplete.sum() > 3 else "")
 
 
-def _division(column: Column | None, role: str, remarks: Remarks) -> Factor | None:
-    if column is None:
-        return None
+def _rows_with_weight(column: Column, remarks: Remarks) -> Integers:
+    weights = column.numbers()
+    if (weights < 0).any():
+        raise column.refuse(weights < 0, "is a negative weight", "Correct the cell, or write 0 to leave the row out.")
+    if not (weights > 0).any():
+        raise InputError(f"{column.place} has no weight above 0. Give --weight the column of sampling weights.")
+    if count := int((weights == 0).sum()):
+        remarks.note(
+            Note(
+                "zero_weights",
+                "Rows with no weight were left out.",
+                f"The weight in {quoted(column.name)} is 0 for {count:,} of the {rows_phrase(len(column))}.",
+                "If such rows should count, give them a weight above 0.",
+            )
+        )
+    return np.flatnonzero(weights != 0)
+
+
+def _missing_in_role(role: str, column: Column, options: ReadOptions, remarks: Remarks) -> Mask:
+    match ROW_ROLES[role].kind:
+        case "time":
+            return np.isnan(read_times(column, options.date_order, remarks).values)
+        case "number":
+            return missing_numbers([column], remarks)[column]
+        case _:
+            return missing_category(column)
+
+
+def _in_role(role: str, column: Column, options: ReadOptions, remarks: Remarks) -> Any:
+    """The column as its field of the table holds it."""
+    match ROW_ROLES[role].kind:
+        case "time":
+            return read_times(column, options.date_order, remarks)
+        case "number":
+            return column.numbers()
+        case "category":
+            return as_factor(column, remarks)
+        case "division":
+            return _division(column, role, remarks)
+
+
+def _with_runs(models: Sequence[Model], part: Part) -> tuple[Model, ...]:
+    """From a model for each output, to one for each name, which holds its runs."""
+    if part.outputs[0].run is None:
+        return tuple(models)
+    runs: dict[str, list[Model]] = {}
+    for model, output in zip(models, part.outputs, strict=True):
+        runs.setdefault(model.name, []).append(replace(model, name=str(output.run)))
+    for name, own in runs.items():
+        if len({run.are_probabilities for run in own}) > 1:
+            raise InputError(
+                f"Only some runs of {quoted(name)} keep between 0 and 1. Correct the probabilities, or name the "
+                "column with --score if it only ranks the cases."
+            )
+    return tuple(replace(own[0], name=name, runs=tuple(own)) for name, own in runs.items())
+
+
+def _division(column: Column, role: str, remarks: Remarks) -> Factor | None:
     remedy = f"Give --{role} the column that numbers the {role}s, or leave it out."
     check_limit(column.distinct, limits.FOLDS, f"{role}s", column.place, remedy)
     factor = as_factor(column, remarks)
@@ -164,6 +214,9 @@ def _cases(part: Part, repeat: Factor | None, remarks: Remarks) -> tuple[Integer
         return None, None if repeat is None else np.flatnonzero(repeat.codes == 0)
     case = row_keys([part.case])[0]
     first_rows = np.flatnonzero(~pd.Index(case).duplicated())
+    for role, column in part.context.items():
+        if role in ROW_ROLES and ROW_ROLES[role].is_one_per_case:
+            check_one_per_case(role, column.take(first_rows[case]), column)
     within_repeat = case if repeat is None else case * len(repeat.levels) + repeat.codes
     if not pd.Index(within_repeat).has_duplicates:
         return None, first_rows

@@ -25,6 +25,7 @@ from reportgen.reading.roles.joining import (
     renamed,
     shared_identifier,
     split_by_model,
+    split_by_run,
 )
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.structure import (
@@ -75,6 +76,7 @@ def _read_sheet(sheet: Sheet, options: ReadOptions, assign: Callable[[Resolver, 
     truth = resolver.truth()
     part = replace(given_structure(resolver, sheet_layout(resolver)), truth=truth)
     given = resolver.columns("model_column")
+    run = resolver.one("run")
     resolver.reserve("pred", "prob", "value")
     part = infer_structure(resolver, part, remarks)
     model_columns = given or infer_model_columns(resolver, part)
@@ -84,14 +86,17 @@ def _read_sheet(sheet: Sheet, options: ReadOptions, assign: Callable[[Resolver, 
     spare = [*resolver.free, *(column for column in part.case if len(part.case) > 1 or column.slug == "ds")]
     spare += [column for column in sheet.borrowed if column not in resolver.used]
     part = replace(part, unused=tuple(spare))
-    if not model_columns:
-        return part
     remedy = ""
-    if not given:
+    if model_columns and not given:
         names = [column.name for column in model_columns]
         remarks.infer(f"The rows were divided into models by {quoted_list(names)}.")
         remedy = f"If {quoted(names[0])} names a kind of case and not a model, add {typed('--by', names[0])}."
-    return replace(join(split_by_model(part, model_columns, remarks), remedy, remarks), name=sheet.name)
+    if run is not None:
+        part = replace(part, context=part.context | {"run": run})
+    parts = split_by_model(part, model_columns, remarks) if model_columns else [part]
+    if run is not None:
+        parts = [one_run for model in parts for one_run in split_by_run(model, remarks)]
+    return replace(join(parts, remedy, remarks), name=sheet.name)
 
 
 def load_all(data: Any, options: ReadOptions) -> Loaded:

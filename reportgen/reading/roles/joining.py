@@ -9,9 +9,10 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from reportgen import limits
+from reportgen.arguments import flag
 from reportgen.errors import InputError
 from reportgen.reading.names import plain_number, squeezed
-from reportgen.reading.parts import Part
+from reportgen.reading.parts import ROW_ROLES, Output, Part
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase
 from reportgen.reading.roles.layouts import CASE_NAMES
 from reportgen.reading.values.classes import Classes
@@ -59,9 +60,35 @@ def split_by_model(part: Part, model_columns: Sequence[Column], remarks: Remarks
     return parts
 
 
+def split_by_run(part: Part, remarks: Remarks) -> list[Part]:
+    """One part for each training run. In a wide file, a model that lacks a run has only empty cells in its rows."""
+    context = dict(part.context)
+    column = context.pop("run")
+    check_limit(column.distinct, limits.FOLDS, "runs", column.place, "Give --run the column that names the runs.")
+    if (missing := missing_category(column)).any():
+        raise column.refuse(missing, "names no run", "Fill in the cell, or remove the row.")
+    runs = as_factor(column, remarks)
+    parts = []
+    for code, run in enumerate(runs.levels):
+        rows = replace(part, context=context).take(np.flatnonzero(runs.codes == code))
+        outputs = []
+        for output, in_all_runs in zip(rows.outputs, part.outputs, strict=True):
+            if _is_blank(output) and not _is_blank(in_all_runs):
+                remarks.infer(f"{quoted(output.name)} has nothing for the run {quoted(run)}, so it has one run fewer.")
+            else:
+                outputs.append(replace(output, run=run))
+        if outputs:
+            parts.append(replace(rows, outputs=tuple(outputs), name=f"the run {quoted(run)} of {part.name}"))
+    return parts
+
+
+def _is_blank(output: Output) -> bool:
+    return all(missing_category(column).all() for column in output.columns)
+
+
 def renamed(part: Part, name: str) -> Part:
     """With its one model called `name`, or its several told apart under that name."""
-    several = len(part.outputs) > 1
+    several = len(part.model_names) > 1
     outputs = tuple(replace(output, name=f"{name}: {output.name}" if several else name) for output in part.outputs)
     return replace(part, outputs=outputs)
 
@@ -71,7 +98,8 @@ def join(parts: Sequence[Part], remedy: str, remarks: Remarks) -> Part:
     first = parts[0]
     if len(parts) == 1:
         return first
-    check_limit(sum(len(part.outputs) for part in parts), limits.MODELS, "models", "The input", "Compare fewer.")
+    models = {name for part in parts for name in part.model_names}
+    check_limit(len(models), limits.MODELS, "models", "The input", "Compare fewer.")
     cases = [part.case for part in parts]
     if not all(case and len(case) == len(first.case) for case in cases):
         shared = shared_identifier([part.unused for part in parts])
@@ -92,8 +120,22 @@ def join(parts: Sequence[Part], remedy: str, remarks: Remarks) -> Part:
                     f"The {role}s in {quoted(both[0][0].name)} differ between {first.name} and {part.name}. "
                     f"Cross-validate every model on the same folds, or remove that column. {remedy}".strip()
                 )
+        for role, column in aligned.context.items():
+            if role in ROW_ROLES and ROW_ROLES[role].is_one_per_case:
+                check_one_per_case(role, context[role], column)
         joined = replace(joined, outputs=joined.outputs + aligned.outputs, context=context)
     return joined
+
+
+def check_one_per_case(role: str, ours: Column, theirs: Column) -> None:
+    """The two columns list the same cases in the same order."""
+    differs = ~np.isclose(ours.numbers(), theirs.numbers(), rtol=1e-6, atol=0, equal_nan=True)
+    if differs.any():
+        at = int(differs.argmax())
+        raise InputError(
+            f"{ours.place_of(at)} has {quoted(ours.cell(at))}, but {theirs.place_of(at)} has {quoted(theirs.cell(at))} "
+            f"for the same case. Give {flag(role)} a column that is the same in all the rows of a case."
+        )
 
 
 def shared_identifier(tables: Sequence[Sequence[Column]]) -> list[Column]:

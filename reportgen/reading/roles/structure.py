@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from reportgen import limits
 from reportgen.reading.names import squeezed
-from reportgen.reading.parts import Part
+from reportgen.reading.parts import ROW_ROLES, Part
 from reportgen.reading.remarks import Remarks, quoted, quoted_list
 from reportgen.reading.roles import layouts
 from reportgen.reading.roles.joining import row_keys
@@ -26,8 +26,7 @@ def sheet_layout(resolver: Resolver) -> Layout:
 
 def given_structure(resolver: Resolver, layout: Layout) -> Part:
     """A part that has all that the options say about the rows, and no truth or outputs yet."""
-    roles = ("fold", "repeat", "cluster", "time", "gain")
-    context = {role: column for role in roles if (column := resolver.one(role)) is not None}
+    context = {role: column for role in ROW_ROLES if (column := resolver.one(role)) is not None}
     groups = tuple(
         (replace(given.columns[0], name=given.name),) if given.name and len(given.columns) == 1 else given.columns
         for given in resolver.several("by")

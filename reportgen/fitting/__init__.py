@@ -19,6 +19,6 @@ def fit_out_of_fold(models: Any, X: Any, y: Any, fit: FitOptions, read: "ReadOpt
     column's name.
     """
     # scikit-learn takes a second to import, which the other commands should not pay.
-    from reportgen.fitting.crossing import cross_validate
+    from reportgen.fitting.cross_validation import cross_validate
 
     return cross_validate(models, X, y, fit, read)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from reportgen.fitting import leakage, twins
+from reportgen.fitting import duplicates, leakage
 from reportgen.fitting.data import Data
 from reportgen.fitting.splits import Split
 from reportgen.reading.remarks import quoted
@@ -21,10 +21,10 @@ def check(data: Data, splits: Sequence[Split], test: Data | None) -> Iterator[No
     if identifiers:
         yield leakage.identifier_note(identifiers, data.remarks.notes)
     if (rows := _comparable(data, identifiers)) is not None:
-        yield from twins.duplicate_rows(rows, cases.truth, splits)
+        yield from duplicates.duplicate_rows(rows, cases.truth, splits)
         if test is not None and (test_rows := _comparable(test, identifiers)) is not None:
             truth = np.concatenate([cases.truth, test.cases.table.truth])
-            yield from twins.overlap_with_test(pd.concat([rows, test_rows]), truth, len(rows))
+            yield from duplicates.overlap_with_test(pd.concat([rows, test_rows]), truth, len(rows))
     if cases.cluster and any(split.divides(cases.cluster) for split in splits):
         yield _panel_note(cases.cluster.name)
     elif test is not None:

@@ -44,6 +44,12 @@ class Fitting:
     estimators: dict[str, str]
     #: The mean share of the rows that a fold's model learned from.
     training_share: float
+    #: Rows that no split held out, so that they were only learned from.
+    never_scored: int = 0
+    #: The models that were wholly or partly fitted before the folds were made.
+    prefitted: tuple[str, ...] = ()
+    #: Whether X held the similarity or distance between each pair of rows, in place of features.
+    is_pairwise: bool = False
 
 
 @dataclass(frozen=True)

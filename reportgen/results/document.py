@@ -90,6 +90,22 @@ class Results:
     def ranked_models(self) -> tuple[str, ...]:
         return self.ranking.order if self.ranking else tuple(model.name for model in self.models)
 
+    @property
+    def folds_overlap(self) -> bool:
+        """Whether a case may be scored in several folds of one repeat, as with ShuffleSplit or the bootstrap."""
+        return bool(self.design.folds) and self.rows.used > self.design.cases * self.design.repeats
+
+    @property
+    def is_k_fold(self) -> bool:
+        """Whether each repeat's folds score every case once."""
+        return bool(self.design.folds) and not self.folds_overlap and not (self.fitting and self.fitting.never_scored)
+
+    @property
+    def rows_excluded(self) -> int:
+        """Rows that took no part. Those that were only learned from did take one."""
+        only_learned_from = self.fitting.never_scored if self.fitting and not self.folds_overlap else 0
+        return self.rows.read - self.rows.used - only_learned_from
+
     def estimate(self, model: str, metric: str, subset: Subset | None = None) -> Estimate | None:
         return self._estimates.get((model, metric, _subset_key(subset or {})))
 

@@ -12,7 +12,7 @@ def macros_for(say: Vocabulary) -> dict[str, str]:
     results, design = say.results, say.results.design
     counts = {
         "Cases": design.cases,
-        "Excluded": results.rows.read - results.rows.used,
+        "Excluded": results.rows_excluded,
         "Events": results.classes[1].count if results.task == "binary" and results.classes else None,
         "Clusters": design.clusters,
         "Folds": design.folds,

@@ -63,7 +63,9 @@ def _detailed_models(say: Vocabulary) -> tuple[list[str], str]:
 def _counts(say: Vocabulary) -> Table:
     results, design = say.results, say.results.design
     cases = sentence_case(say.cases)
-    rows = [("Rows read", results.rows.read), ("Rows excluded", results.rows.read - results.rows.used)]
+    rows = [("Rows read", results.rows.read), ("Rows excluded", results.rows_excluded)]
+    if results.fitting and results.fitting.never_scored:
+        rows.append(("Rows used only for training", results.fitting.never_scored))
     rows += [("Rows analysed", results.rows.used)] * (results.rows.used != design.cases)
     rows.append((f"{cases} analysed", design.cases))
     if results.task == "binary" and results.classes:
@@ -75,7 +77,7 @@ def _counts(say: Vocabulary) -> Table:
     optional = {
         sentence_case(say.clusters): design.clusters,
         "Blocks of time treated as independent": design.blocks,
-        "Folds": design.folds,
+        "Folds" if results.is_k_fold else "Splits": design.folds,
         "Repeats": design.repeats if design.repeats > 1 else None,
         f"{cases} in the separate test set": design.test_cases,
     }

@@ -52,14 +52,18 @@ def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptio
     layout = predictions.Layout.of(outputs, cases.table, read.threshold)
     frame, options = layout.out_of_fold(cases, splits, {name: own[: len(splits)] for name, own in outputs.items()})
     table = _finished(read_predictions(frame, options, cases.table.classes), data, list(named))
-    left_out = len(data.features) - frame[ROW_INDEX].nunique()
+    never_scored = len(cases.table) - frame[ROW_INDEX].nunique()
     fitting = Fitting(
         data.features.names,
         splitting,
         {name: learner.description for name, learner in learners.items()},
         float(np.mean([len(split.training) for split in splits])) / len(cases.table),
+        never_scored,
     )
-    table = replace(table, fitting=fitting, rows_read=len(table) + left_out * splits[-1].repeat)
+    dropped = (len(data.features) - len(cases.table)) * splits[-1].repeat
+    # Where the folds overlap, the rows that are counted are predictions, and a row that was never scored made none.
+    rows_read = len(table) + dropped + (never_scored if table.case is None else 0)
+    table = replace(table, fitting=fitting, rows_read=rows_read)
     if destination is not None:
         predictions.save(frame, destination)
     if test is None:

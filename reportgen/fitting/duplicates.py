@@ -10,40 +10,41 @@ from numpy.typing import NDArray
 from reportgen.fitting.splits import Split
 from reportgen.results import Note
 
-#: Shares of the scored rows. Most real data sets have a few twins, which hardly move a score.
+#: Shares of the scored rows. Most real data sets have a few duplicates, which hardly move a score.
 _FEW, _MANY = 0.01, 0.05
 
 
 def duplicate_rows(features: pd.DataFrame, truth: NDArray[Any], splits: Sequence[Split]) -> Iterator[Note]:
     first = [split for split in splits if split.repeat == 1]
     scored = len(np.unique(np.concatenate([split.scored for split in first])))
-    if (twins := _count_twins(features, truth, first)) >= _FEW * scored:
+    if (duplicates := _count_duplicates(features, truth, first)) >= _FEW * scored:
         yield Note(
             "duplicate_rows",
             "Some rows were both learned from and scored.",
-            f"{twins:,} of the {scored:,} rows scored have an identical row, with the same outcome, among those that "
-            "their model learned from. If these are copies of one case, the model had already seen the answer.",
+            f"{duplicates:,} of the {scored:,} rows scored have an identical row, with the same outcome, among "
+            "those that their model learned from. If these are copies of one case, the model had already seen the "
+            "answer.",
             "Remove the copies, or keep them in one fold by naming their identifier with --cluster.",
-            "warning" if twins >= _MANY * scored else "note",
+            "warning" if duplicates >= _MANY * scored else "note",
         )
 
 
 def overlap_with_test(features: pd.DataFrame, truth: NDArray[Any], training_rows: int) -> Iterator[Note]:
     """The test rows come after the training rows."""
     training, tested = np.split(np.arange(len(truth)), [training_rows])
-    if twins := _count_twins(features, truth, [Split(training, tested, 1)]):
+    if duplicates := _count_duplicates(features, truth, [Split(training, tested, 1)]):
         yield Note(
             "test_overlap",
             "The test set repeats rows of the training data.",
-            f"{twins:,} of the {len(tested):,} test rows are identical to a training row, outcome included. The "
+            f"{duplicates:,} of the {len(tested):,} test rows are identical to a training row, outcome included. The "
             "models had already seen those answers, so the test scores may flatter.",
             "Remove those rows from the test set, and run again.",
-            "warning" if twins >= _FEW * len(tested) else "note",
+            "warning" if duplicates >= _FEW * len(tested) else "note",
         )
 
 
-def _count_twins(features: pd.DataFrame, truth: NDArray[Any], splits: Sequence[Split]) -> int:
-    """Scored rows with a twin among the training rows; 0 where chance explains them.
+def _count_duplicates(features: pd.DataFrame, truth: NDArray[Any], splits: Sequence[Split]) -> int:
+    """Scored rows with a duplicate among the training rows; 0 where chance explains them.
 
     Different cases often agree in a few coarse columns. They do so about as often after one column is shuffled,
     while true copies come apart.
@@ -63,5 +64,5 @@ def _count_twins(features: pd.DataFrame, truth: NDArray[Any], splits: Sequence[S
     values = features[richest]
     is_prose = values.dtype != np.float64 and values.str.len().mean() > 20
     by_chance = 0 if is_prose else count(rest_keys + np.random.default_rng(0).permutation(own_keys))
-    twins = count(keys)
-    return twins if twins > 3 * by_chance + 2 else 0
+    duplicates = count(keys)
+    return duplicates if duplicates > 3 * by_chance + 2 else 0

@@ -1,79 +1,224 @@
-"""The four analyses. Each takes the command line's flags as keywords; docs/reference.md lists them."""
+"""The four analyses. Their keywords are spelled out for editors, and tests/test_options.py holds them to options.py."""
 
-from dataclasses import fields
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from reportgen.analysis import AnalysisOptions, analyse
-from reportgen.arguments import split_options
 from reportgen.counted import table_of_counts
-from reportgen.errors import InputError
+from reportgen.keywords import record, takes_options_of
+from reportgen.options import Counts, Data, Losses, Metrics, Pairs, Place, Role, Texts
+from reportgen.positional import as_roles
 from reportgen.provenance import provenance_of
 from reportgen.reading import ReadOptions, read_predictions, read_test, read_values
 from reportgen.report import Report, told
 from reportgen.table import Table
 from reportgen.wording.options import WordOptions
 
-_WORDS = [field.name for field in fields(WordOptions)]
 
+@takes_options_of("audit")
+def audit(
+    data: Data = None,
+    predicted: Iterable[Any] | None = None,
+    *,
+    truth: Role = None,
+    pred: Role = None,
+    prob: Role = None,
+    cluster: Role = None,
+    by: Role = None,
+    test: Data = None,
+    positive: Any = None,
+    threshold: float | Iterable[float] | None = None,
+    task: Literal["binary", "multiclass", "regression"] | None = None,
+    time: Role = None,
+    weight: Role = None,
+    run: Role = None,
+    fold: Role = None,
+    repeat: Role = None,
+    model_column: Role = None,
+    id: Role = None,
+    seed: int = 0,
+    metrics: Metrics = None,
+    primary: str | None = None,
+    loss: Losses = None,
+    within: Pairs = None,
+    margin: Pairs = None,
+    bounds: Any = None,
+    confidence: float = 0.95,
+    resamples: int = 2000,
+    reference: Pairs = None,
+    min_group: int | None = None,
+    gain: Role = None,
+    require: Texts = None,
+    require_each: bool = False,
+    cost_miss: float | None = None,
+    cost_false_alarm: float | None = None,
+    prevalence: float | None = None,
+    title: str | None = None,
+    author: str | None = None,
+    name: Pairs = None,
+    label: Pairs = None,
+    unit: str | None = None,
+    cluster_unit: str | None = None,
+    terms: Literal["plain", "clinical"] | None = None,
+    truth_file: Data = None,
+    files_are: Literal["models", "folds"] | None = None,
+    drop_missing: bool = False,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    date_order: Literal["day-first", "month-first"] | None = None,
+) -> Report:
+    """Analyses predictions: `audit(y_true, y_pred)`, or `audit(frame, truth="outcome", prob=["old", "new"])`.
 
-def audit(data: Any = None, *, test: Any = None, **options: Any) -> Report:
-    """Analyses predictions.
+    A role such as `truth`, `pred`, `prob`, `fold` or `cluster` takes a column's name, a list of them, an array, or a
+    mapping of model names to either.
 
     Args:
-        data: A path, several paths or a data frame. Leave it out when every role is an array.
-        test: Predictions for a test set, with the same columns.
-        **options: Roles such as `truth`, `pred`, `prob`, `fold` and `cluster`, each a column name, a list of them,
-            an array, or a mapping of model names to either; and any other flag of `reportgen audit`.
+        data: A path, several paths or a data frame; or, before `predicted`, the true outcomes. Leave it out when
+            every role is an array.
+        predicted: Labels, numbers or probabilities, or a mapping of model names to such.
 
     Raises:
         InputError: The data or an option cannot be used.
     """
-    reading, analysis, words = split_options(options, ReadOptions, AnalysisOptions, WordOptions)
-    _refuse(options, "audit", "value")
-    table = read_predictions(data, reading)
+    given = dict(locals())
+    if predicted is not None:
+        given |= as_roles(given)
+    reading, analysis, words = record(ReadOptions, given), record(AnalysisOptions, given), record(WordOptions, given)
+    table = read_predictions(given["data"], reading)
     test_table = None if test is None else read_test(test, reading, table)
-    return _report("audit", data, options | {"test": test}, table, analysis, words, test_table)
+    return _report("audit", given, table, analysis, words, test_table)
 
 
-def cross_validate(models: Any, X: Any, y: Any = None, **options: Any) -> Report:
+@takes_options_of("cv")
+def cross_validate(
+    models: Any,
+    X: Any,
+    y: Any = None,
+    *,
+    target: str | None = None,
+    cluster: Role = None,
+    by: Role = None,
+    positive: Any = None,
+    threshold: float | Iterable[float] | None = None,
+    task: Literal["binary", "multiclass", "regression"] | None = None,
+    time: Role = None,
+    weight: Role = None,
+    drop: Texts = None,
+    folds: int | None = None,
+    repeats: int | None = None,
+    cv: Any = None,
+    test: Data = None,
+    save_predictions: Place = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    seed: int = 0,
+    metrics: Metrics = None,
+    primary: str | None = None,
+    loss: Losses = None,
+    within: Pairs = None,
+    margin: Pairs = None,
+    bounds: Any = None,
+    confidence: float = 0.95,
+    resamples: int = 2000,
+    reference: Pairs = None,
+    min_group: int | None = None,
+    gain: Role = None,
+    require: Texts = None,
+    require_each: bool = False,
+    cost_miss: float | None = None,
+    cost_false_alarm: float | None = None,
+    prevalence: float | None = None,
+    title: str | None = None,
+    author: str | None = None,
+    name: Pairs = None,
+    label: Pairs = None,
+    unit: str | None = None,
+    cluster_unit: str | None = None,
+    terms: Literal["plain", "clinical"] | None = None,
+    drop_missing: bool = False,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    date_order: Literal["day-first", "month-first"] | None = None,
+) -> Report:
     """Fits and cross-validates models, and analyses their out-of-fold predictions.
 
     Args:
         models: A mapping of names to scikit-learn estimators or to built-in names such as "forest"; or a list, or one.
         X: The features: a path, a data frame or an array.
         y: The target: an array, or the name of a column of X.
-        **options: `cv` (a number of folds or a splitter), and any other flag of `reportgen cv`.
+
+    Raises:
+        InputError: The data, a model or an option cannot be used.
     """
+    given = dict(locals())
     from reportgen.fitting import FitOptions, fit_out_of_fold
 
-    fitting, reading, analysis, words = split_options(options, FitOptions, ReadOptions, AnalysisOptions, WordOptions)
-    _refuse(
-        options,
-        "cross_validate",
-        "truth",
-        "pred",
-        "prob",
-        "value",
-        "fold",
-        "repeat",
-        "run",
-        "model_column",
-        "files_are",
-        "truth_file",
-        "id",
-    )
-    table, test_table = fit_out_of_fold(models, X, y, fitting, reading)
-    given = options | {"model": models} | ({"target": y} if isinstance(y, str) else {})
-    return _report("cv", X, given, table, analysis, words, test_table)
+    reading, analysis, words = record(ReadOptions, given), record(AnalysisOptions, given), record(WordOptions, given)
+    table, test_table = fit_out_of_fold(models, X, y, record(FitOptions, given), reading)
+    given |= {"data": X, "model": models, "target": y if isinstance(y, str) else target}
+    return _report("cv", given, table, analysis, words, test_table)
 
 
-def mean(data: Any = None, **options: Any) -> Report:
-    """Analyses the mean of any per-row number. `value` names its column, or several to compare in pairs."""
-    reading, analysis, words = split_options(options, ReadOptions, AnalysisOptions, WordOptions)
-    _refuse(options, "mean", "truth", "pred", "prob", "positive", "threshold", "task", "gain", "truth_file")
-    return _report("mean", data, options, read_values(data, reading), analysis, words)
+@takes_options_of("mean")
+def mean(
+    data: Data = None,
+    *,
+    value: Role = None,
+    cluster: Role = None,
+    by: Role = None,
+    time: Role = None,
+    weight: Role = None,
+    run: Role = None,
+    fold: Role = None,
+    repeat: Role = None,
+    model_column: Role = None,
+    id: Role = None,
+    seed: int = 0,
+    metrics: Metrics = None,
+    primary: str | None = None,
+    better: Literal["higher", "lower"] | None = None,
+    within: Pairs = None,
+    margin: Pairs = None,
+    bounds: Any = None,
+    confidence: float = 0.95,
+    resamples: int = 2000,
+    reference: Pairs = None,
+    min_group: int | None = None,
+    require: Texts = None,
+    require_each: bool = False,
+    title: str | None = None,
+    author: str | None = None,
+    name: Pairs = None,
+    label: Pairs = None,
+    unit: str | None = None,
+    cluster_unit: str | None = None,
+    terms: Literal["plain", "clinical"] | None = None,
+    files_are: Literal["models", "folds"] | None = None,
+    drop_missing: bool = False,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    date_order: Literal["day-first", "month-first"] | None = None,
+) -> Report:
+    """Analyses the mean of any per-row number. `value` names its column, or several to compare in pairs.
+
+    Args:
+        data: A path, several paths or a data frame. Leave it out when every role is an array.
+
+    Raises:
+        InputError: The data or an option cannot be used.
+    """
+    given = dict(locals())
+    reading, analysis, words = record(ReadOptions, given), record(AnalysisOptions, given), record(WordOptions, given)
+    return _report("mean", given, read_values(data, reading), analysis, words)
 
 
+@takes_options_of("counts")
 def counts(
     *,
     correct: int | None = None,
@@ -82,28 +227,42 @@ def counts(
     fp: int | None = None,
     fn: int | None = None,
     tn: int | None = None,
-    **options: Any,
+    seed: int = 0,
+    metrics: Metrics = None,
+    primary: str | None = None,
+    loss: Losses = None,
+    within: Pairs = None,
+    margin: Pairs = None,
+    confidence: float = 0.95,
+    resamples: int = 2000,
+    require: Texts = None,
+    cost_miss: float | None = None,
+    cost_false_alarm: float | None = None,
+    prevalence: float | None = None,
+    title: str | None = None,
+    author: str | None = None,
+    name: Pairs = None,
+    label: Pairs = None,
+    unit: str | None = None,
+    cluster_unit: str | None = None,
+    terms: Literal["plain", "clinical"] | None = None,
 ) -> Report:
-    """Checks a published claim from its counts alone: `correct` and `of`, or the four cells of a confusion matrix."""
-    analysis, words = split_options(options, AnalysisOptions, WordOptions)
-    given = {"correct": correct, "of": of, "tp": tp, "fp": fp, "fn": fn, "tn": tn}
-    return _report("counts", None, given | options, table_of_counts(given), analysis, words)
+    """Checks a published claim from its counts alone: `correct` and `of`, or the four cells of a confusion matrix.
+
+    Raises:
+        InputError: A count or an option cannot be used.
+    """
+    given = dict(locals())
+    analysis, words = record(AnalysisOptions, given), record(WordOptions, given)
+    return _report("counts", given, table_of_counts(vars(record(Counts, given))), analysis, words)
 
 
 def _report(
     kind: Literal["audit", "cv", "mean", "counts"],
-    data: Any,
     given: dict[str, Any],
     table: Table,
     analysis: AnalysisOptions,
     words: WordOptions,
     test: Table | None = None,
 ) -> Report:
-    flags = {name: value for name, value in given.items() if name not in _WORDS}
-    return told(analyse(table, analysis, provenance_of(kind, data, flags, analysis, table.rows_read), test), words)
-
-
-def _refuse(options: dict[str, Any], function: str, *names: str) -> None:
-    for name in names:
-        if options.get(name) is not None:
-            raise InputError(f'The option "{name}" does not apply to {function}.')
+    return told(analyse(table, analysis, provenance_of(kind, given, analysis, table), test), words)

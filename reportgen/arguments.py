@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
 from math import isfinite
 from typing import Any
 
-from reportgen.errors import InputError, did_you_mean
+from reportgen.errors import InputError
 
 
 def flag(name: str) -> str:
@@ -53,18 +52,3 @@ def number(given: Any, option: str) -> float:
     if not isfinite(value):
         raise InputError(f'{option} has "{given}" where a number belongs.')
     return value
-
-
-def split_options(given: Mapping[str, Any], *kinds: Any) -> list[Any]:
-    """One record of each dataclass, from the keywords that are its fields. None means not given."""
-    names = [[field.name for field in fields(kind)] for kind in kinds]
-    known = [name for of_kind in names for name in of_kind]
-    for name in given:
-        if name not in known:
-            # scikit-learn calls clusters "groups".
-            hint = did_you_mean("cluster" if name == "groups" else name, known)
-            raise InputError(f'There is no option "{name}" here.{hint}')
-    return [
-        kind(**{name: given[name] for name in of_kind if given.get(name) is not None})
-        for kind, of_kind in zip(kinds, names, strict=True)
-    ]

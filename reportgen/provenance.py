@@ -2,6 +2,7 @@
 
 import platform
 import shlex
+import sys
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
@@ -11,28 +12,20 @@ from typing import Any, Literal
 
 from reportgen import __version__, arguments
 from reportgen.analysis import AnalysisOptions
-from reportgen.reading.parts import ROW_ROLES
+from reportgen.declaration import Option
+from reportgen.options import Metrics, Pairs, Role, options_of
 from reportgen.results import Provenance
-
-_PATHS = ("test", "truth_file")
-_ROLES = ("truth", "pred", "prob", "value", "model_column", "by", "id", "run", *ROW_ROLES)
-# Where the fits ran changes no result, and a scheduler's address is private.
-_LEFT_OUT = ("jobs", "scheduler", "save_predictions")
-_RECORDED = ("bounds", "cost_miss", "cost_false_alarm", "prevalence", "min_group", "better", "require_each")
+from reportgen.table import Table
 
 
 def provenance_of(
-    kind: Literal["audit", "cv", "mean", "counts"],
-    data: Any,
-    given: Mapping[str, Any],
-    options: AnalysisOptions,
-    rows: int,
+    kind: Literal["audit", "cv", "mean", "counts"], given: Mapping[str, Any], options: AnalysisOptions, table: Table
 ) -> Provenance:
     """The command is the same whichever door was used; what Python gave in memory stands as a word in capitals."""
-    parts = ["reportgen", kind, *(_files(data, "DATA") if kind != "counts" else ())]
-    for name, value in sorted(given.items()):
-        if name not in _LEFT_OUT:
-            parts += _flag("folds" if name == "cv" else name, value, rows)
+    parts = ["reportgen", kind, *(_files(given["data"], "DATA") if "data" in given else ())]
+    for name, declared in sorted(options_of(kind).items()):
+        if declared.shown and given.get(name) is not None:
+            parts += _flag(declared, given[name], has_columns=given.get("data") is not None, cases=_cases(table))
     libraries = ("numpy", "scipy", "pandas", *(("scikit-learn",) if kind == "cv" else ()))
     return Provenance(
         kind=kind,
@@ -41,33 +34,58 @@ def provenance_of(
         seed=options.seed,
         resamples=options.resamples,
         options={
-            name: list(value) if isinstance(value, tuple) else value
-            for name in _RECORDED
-            if (value := getattr(options, name))
+            one.name: list(value) if isinstance(value, tuple) else value
+            for one in options.declared()
+            if one.recorded and (value := getattr(options, one.name))
         },
     )
 
 
-def _flag(name: str, value: Any, rows: int) -> list[str]:
-    flag = arguments.flag(name)
-    if value is None or (value is False and name != "positive"):
+def _flag(declared: Option, value: Any, has_columns: bool, cases: int) -> list[str]:
+    name = "folds" if declared.name == "cv" else declared.name
+    flag, stand_in = arguments.flag(name), name.upper()
+    if declared.is_switch:
+        return [flag] if declared.checked(value) else []
+    if declared.default is not None and declared.checked(value) == declared.default:
         return []
-    if value is True and name != "positive":
-        return [flag]
-    if name in _PATHS:
-        return [part for file in _files(value, name.upper()) for part in (flag, file)]
-    if isinstance(value, Mapping) and name in ("within", "margin", "reference"):
+    if declared.metavar == "FILE":
+        return [part for file in _files(value, stand_in) for part in (flag, file)]
+    if declared.type == Metrics:
+        metrics = value.values() if isinstance(value, Mapping) else arguments.many(value)
+        return [flag, ",".join(map(_metric_name, metrics))]
+    if declared.type == Pairs and isinstance(value, Mapping):
         value = [f"{key}={item}" for key, item in value.items()]
     items = list(value) if isinstance(value, list | tuple) else [value]
-    kinds = str if name in _ROLES else str | Real
-    # A list as long as the table is a column of rows rather than of names, and rows never enter a report.
-    if (name in _ROLES and len(items) == rows > 1) or not all(isinstance(item, kinds) for item in items):
-        return [flag, name.upper()]
-    if name == "bounds":
+    if declared.type == Role:
+        # A list may be a column of rows rather than of names, and rows never enter a report.
+        is_short = len(items) <= 1 or (declared.repeatable and len(items) < cases)
+        is_plain = has_columns and is_short and all(isinstance(item, str) for item in items)
+    else:
+        is_plain = all(isinstance(item, str | Real) for item in items)
+    if not is_plain:
+        return [flag, stand_in]
+    if "nargs" in declared.click:
         return [flag, *map(str, items)]
-    if name == "metrics":
-        return [flag, ",".join(items)]
     return [part for item in items for part in (flag, str(item))]
+
+
+def _cases(table: Table) -> int:
+    """No array of rows is shorter than this."""
+    return len(table) // (len(table.repeat.levels) if table.repeat else 1)
+
+
+def _metric_name(metric: Any) -> str:
+    """A function as package.module:name where the command line could import it, and otherwise by its name alone."""
+    if isinstance(metric, str):
+        return metric
+    # A reportgen.Metric, a scikit-learn scorer or a partial has settings that its function's address would lose.
+    for holder in ("function", "_score_func", "func"):
+        if callable(inner := getattr(metric, holder, None)):
+            return str(getattr(metric, "name", None) or _metric_name(inner).rpartition(":")[2])
+    name = getattr(metric, "__name__", type(metric).__name__)
+    public = (getattr(metric, "__module__", None) or "").partition("._")[0]
+    is_importable = public != "__main__" and getattr(sys.modules.get(public), name, None) is metric
+    return f"{public}:{name}" if is_importable else name
 
 
 def _files(given: Any, stand_in: str) -> list[str]:

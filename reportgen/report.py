@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from reportgen.arguments import comma_separated, split_options
+from reportgen.arguments import comma_separated
 from reportgen.errors import InputError
+from reportgen.keywords import record, takes_options_of
+from reportgen.options import Pairs, Saving
 from reportgen.results import Results
 from reportgen.wording.narrate import narrate
 from reportgen.wording.options import WordOptions
@@ -52,13 +54,14 @@ class Report:
         """Writes a folder of documents, or the one file that ends in .pdf, .html or .json. Returns what it wrote."""
         from reportgen.rendering import save
 
+        checked = record(Saving, locals())
         folder = None if templates is None else Path(templates).expanduser()
         return save(
             self.results,
             Path(path).expanduser(),
             formats=comma_separated(format) or None,
-            summary=summary,
-            page_size=page_size,
+            summary=checked.summary,
+            page_size=checked.page_size,
             templates=folder,
         )
 
@@ -74,9 +77,20 @@ class Report:
         return f"<Report: {results.task}, {len(results.models)} model(s), {results.rows.used:,} rows>"
 
 
-def load(path: str | os.PathLike[str], **words: Any) -> Report:
-    """Opens a results.json. `title`, `author`, `name`, `label`, `unit`, `cluster_unit` and `terms` reword it."""
-    (options,) = split_options(words, WordOptions)
+@takes_options_of("render")
+def load(
+    path: str | os.PathLike[str],
+    *,
+    title: str | None = None,
+    author: str | None = None,
+    name: Pairs = None,
+    label: Pairs = None,
+    unit: str | None = None,
+    cluster_unit: str | None = None,
+    terms: Literal["plain", "clinical"] | None = None,
+) -> Report:
+    """Opens a results.json, or the folder that holds one. The keywords reword it."""
+    options = record(WordOptions, locals())
     file = Path(path).expanduser()
     file = file / "results.json" if file.is_dir() else file
     try:

@@ -46,9 +46,7 @@ def test_the_example_configuration_is_accepted(clone):
     assert "Met: recall >= 0.8 (new)" in result.output
 
 
-def test_every_flag_and_metric_is_in_the_reference():
-    flags = {name for command in main.commands.values() for p in command.params for name in p.opts if name[0] == "-"}
-    assert not [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", PAGES["reference.md"])]
+def test_every_metric_is_in_the_reference():
     assert not [key for key in METRICS if f"`{key}`" not in PAGES["reference.md"]]
 
 

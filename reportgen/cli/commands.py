@@ -2,6 +2,7 @@
 
 import io
 import os
+import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -11,19 +12,29 @@ import click
 
 import reportgen
 from reportgen.arguments import comma_separated
-from reportgen.cli import flags
-from reportgen.cli.config import CONFIG
-from reportgen.cli.flags import with_flags
+from reportgen.cli.flags import Command
 from reportgen.errors import InputError, OutputError, did_you_mean
+from reportgen.options import Saving
 
 if TYPE_CHECKING:
     from reportgen.report import Report
 
-_COMMON = [*flags.WORDS, *flags.OUTPUT, *CONFIG]
 _INTERRUPTED = 130
 
 
 class _Commands(click.Group):
+    command_class = Command
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        first = args[0]
+        if first not in self.commands and not ctx.resilient_parsing and Path(first).suffix:
+            command = "render" if Path(first).name == "results.json" else "audit"
+            ctx.fail(f"A command comes before the file. Try: reportgen {command} {shlex.join(args)}")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         # Our own matrix products are small, and idle BLAS threads spin; fits take their cores through --jobs.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -46,6 +57,11 @@ class _Commands(click.Group):
 def main() -> None:
     """Write a report that explains how far a model's scores can be trusted.
 
+    \b
+    Examples:
+      reportgen demo
+      reportgen audit predictions.csv --truth outcome --prob risk
+
     Exit status: 0 done, 1 a --require is not shown to be met, 2 bad input or usage, 3 an output could not be made.
     """
 
@@ -59,8 +75,8 @@ def _run(analysis: Callable[..., "Report"], given: dict[str, Any]) -> None:
         for name, value in given.items()
         if value is not None and value is not False and value != ()
     }
-    path = options.pop("output", "report")
-    saving = {name: options.pop(name) for name in ("format", "summary", "page_size", "templates") if name in options}
+    saving = {one.name: options.pop(one.name, one.default) for one in Saving.declared()}
+    path = saving.pop("output")
     # A misspelt format should not have to wait for a long analysis.
     destinations(Path(path), comma_separated(saving.get("format")) or None)
     report = analysis(**options)
@@ -76,11 +92,14 @@ def _one_or_several(files: tuple[str, ...]) -> str | list[str]:
 
 @main.command()
 @click.argument("files", nargs=-1, required=True)
-@with_flags(
-    flags.PREDICTIONS, flags.TASK, flags.LAYOUT, flags.ROWS, flags.DECISIONS, flags.ANALYSIS, flags.FILES, _COMMON
-)
 def audit(files: tuple[str, ...], test: tuple[str, ...], **given: Any) -> None:
-    """Report on files of predictions. "-" reads standard input."""
+    """Report on files of predictions. "-" reads standard input.
+
+    \b
+    Examples:
+      reportgen audit predictions.csv
+      reportgen audit predictions.csv --truth outcome --prob old --prob new --cluster patient
+    """
     _run(
         lambda **options: reportgen.audit(_one_or_several(files), test=_one_or_several(test) or None, **options), given
     )
@@ -88,41 +107,62 @@ def audit(files: tuple[str, ...], test: tuple[str, ...], **given: Any) -> None:
 
 @main.command()
 @click.argument("data")
-@with_flags(flags.FITTING, flags.TASK, flags.ROWS, flags.DECISIONS, flags.ANALYSIS, flags.FILES, _COMMON)
 def cv(data: str, model: tuple[str, ...], **given: Any) -> None:
-    """Cross-validate models on a data set, and report on them."""
+    """Cross-validate models on a data set, and report on them.
+
+    \b
+    Example:
+      reportgen cv data.csv --target outcome --model linear --model forest
+    """
     _run(lambda **options: reportgen.cross_validate(list(model), data, **options), given)
 
 
 @main.command()
 @click.argument("files", nargs=-1, required=True)
-@with_flags(flags.VALUES, flags.LAYOUT, flags.ROWS, flags.ANALYSIS, flags.FILES, _COMMON)
 def mean(files: tuple[str, ...], **given: Any) -> None:
-    """Report on the mean of any per-row number."""
+    """Report on the mean of any per-row number.
+
+    \b
+    Example:
+      reportgen mean scores.csv --value old --value new --better higher
+    """
     _run(lambda **options: reportgen.mean(_one_or_several(files), **options), given)
 
 
 @main.command()
-@with_flags(flags.COUNTS, flags.DECISIONS, flags.ANALYSIS, _COMMON)
 def counts(**given: Any) -> None:
-    """Check a published claim from its counts alone."""
+    """Check a published claim from its counts alone.
+
+    \b
+    Examples:
+      reportgen counts --correct 87 --of 100
+      reportgen counts --tp 7 --fp 4 --fn 44 --tn 1429
+    """
     _run(reportgen.counts, given)
 
 
 @main.command()
 @click.argument("results")
-@with_flags(_COMMON)
 def render(results: str, **given: Any) -> None:
-    """Write the documents again from a results.json."""
+    """Write the documents again from a results.json.
+
+    \b
+    Example:
+      reportgen render report/results.json --title "Sepsis alerts" -o sepsis.pdf
+    """
     _run(lambda **words: reportgen.load(results, **words), given)
 
 
 @main.command()
 @click.argument("demo_name", metavar="[NAME]", required=False)
 @click.option("--list", "only_list", is_flag=True, help="List the demos.")
-@with_flags(flags.ANALYSIS, _COMMON)
 def demo(demo_name: str | None, only_list: bool, **given: Any) -> None:
-    """Write a report from bundled real data."""
+    """Write a report from bundled real data.
+
+    \b
+    Example:
+      reportgen demo comparison
+    """
     from reportgen.demos import DEMOS
 
     if only_list:

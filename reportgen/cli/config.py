@@ -52,13 +52,6 @@ def _as_typed(value: Any, option: click.Option, path: str) -> Any:
     return str(value)
 
 
-CONFIG = [
-    click.option(
-        "--config",
-        metavar="FILE",
-        help="A TOML file that holds any of these flags.",
-        callback=_apply,
-        is_eager=True,
-        expose_value=False,
-    )
-]
+def config_flag() -> click.Option:
+    help = "A TOML file that holds any of these flags."
+    return click.Option(["--config"], metavar="FILE", help=help, callback=_apply, is_eager=True, expose_value=False)

@@ -44,6 +44,7 @@ def read_training(X: Any, y: Any, fit: FitOptions, read: ReadOptions, for_classe
 
 def read_test_set(test: Any, training: Data, read: ReadOptions) -> Data:
     like = training.cases.table
+    assert like.task != "mean"
     if is_path(test) or is_frame(test):
         X, target = test, like.truth_name
     elif isinstance(test, tuple | list) and len(test) == 2:

@@ -1,42 +1,25 @@
-"""The options that only cross-validation has."""
+"""The options that only cross-validation has, checked against one another."""
 
-import os
-from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
 from reportgen import limits
+from reportgen.declaration import whole
 from reportgen.errors import InputError
+from reportgen.options import Fitting
 
 
 @dataclass(frozen=True, kw_only=True)
-class FitOptions:
-    target: str | None = None
-    drop: str | Sequence[str] | None = ()
-    folds: int | None = None
-    repeats: int | None = None
-    #: A number of folds, a scikit-learn splitter, or a list of (training rows, scored rows).
-    cv: Any = None
-    #: How many fits run at once; -1 for one on each core.
-    jobs: int | None = None
-    #: The address of a Dask scheduler.
-    scheduler: str | None = None
-    #: A path or a frame with the same columns as the training data, or a pair (X, y).
-    test: Any = None
-    save_predictions: str | os.PathLike[str] | None = None
-    seed: int = 0
-
+class FitOptions(Fitting):
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.cv is not None and self.folds is not None:
             raise InputError("Both cv and folds say how to split the rows. Give one of them.")
         if self.splitter is not None and self.repeat_count != 1:
             raise InputError("A splitter sets its own repeats. Leave out repeats, or give cv as a number of folds.")
-        _check_whole("--folds", self.fold_count, 2, limits.FOLDS)
-        _check_whole("--repeats", self.repeat_count, 1, limits.FOLDS // self.fold_count)
-        _check_whole("--seed", self.seed, 0, 2**32 - 1)
-        if self.jobs is not None and (not isinstance(self.jobs, Integral) or self.jobs == 0):
-            raise InputError(f"--jobs is {self.jobs!r}. Give the number of fits to run at once, or -1 for every core.")
+        whole(2, limits.FOLDS)(self.fold_count, "--folds")
+        whole(1, limits.FOLDS // self.fold_count)(self.repeat_count, "--repeats")
 
     @property
     def splitter(self) -> Any:
@@ -51,8 +34,3 @@ class FitOptions:
     @property
     def repeat_count(self) -> int:
         return 1 if self.repeats is None else self.repeats
-
-
-def _check_whole(flag: str, value: Any, least: int, most: int) -> None:
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"{flag} is {value!r}. Give a whole number from {least} to {most:,}.")

@@ -16,6 +16,7 @@ from reportgen.table import Model, Table
 
 def read_test(data: Any, options: ReadOptions, like: Table) -> Table:
     """With the task, the classes and the models of `like`, in its order."""
+    assert like.task != "mean"
     options = replace(options, fold=None, repeat=None, by=None, truth_file=None, files_are=None)
     if data is not None:
         data = load_all(data, options)

@@ -6,23 +6,12 @@ from typing import Any
 
 from reportgen.arguments import many, pairs
 from reportgen.errors import InputError, did_you_mean
+from reportgen.options import Wording
 from reportgen.results import Results, Words
 
 
 @dataclass(frozen=True, kw_only=True)
-class WordOptions:
-    title: str | None = None
-    author: str | None = None
-    name: Any = None
-    label: Any = None
-    unit: str | None = None
-    cluster_unit: str | None = None
-    terms: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.terms not in (None, "plain", "clinical"):
-            raise InputError(f'--terms is "{self.terms}". It must be "plain" or "clinical".')
-
+class WordOptions(Wording):
     def words_for(self, results: Results) -> Words:
         """The results' words, with those given here in their place."""
         plain: dict[str, Any] = {

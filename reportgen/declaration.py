@@ -1,0 +1,113 @@
+"""How an option is declared, and the checks that follow from its declaration."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, get_args, get_origin
+
+from reportgen.arguments import flag, number
+from reportgen.errors import InputError, did_you_mean
+
+#: Takes a value as given and its flag. Returns the value to use, or raises InputError.
+Check = Callable[[Any, str], Any]
+
+_ANSWERS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0", ""), False)
+
+
+@dataclass(frozen=True)
+class Option:
+    heading: str
+    #: The commands that take it, separated by spaces.
+    commands: str
+    #: What stands for its value in --help. A switch or a choice has none.
+    metavar: str
+    help: str
+    default: Any = None
+    check: Check | None = None
+    repeatable: bool = False
+    #: The one door that takes it, if not both.
+    only: Literal["python", "command line"] | None = None
+    #: False keeps it out of the command that reproduces the results.
+    shown: bool = True
+    #: True copies it to `provenance.options`, for the report's sentences.
+    recorded: bool = False
+    #: What other libraries call it. These are not accepted, but get a message with our name.
+    known_as: str = ""
+    #: Further settings for `click.Option`.
+    click: dict[str, Any] = field(default_factory=dict)
+    #: These two come from the field that it declares.
+    name: str = ""
+    type: Any = None
+
+    @property
+    def is_switch(self) -> bool:
+        return self.type is bool
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        literals = [part for part in (self.type, *get_args(self.type)) if get_origin(part) is Literal]
+        return get_args(literals[0]) if literals else ()
+
+    @property
+    def description(self) -> str:
+        has_default = self.default is not None and not self.is_switch
+        return f"{self.help} Default: {self.default}." if has_default else self.help
+
+    def checked(self, given: Any) -> Any:
+        """The value to use. None means not given."""
+        if given is None:
+            return self.default
+        if self.is_switch:
+            return _switch(given, flag(self.name))
+        if self.choices:
+            return _choice(given, flag(self.name), self.choices)
+        return self.check(given, flag(self.name)) if self.check else given
+
+
+def option(heading: str, commands: str, metavar: str, help: str, **more: Any) -> Any:
+    """A dataclass field that is an option. The arguments are those of `Option`."""
+    declared = Option(heading, commands, metavar, help, **more)
+    return field(default=declared.default, metadata={"option": declared})
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Record:
+    """The options that one stage reads, each checked as it is declared."""
+
+    @classmethod
+    def declared(cls) -> Iterator[Option]:
+        for one in fields(cls):
+            yield replace(one.metadata["option"], name=one.name, type=one.type)
+
+    def __post_init__(self) -> None:
+        for declared in self.declared():
+            object.__setattr__(self, declared.name, declared.checked(getattr(self, declared.name)))
+
+
+def number_that(holds: Callable[[float], bool], rule: str, kind: type = float) -> Check:
+    def check(given: Any, flag: str) -> Any:
+        value = number(given, flag)
+        if not holds(value):
+            raise InputError(f"{flag} is {given}. It must be {rule}.")
+        return kind(value)
+
+    return check
+
+
+def whole(least: int, most: int) -> Check:
+    return number_that(lambda x: x == int(x) and least <= x <= most, f"a whole number from {least} to {most:,}", int)
+
+
+def _switch(given: Any, flag: str) -> bool:
+    # As text, "no" would count as true.
+    answer = _ANSWERS.get(str(given).strip().casefold())
+    if answer is None:
+        raise InputError(f'{flag} is on or off. Give True or False, not "{given}".')
+    return answer
+
+
+def _choice(given: Any, flag: str, choices: tuple[str, ...]) -> str:
+    chosen = str(given).casefold()
+    if chosen not in choices:
+        offered = " or ".join(f'"{choice}"' for choice in choices)
+        raise InputError(f'{flag} takes {offered}, not "{given}".{did_you_mean(chosen, choices)}')
+    return chosen

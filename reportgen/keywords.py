@@ -1,0 +1,62 @@
+"""From a Python call's keywords to the stages' records."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from functools import wraps
+from inspect import cleandoc, signature
+from typing import Any, ParamSpec, TypeVar
+
+from reportgen.declaration import Record
+from reportgen.errors import InputError, did_you_mean
+from reportgen.options import OPTIONS, Saving, options_of
+
+Parameters = ParamSpec("Parameters")
+Returned = TypeVar("Returned")
+Stage = TypeVar("Stage", bound=Record)
+
+# Other libraries' names for what is not a declared option.
+_KNOWN_AS = {
+    "models": "estimator estimators model",
+    "data": "df frame path file",
+    "y": "truth y_true",
+}
+
+
+def takes_options_of(command: str) -> Callable[[Callable[Parameters, Returned]], Callable[Parameters, Returned]]:
+    """Describes the function's options in its docstring, and makes an unknown keyword an InputError with a remedy."""
+
+    def decorate(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
+        known = list(signature(function).parameters)
+
+        @wraps(function)
+        def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Returned:
+            for name in [name for name in keywords if name not in known]:
+                _refuse(name, keywords.pop(name), function.__name__, known)
+            return function(*arguments, **keywords)
+
+        lines = [f"    {name}: {one.description}" for name, one in options_of(command).items() if name in known]
+        checked.__doc__ = "\n".join([cleandoc(function.__doc__ or ""), "", "Keyword Args:", *lines])
+        return checked
+
+    return decorate
+
+
+def record(kind: type[Stage], given: Mapping[str, Any]) -> Stage:
+    """One stage's record, from the keywords that are its fields."""
+    return kind(**{one.name: given[one.name] for one in fields(kind) if one.name in given})
+
+
+def _refuse(name: str, value: Any, function: str, known: list[str]) -> None:
+    is_declared = any(one.name == name for one in OPTIONS)
+    # A caller may pass one set of keywords to several functions, with those that do not apply unset.
+    if is_declared and (value is None or value is False):
+        return
+    if any(one.name == name for one in Saving.declared()):
+        keyword = "path" if name == "output" else name
+        raise InputError(f'There is no option "{name}" here. Give it to the report: {function}(...).save({keyword}=).')
+    aliases = [*((one.name, one.known_as) for one in OPTIONS), *_KNOWN_AS.items()]
+    ours = [own for own, others in aliases if name in others.split() and own in known]
+    hint = f' Did you mean "{ours[0]}"?' if ours else ""
+    if is_declared:
+        raise InputError(f'The option "{name}" does not apply to {function}.{hint}')
+    raise InputError(f'There is no option "{name}" here.{hint or did_you_mean(name, known)}')

@@ -1,0 +1,309 @@
+"""Every option, declared once. The flags, --help, the checks and the reproduce command all follow from this.
+
+Each stage reads one record. Checks that span several options are in that stage's own options.py.
+This module imports nothing heavy, so that --help is instant.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, Protocol
+
+from reportgen import limits
+from reportgen.arguments import many, number
+from reportgen.declaration import Option, Record, number_that, option, whole
+from reportgen.errors import InputError
+
+
+class DescribedMetric(Protocol):
+    """A `reportgen.Metric`."""
+
+    @property
+    def function(self) -> Callable[..., Any]: ...
+
+
+#: A column's name, a list of them, an array, or a mapping of model names to either.
+Role = str | int | Iterable[Any] | None
+Place = str | os.PathLike[str] | None
+#: A path, several paths, a data frame, or a mapping of names to columns.
+Data = str | os.PathLike[str] | Iterable[Any] | None
+Texts = str | Iterable[str] | None
+#: A mapping, or texts such as "recall=0.1".
+Pairs = Mapping[Any, Any] | Texts
+#: A key, a function of the truth and the predictions, a scikit-learn scorer or a `reportgen.Metric`.
+OneMetric = str | Callable[..., Any] | DescribedMetric
+Metrics = OneMetric | Iterable[OneMetric] | None
+Losses = Callable[..., Any] | Mapping[str, Callable[..., Any]] | None
+
+#: The headings of --help, in its order.
+HEADINGS = COMMON, COLUMNS, FITTING, MEASURES, GROUPS, DECISIONS, WORDS, OUTPUT, FILES = (
+    "Common",
+    "Columns and classes",
+    "Fitting",
+    "Metrics and intervals",
+    "Subgroups",
+    "Requirements and costs",
+    "Wording",
+    "Output",
+    "Reading files",
+)
+
+PREDICTING = "audit cv"
+TABLES = "audit mean"
+ROWS = "audit cv mean"
+DECIDING = "audit cv counts"
+ANALYSES = "audit cv mean counts demo"
+ALL = "audit cv mean counts demo render"
+
+_POSITIVE = number_that(lambda x: x > 0, "a number above 0")
+_SHARE = number_that(lambda x: 0 < x < 1, "a fraction between 0 and 1, such as 0.02")
+_LEVEL = number_that(lambda x: 0.5 <= x <= 0.9999, "a fraction from 0.5 to 0.9999, such as 0.95")
+_JOBS = number_that(lambda x: x == int(x) != 0, "the number of fits to run at once, or -1 for every core", int)
+
+
+def _bounds(given: Any, flag: str) -> tuple[float, ...]:
+    ends = tuple(number(end, flag) for end in many(given))
+    if len(ends) != 2 or ends[0] >= ends[1]:
+        raise InputError(f"{flag} takes the lowest and then the highest possible value, such as 0 4.")
+    return ends
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Reading(Record):
+    truth: Role = option(COMMON, "audit", "COL", "The real outcome.", known_as="y y_true y_test actual labels target")
+    pred: Role = option(
+        COMMON,
+        "audit",
+        "COL",
+        "A predicted label or number, for each model.",
+        repeatable=True,
+        known_as="y_pred y_hat yhat prediction predictions estimate",
+    )
+    prob: Role = option(
+        COMMON,
+        "audit",
+        "COL",
+        "The positive class's probability or score, or a pattern such as 'p_{class}', for each model.",
+        repeatable=True,
+        known_as="y_score y_prob y_proba y_pred_proba proba probability probabilities scores",
+    )
+    value: Role = option(COMMON, "mean", "COL", "The per-row number; several are compared.", repeatable=True)
+    cluster: Role = option(
+        COMMON, ROWS, "COL", "The patient, user or document that several rows share.", known_as="groups group"
+    )
+    by: Role = option(
+        COMMON,
+        ROWS,
+        "COL",
+        "Subgroups; a:b crosses two columns.",
+        repeatable=True,
+        known_as="sensitive_features subgroups groupby",
+    )
+    positive: Any = option(COLUMNS, PREDICTING, "LABEL", "The class that counts as positive.", known_as="pos_label")
+    threshold: float | Iterable[float] | None = option(
+        COLUMNS,
+        PREDICTING,
+        "P",
+        "Positive when above it (0.5 for probabilities). One for all models, or one each.",
+        repeatable=True,
+        known_as="cutoff",
+        click={"type": float},
+    )
+    task: Literal["binary", "multiclass", "regression"] | None = option(
+        COLUMNS, PREDICTING, "", "Needed only where the data leaves it open."
+    )
+    time: Role = option(COLUMNS, ROWS, "COL", "The date or number that puts rows in time order.")
+    weight: Role = option(
+        COLUMNS, ROWS, "COL", "Sampling weights, on any scale.", known_as="sample_weight sample_weights weights"
+    )
+    run: Role = option(COLUMNS, TABLES, "COL", "The training run or seed that made each prediction.")
+    fold: Role = option(COLUMNS, TABLES, "COL", "The fold of each out-of-fold prediction.")
+    repeat: Role = option(COLUMNS, TABLES, "COL", "The repeat, in repeated cross-validation.")
+    model_column: Role = option(COLUMNS, TABLES, "COL", "In a long file, the model that each row belongs to.")
+    id: Role = option(COLUMNS, TABLES, "COL", "Names each case, to join files or models by.", repeatable=True)
+    gain: Role = option(DECISIONS, PREDICTING, "COL", "What acting on each case gains.")
+    truth_file: Data = option(FILES, "audit", "FILE", "A file of its own that holds the truth.")
+    files_are: Literal["models", "folds"] | None = option(FILES, TABLES, "", "What several files are.")
+    drop_missing: bool = option(
+        FILES, ROWS, "", "Leave out rows with a missing value, and say how many.", default=False, known_as="dropna"
+    )
+    sheet: str | int | None = option(FILES, ROWS, "NAME", "The sheet of a workbook.", known_as="sheet_name")
+    encoding: str | None = option(FILES, ROWS, "NAME", "The text encoding, when it is not recognised.")
+    separator: str | None = option(
+        FILES, ROWS, "CHAR", "The column separator, when it is not recognised.", known_as="sep delimiter"
+    )
+    decimal: Literal[".", ","] | None = option(FILES, ROWS, "", "The decimal mark, when numbers leave it open.")
+    date_order: Literal["day-first", "month-first"] | None = option(
+        FILES, ROWS, "", "How to read 03/04/2024.", known_as="dayfirst"
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Seeded(Record):
+    seed: int = option(
+        MEASURES, ANALYSES, "N", "The random seed.", default=0, check=whole(0, 2**32 - 1), known_as="random_state rng"
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Fitting(Seeded):
+    target: str | None = option(COMMON, "cv", "COL", "The column to predict.", click={"required": True})
+    drop: Texts = option(FITTING, "cv", "COL", "A column that is not a feature.", repeatable=True)
+    folds: int | None = option(
+        FITTING, "cv", "K", "The number of folds (5).", check=whole(2, limits.FOLDS), known_as="n_splits k"
+    )
+    repeats: int | None = option(
+        FITTING, "cv", "R", "How many times to split (1).", check=whole(1, limits.FOLDS), known_as="n_repeats"
+    )
+    cv: Any = option(
+        FITTING, "cv", "", "A number of folds, a scikit-learn splitter, or (training, scored) rows.", only="python"
+    )
+    test: Data = option(FITTING, "cv", "FILE", "A test set, scored after refitting on all the data.")
+    # Where the fits ran changes no result, and a scheduler's address is private.
+    save_predictions: Place = option(FITTING, "cv", "FILE", "Write the out-of-fold predictions as CSV.", shown=False)
+    jobs: int | None = option(
+        FITTING, "cv", "N", "Fits to run at once; -1 for every core.", check=_JOBS, shown=False, known_as="n_jobs"
+    )
+    scheduler: str | None = option(FITTING, "cv", "ADDRESS", "Send the fits to this Dask scheduler.", shown=False)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Analysis(Seeded):
+    metrics: Metrics = option(
+        MEASURES, ANALYSES, "A,B", "Compute only these.", repeatable=True, known_as="scoring scorer metric"
+    )
+    primary: str | None = option(MEASURES, ANALYSES, "METRIC", "The metric that decides a comparison.")
+    loss: Losses = option(MEASURES, DECIDING, "", "A per-row loss of your own, as a metric.", only="python")
+    better: Literal["higher", "lower"] | None = option(
+        MEASURES, "mean", "", "Which side is better, if either.", recorded=True, known_as="greater_is_better"
+    )
+    within: Pairs = option(
+        MEASURES, ANALYSES, "METRIC=X", "How closely a metric must be known to count as solid.", repeatable=True
+    )
+    margin: Pairs = option(MEASURES, ANALYSES, "METRIC=X", "The smallest difference that matters.", repeatable=True)
+    bounds: Any = option(
+        MEASURES,
+        ROWS,
+        "LOW HIGH",
+        "The known range of the target or value.",
+        check=_bounds,
+        recorded=True,
+        click={"nargs": 2},
+    )
+    confidence: float = option(
+        MEASURES,
+        ANALYSES,
+        "LEVEL",
+        "The level of every interval.",
+        default=0.95,
+        check=_LEVEL,
+        known_as="confidence_level conf_level alpha ci",
+    )
+    resamples: int = option(
+        MEASURES,
+        ANALYSES,
+        "N",
+        "Bootstrap resamples.",
+        default=2000,
+        check=whole(limits.FEWEST_RESAMPLES, limits.RESAMPLES),
+        known_as="n_resamples n_boot n_bootstrap n_bootstraps",
+    )
+    reference: Pairs = option(
+        GROUPS, ROWS, "COL=LEVEL", "Measure gaps from this group, not from the rest.", repeatable=True
+    )
+    min_group: int | None = option(
+        GROUPS, ROWS, "N", "Pool groups of fewer cases.", check=whole(1, limits.ROWS), recorded=True
+    )
+    require: Texts = option(
+        DECISIONS, ANALYSES, "RULE", 'Such as "recall>=0.8". Exit status 1 unless shown to be met.', repeatable=True
+    )
+    require_each: bool = option(
+        DECISIONS, ROWS, "", "Judge the requirements in every subgroup too.", default=False, recorded=True
+    )
+    cost_miss: float | None = option(
+        DECISIONS, DECIDING, "X", "What a missed positive costs.", check=_POSITIVE, recorded=True
+    )
+    cost_false_alarm: float | None = option(
+        DECISIONS, DECIDING, "X", "What a false alarm costs.", check=_POSITIVE, recorded=True
+    )
+    prevalence: float | None = option(
+        DECISIONS, DECIDING, "P", "The share of positives where the model will be used.", check=_SHARE, recorded=True
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Wording(Record):
+    title: str | None = option(WORDS, ALL, "TEXT", "The report's title.", shown=False)
+    author: str | None = option(WORDS, ALL, "TEXT", "Its author.", shown=False)
+    name: Pairs = option(WORDS, ALL, "TEXT", "Each model's name, in order.", repeatable=True, shown=False)
+    label: Pairs = option(
+        WORDS,
+        ALL,
+        "CLASS=TEXT",
+        "A class's name, such as 1=ME2.",
+        repeatable=True,
+        shown=False,
+        known_as="target_names display_labels class_names",
+    )
+    unit: str | None = option(WORDS, ALL, "NOUN", "What a row is, such as recording.", shown=False)
+    cluster_unit: str | None = option(WORDS, ALL, "NOUN", "What a cluster is, such as patient.", shown=False)
+    terms: Literal["plain", "clinical"] | None = option(
+        WORDS, ALL, "", "clinical says sensitivity and positive predictive value.", shown=False
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Saving(Record):
+    """In Python these are the arguments of `Report.save`."""
+
+    output: Place = option(
+        COMMON, ALL, "PATH", "A folder, or one file: NAME.pdf, .html or .json.", default="report", only="command line"
+    )
+    format: Texts = option(
+        OUTPUT, ALL, "LIST", "Any of html,pdf,json,paper (html,pdf,json).", repeatable=True, only="command line"
+    )
+    summary: bool = option(OUTPUT, ALL, "", "Write page one alone.", default=False, only="command line")
+    page_size: Literal["a4", "letter"] = option(OUTPUT, ALL, "", "The PDF's paper.", default="a4", only="command line")
+    templates: Place = option(OUTPUT, ALL, "DIR", "Templates that override the built-in ones.", only="command line")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Counts(Record):
+    correct: int | None = option(COMMON, "counts", "N", "Cases answered correctly.")
+    of: int | None = option(COMMON, "counts", "N", "Cases in all.", known_as="n total")
+    tp: int | None = option(COMMON, "counts", "N", "True positives.")
+    fp: int | None = option(COMMON, "counts", "N", "False positives.")
+    fn: int | None = option(COMMON, "counts", "N", "False negatives.")
+    tn: int | None = option(COMMON, "counts", "N", "True negatives.")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Inputs(Record):
+    """What the doors hand to a stage as an argument of its own."""
+
+    model: Texts = option(
+        COMMON,
+        "cv",
+        "NAME",
+        "linear, knn, forest, boosting or package.module:name.",
+        repeatable=True,
+        only="command line",
+    )
+    test: Data = option(
+        COLUMNS, "audit", "FILE", "Predictions for a test set; with several models' files, one each.", repeatable=True
+    )
+
+
+OPTIONS = tuple(
+    declared
+    for record in (Counts, Fitting, Inputs, Reading, Analysis, Wording, Saving)
+    for declared in record.declared()
+)
+
+
+@cache
+def options_of(command: str) -> dict[str, Option]:
+    """A command's options by name, in the order of the headings."""
+    taken = (declared for declared in OPTIONS if command in declared.commands.split())
+    return {declared.name: declared for declared in sorted(taken, key=lambda one: HEADINGS.index(one.heading))}

@@ -109,6 +109,10 @@ class Words:
     unit: str | None = None
     cluster_unit: str | None = None
     terms: Literal["plain", "clinical"] = "plain"
+    #: For the cover, as the author wrote it.
+    date: str | None = None
+    #: The author's own sections, in Markdown.
+    notes: str | None = None
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ def paper_files(results: Results) -> dict[str, bytes]:
         **{name: text.encode() for name, text in texts.items()},
         **{f"figures/{figure.key}.pdf": figure.save("pdf") for figure in figures},
         **{f"figures/{key}.png": picture for key, picture in pictures.items()},
-        "paper.docx": word_file(title, results.words.author, paragraphs, tables, figures, pictures, references),
+        "paper.docx": word_file(title, results.words, paragraphs, tables, figures, pictures, references),
     }
 
 

@@ -15,7 +15,9 @@ from reportgen.plotting import Figure
 from reportgen.rendering.paper.cells import one_line
 from reportgen.rendering.paper.prose import Paragraph
 from reportgen.rendering.paper.tables import Table
+from reportgen.rendering.paper.word_notes import add_notes
 from reportgen.rendering.references import Reference
+from reportgen.results import Words
 
 _TEXT_WIDTH = 6.5
 _ROWS_KEPT_TOGETHER = 25
@@ -23,14 +25,16 @@ _ROWS_KEPT_TOGETHER = 25
 
 def word_file(
     title: str,
-    author: str | None,
+    words: Words,
     paragraphs: Mapping[str, Paragraph],
     tables: Sequence[Table],
     figures: Sequence[Figure],
     pictures: Mapping[str, bytes],
     references: Sequence[Reference],
 ) -> bytes:
-    document = _blank(one_line(title), one_line(author or ""))
+    document = _blank(one_line(title), one_line(words.author or ""))
+    if words.date:
+        document.add_paragraph(one_line(words.date))
     for name, paragraph in paragraphs.items():
         document.add_heading(name.capitalize())
         document.add_paragraph(paragraph.written(str, Paragraph.by_author))
@@ -44,6 +48,7 @@ def word_file(
         picture._inline.docPr.set("descr", one_line(figure.alt))
         document.paragraphs[-1].paragraph_format.keep_with_next = True
         document.add_paragraph(f"Figure {number}. {one_line(figure.caption)}", "Caption")
+    add_notes(document, words.notes or "")
     document.add_heading("References")
     for reference in references:
         document.add_paragraph(reference.text)
@@ -59,7 +64,7 @@ def _blank(title: str, author: str) -> Document:
         properties._element.remove(stamp)
     document.sections[0].left_margin = document.sections[0].right_margin = Inches(1)
     styles = document.styles
-    for name in ("Title", "Heading 1", "Caption"):
+    for name in ("Title", "Heading 1", "Heading 2", "Heading 3", "Caption"):
         styles[name].font.color.rgb = RGBColor(0, 0, 0)
     styles["Caption"].font.bold = False
     styles["Caption"].paragraph_format.space_before = Pt(10)

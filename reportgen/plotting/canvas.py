@@ -5,6 +5,7 @@ matplotlib's axes, ticks and layout engines cost ten times what these small figu
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Literal, NamedTuple
 
 from reportgen.plotting.colours import FAINT, INK, RULE, WHITE
@@ -59,6 +60,10 @@ class Canvas:
     labels: list[Label] = field(default_factory=list)
     #: Grows with what is drawn.
     height: float = 0
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        return self.width / 72, ceil(self.height) / 72
 
     def text(self, x: float, y: float, text: str, align: Align = "left", colour: str = INK, bold: bool = False) -> None:
         self.labels.append(Label(x, y, text, align, colour, bold))

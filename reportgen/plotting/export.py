@@ -1,7 +1,6 @@
 """A canvas as a matplotlib figure, and as SVG, PDF or PNG bytes that are the same on every run."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from io import BytesIO
 from math import ceil
 from typing import Any
@@ -14,28 +13,20 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
-from reportgen.plotting import svg
 from reportgen.plotting.canvas import Canvas, Pen, Point
-from reportgen.plotting.figure import Format
+from reportgen.plotting.figure import FileFormat
 from reportgen.plotting.fonts import SIZE, FontFiles, font_files
 
 _PNG_DPI = 300
 _STYLED = ("figure.", "font.", "lines.", "markers.", "patch.", "path.", "pdf.", "savefig.", "svg.", "text.")
-_UNDATED: dict[Format, dict[str, None]] = {
+_UNDATED: dict[FileFormat, dict[str, None]] = {
     "svg": {"Date": None, "Creator": None, "Format": None, "Type": None},
     "pdf": {"CreationDate": None},
     "png": {},
 }
 
 
-def size_in_inches(canvas: Canvas) -> tuple[float, float]:
-    return canvas.width / 72, ceil(canvas.height) / 72
-
-
-def export(canvas: Canvas, format: Format) -> bytes:
-    if format == "page_svg":
-        outlined = replace(canvas, labels=[label for label in canvas.labels if not svg.is_plain(label)])
-        return svg.with_text(export(outlined, "svg").decode(), list(filter(svg.is_plain, canvas.labels))).encode()
+def export(canvas: Canvas, format: FileFormat) -> bytes:
     # Starting from the defaults keeps a user's matplotlibrc or notebook style out of the report.
     settings: Any = {key: value for key, value in matplotlib.rcParamsDefault.items() if key.startswith(_STYLED)}
     settings |= {"svg.hashsalt": "reportgen", "text.hinting": "no_hinting", "path.snap": False}
@@ -46,11 +37,11 @@ def export(canvas: Canvas, format: Format) -> bytes:
     file = BytesIO()
     with matplotlib.rc_context(settings):
         to_matplotlib(canvas).savefig(file, format=format, dpi=_PNG_DPI, metadata=_UNDATED[format])
-    return svg.minify(file.getvalue().decode()).encode() if format == "svg" else file.getvalue()
+    return file.getvalue()
 
 
 def to_matplotlib(canvas: Canvas) -> Figure:
-    figure = Figure(figsize=size_in_inches(canvas))
+    figure = Figure(figsize=canvas.inches)
     placed = Affine2D().translate(0, -ceil(canvas.height)).scale(1 / 72, -1 / 72) + figure.dpi_scale_trans
     common: dict[str, Any] = {"transform": placed, "clip_on": False}
     for pen, shapes in canvas.shapes.items():

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-#: "page_svg" is for WeasyPrint, which is slow to draw letters as outlines. Its text stays text, in the page's font
-#: `PAGE_FONT`. A browser does not let an image use the page's fonts, and needs "svg".
-Format = Literal["svg", "page_svg", "pdf", "png"]
+#: Files that stand alone, with their letters outlined or their fonts inside.
+FileFormat = Literal["svg", "pdf", "png"]
+#: In "page_svg" text stays text, to be set by the page in `PAGE_FONT`. "print_svg" is the same, but outlines a figure
+#: that needs other fonts, since WeasyPrint writes Arabic and Hebrew backwards in a picture.
+Format = FileFormat | Literal["page_svg", "print_svg"]
 PAGE_FONT = "Report Sans"
 
 

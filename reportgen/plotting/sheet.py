@@ -7,10 +7,10 @@ from typing import Protocol, TypeVar
 from reportgen.plotting.axes import LINE_STYLES, KeyEntry
 from reportgen.plotting.canvas import Canvas
 from reportgen.plotting.colours import model_colours
-from reportgen.plotting.export import export, size_in_inches
-from reportgen.plotting.figure import Figure
-from reportgen.plotting.fonts import can_draw, shorten, text_width
+from reportgen.plotting.figure import Figure, Format
+from reportgen.plotting.fonts import can_draw, font_files, shorten, text_width
 from reportgen.plotting.names import without_shared_start
+from reportgen.plotting.svg import page_svg
 from reportgen.results import Estimate, Results
 from reportgen.wording import Vocabulary
 from reportgen.wording.vocabulary import sentence_case
@@ -112,4 +112,14 @@ class Sheet:
         if self._stand_ins:
             keys = "; ".join(f"{key} is “{text}”" for key, text in self._stand_ins.items())
             sentences.append(f"In this figure, {keys}.")
-        return Figure(self.key, " ".join(sentences), alt, *size_in_inches(self.canvas), partial(export, self.canvas))
+        return Figure(self.key, " ".join(sentences), alt, *self.canvas.inches, partial(_save, self.canvas))
+
+
+def _save(canvas: Canvas, format: Format) -> bytes:
+    needs_other_fonts = any(len(font_files(label.text, label.bold)) > 1 for label in canvas.labels)
+    if format == "page_svg" or (format == "print_svg" and not needs_other_fonts):
+        return page_svg(canvas)
+    # matplotlib's figures are slow to import, and a page seldom needs them.
+    from reportgen.plotting.export import export
+
+    return export(canvas, "svg" if format == "print_svg" else format)

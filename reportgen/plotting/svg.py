@@ -1,48 +1,56 @@
-"""matplotlib's SVG made lighter: a report holds up to twenty figures, and must stay under a megabyte."""
+"""A canvas as SVG for a page, whose text is set by the page in its own typeface.
 
-import re
+matplotlib's SVG does not serve there: it repeats ids from figure to figure, and outlines every letter.
+"""
+
 from collections.abc import Sequence
-from html import escape
+from math import ceil
+from xml.etree.ElementTree import Element, SubElement, tostring
 
-from reportgen.plotting.canvas import Label
+from matplotlib.markers import MarkerStyle
+
+from reportgen.plotting.canvas import Canvas, Dot, Pen, Point
 from reportgen.plotting.figure import PAGE_FONT
 from reportgen.plotting.fonts import SIZE
 
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 
 
-def minify(svg: str) -> str:
-    svg = re.sub(r"<!--.*?-->", "", svg[svg.index("<svg") :], flags=re.DOTALL)
-    svg = re.sub(r'<g id="[^"]*"', "<g", svg)
-    names = {name: f"g{index}" for index, name in enumerate(re.findall(r'id="([^"]*)"', svg))}
-    svg = re.sub(r'(id="|href="#)([^"]*)', lambda match: match[1] + names[match[2]], svg)
-    svg = re.sub(r' d="([^"]*)"', lambda match: ' d="' + re.sub(r"\s*([A-Za-z])\s*", r"\1", match[1]) + '"', svg)
-    svg = re.sub(r' d="([^"]*)" transform="scale\(0.015625\)"', _coarser_glyph, svg)
-    svg = re.sub(r"(translate\(-?\d+\.\d)\d+", r"\1", svg)
-    svg = re.sub(r'(<use xlink:href="#g\d+") transform="translate\(([\d.]+) 0\)"', r'\1 x="\2"', svg)
-    return re.sub(r">\s+<", "><", svg).replace('"', "'")
+def page_svg(canvas: Canvas) -> bytes:
+    size = {"viewBox": f"0 0 {canvas.width:.1f} {ceil(canvas.height)}", "xmlns": "http://www.w3.org/2000/svg"}
+    style = {"font-family": f"{PAGE_FONT}, sans-serif", "font-size": str(SIZE), "stroke-linejoin": "round"}
+    svg = Element("svg", size | style)
+    for pen in sorted(canvas.shapes, key=lambda pen: pen.layer):
+        outlines = (_outline(shape, closed=bool(pen.fill)) for shape in canvas.shapes[pen])
+        SubElement(svg, "path", _paint(pen), d="".join(outlines))
+    for dot, points in canvas.dots.items():
+        group = SubElement(svg, "g", _paint(Pen(3, dot.fill, dot.stroke, 0.8)))
+        group.extend(_marker(dot, x, y) for x, y in points)
+    for label in canvas.labels:
+        style = {"text-anchor": _ANCHORS[label.align], "font-weight": "600" if label.bold else "400"}
+        text = SubElement(svg, "text", style, x=f"{label.x:.1f}", y=f"{label.baseline:.1f}", fill=label.colour)
+        text.text = label.text
+    return tostring(svg, encoding="unicode").encode()
 
 
-def _coarser_glyph(match: re.Match[str]) -> str:
-    """An outline in relative steps of 1/400 em, a fiftieth of a point here, in place of absolute 1/6,400."""
-    here, steps = [0, 0], []
-    for command, numbers in re.findall(r"([MLQC])([^MLQCz]*)", match[1]):
-        points = [round(float(number) / 16) for number in numbers.split()]
-        moved = points if command == "M" else [value - here[index % 2] for index, value in enumerate(points)]
-        steps.append(("M" if command == "M" else command.lower()) + " ".join(map(str, moved)))
-        here = points[-2:]
-    return f' d="{"".join(steps)}" transform="scale(.25)"'
+def _paint(pen: Pen) -> dict[str, str]:
+    paint = {"fill": pen.fill or "none"}
+    if pen.stroke:
+        paint |= {"stroke": pen.stroke, "stroke-width": str(pen.width)}
+    if pen.dashes:
+        paint["stroke-dasharray"] = " ".join(map(str, pen.dashes))
+    if pen.opacity < 1:
+        paint["fill-opacity"] = str(pen.opacity)
+    return paint
 
 
-def is_plain(label: Label) -> bool:
-    """Whether the page's own font is sure to have every character."""
-    return all(character.isascii() or character in "–−“”’…²" for character in label.text)
+def _outline(points: Sequence[Point], closed: bool) -> str:
+    return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in points) + "z" * closed
 
 
-def with_text(svg: str, labels: Sequence[Label]) -> str:
-    texts = "".join(
-        f"<text x='{label.x:.1f}' y='{label.baseline:.1f}' text-anchor='{_ANCHORS[label.align]}' fill='{label.colour}' "
-        f"font-weight='{600 if label.bold else 400}'>{escape(label.text)}</text>"
-        for label in labels
-    )
-    return svg.replace("</svg>", f"<g font-family='{PAGE_FONT}' font-size='{SIZE}'>{texts}</g></svg>")
+def _marker(dot: Dot, x: float, y: float) -> Element:
+    if dot.marker == "o":
+        return Element("circle", cx=f"{x:.1f}", cy=f"{y:.1f}", r=f"{dot.size / 2:.1f}")
+    style = MarkerStyle(dot.marker)
+    corners = style.get_transform().transform(style.get_path().vertices)
+    return Element("path", d=_outline([(x + dot.size * dx, y - dot.size * dy) for dx, dy in corners], closed=True))

@@ -1,5 +1,6 @@
 """One report: its sections, figures and glossary, assembled into a page for the screen or for print."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import count
@@ -7,11 +8,15 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
+from markupsafe import Markup
+
 from reportgen.errors import InputError
 from reportgen.plotting import Figure, draw_figures, model_colours
-from reportgen.plotting.figure import Format
 from reportgen.rendering.fonts import embedded_fonts
-from reportgen.rendering.templating import Templates, data_uri
+from reportgen.rendering.notes import author_sections
+from reportgen.rendering.pictures import Picture, ScreenPicture
+from reportgen.rendering.screen import downloads, with_labelled_cells
+from reportgen.rendering.templating import Templates
 from reportgen.rendering.views import Section, outline
 from reportgen.rendering.views.certainty import Certainty
 from reportgen.results import Results
@@ -19,17 +24,6 @@ from reportgen.wording import Vocabulary
 
 _PAGE_SIZES = ("a4", "letter")
 _MOST_PAGES = 14
-
-
-@dataclass(frozen=True)
-class Picture:
-    """A figure as templates see it. The drawing itself could write files, so it stays out of the sandbox."""
-
-    source: str
-    caption: str
-    alt: str
-    width: float
-    height: float
 
 
 @dataclass(frozen=True)
@@ -72,17 +66,23 @@ class Document:
         self._page_size = page_size.casefold()
         self._outline = outline(results)
         self._sections = self._outline[:1] if summary else self._outline
+        self._notes = [] if summary else author_sections(results.words.notes)
 
     def html(self) -> str:
-        return self._page(self._sections, self._pictures("svg"), self._fonts)
+        stacked = self._draw(column=True)
+        pictures = {key: ScreenPicture(figure, stacked.get(key, figure)) for key, figure in self._figures.items()}
+        return self._page(self._sections, pictures, self._fonts, on_screen=True)
 
     def for_print(self, zoom: Zoom, *, first_page_only: bool = False) -> str:
-        if first_page_only:
-            return self._page(self._sections[:1], {}, self._fonts, zoom)
-        return self._page(self._sections, self._pictures("page_svg"), self._fonts, zoom)
+        return self._page(self._sections[:1] if first_page_only else self._sections, self._printed, self._fonts, zoom)
 
     def _page(
-        self, sections: list[Section], figures: dict[str, Picture], fonts: dict[int, str], zoom: Zoom = _FULL_SIZE
+        self,
+        sections: list[Section],
+        figures: Mapping[str, Picture],
+        fonts: dict[int, str],
+        zoom: Zoom = _FULL_SIZE,
+        on_screen: bool = False,
     ) -> str:
         say = Vocabulary(self._results)
         context: dict[str, Any] = {
@@ -90,6 +90,7 @@ class Document:
             "say": say,
             "model_names": [say.model(model.name) for model in self._results.models],
             "alone": self._summary,
+            "on_screen": on_screen,
             "sections": {section.key: section for section in self._outline},
             "colours": model_colours(self._results),
             "figures": figures,
@@ -97,8 +98,22 @@ class Document:
             "glossary": Glossary(),
         }
         render = partial(self._templates.render, **context)
-        parts = [(each, render(f"sections/{each.key}.html", section=each, view=each.view)) for each in sections]
-        return f"{render('report.html', parts=parts, fonts=fonts, page_size=self._page_size, zoom=zoom)}\n"
+        bodies = [render(f"sections/{each.key}.html", section=each, view=each.view) for each in sections]
+        if len(bodies) > 1:
+            # They join the last section before the appendix, so that a house's own report.html prints them too.
+            for note in self._notes:
+                bodies[-2] += Markup('<section class="notes" id="{}">{}</section>').format(note.key, note.markup)
+        page = render(
+            "report.html",
+            parts=list(zip(sections, map(with_labelled_cells, bodies) if on_screen else bodies, strict=True)),
+            notes=self._notes,
+            downloads=downloads(self._results) if on_screen else {},
+            house_style=self._templates.has_house_style,
+            fonts=fonts,
+            page_size=self._page_size,
+            zoom=zoom,
+        )
+        return f"{page}\n"
 
     @cached_property
     def _fonts(self) -> dict[int, str]:
@@ -106,15 +121,16 @@ class Document:
         return embedded_fonts(self._page(self._sections, {}, {}) + self._results.to_json().decode())
 
     @cached_property
+    def _printed(self) -> dict[str, Picture]:
+        return {key: Picture(figure) for key, figure in self._figures.items()}
+
+    @cached_property
     def _figures(self) -> dict[str, Figure]:
+        return self._draw(column=False)
+
+    def _draw(self, column: bool) -> dict[str, Figure]:
         if self._summary:
             return {}
         views = (section.view for section in self._sections)
         focus = next((view.focus for view in views if isinstance(view, Certainty)), None)
-        return draw_figures(self._results, focus=focus.estimate.metric if focus else None)
-
-    def _pictures(self, form: Format) -> dict[str, Picture]:
-        return {
-            key: Picture(data_uri(f.save(form), "image/svg+xml"), f.caption, f.alt, f.width, f.height)
-            for key, f in self._figures.items()
-        }
+        return draw_figures(self._results, column=column, focus=focus.estimate.metric if focus else None)

@@ -12,7 +12,7 @@ from reportgen.rendering.templating import data_uri
 
 _FILES = {400: "SourceSansPro", 600: "SourceSansProSemibold"}
 # What the style sheet itself may print: page numbers, list markers, and capitals made from small letters.
-_ALWAYS = frozenset(map(chr, range(32, 127))) | frozenset("•·–−±“”’…²×†‡≤≥\u00a0")
+_ALWAYS = frozenset(map(chr, range(32, 127))) | frozenset("•·–−±“”’…²×†‡≤≥←→\u00a0")
 
 
 def embedded_fonts(text: str) -> dict[int, str]:

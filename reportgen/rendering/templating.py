@@ -70,6 +70,11 @@ class Templates:
             raise InputError(f'there is no file "{name}" in the templates folder')
         return data_uri(file.read_bytes(), mimetypes.guess_type(name)[0] or "application/octet-stream")
 
+    @property
+    def has_house_style(self) -> bool:
+        """Whether the folder may set colours of its own, which were chosen for a white page."""
+        return self.folder is not None and any((self.folder / name).is_file() for name in ("house.css", "style.css"))
+
     def _logo(self) -> str | None:
         return next((self.asset(name) for name in _LOGOS if self.folder and (self.folder / name).is_file()), None)
 

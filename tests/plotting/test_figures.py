@@ -165,15 +165,6 @@ def test_bytes_repeat_whatever_the_users_style_and_leave_it_alone(format, monkey
     assert len(fontManager.ttflist) == fonts
 
 
-def test_the_fullest_set_of_figures_leaves_room_in_a_megabyte():
-    files = [figure.save("svg") for figure in draw_figures(results_of("full")).values()]
-    assert sum(map(len, files)) < 500_000
-    for file in files:
-        elements = list(ElementTree.fromstring(file).iter())
-        used = {e.get("{http://www.w3.org/1999/xlink}href")[1:] for e in elements if e.tag.endswith("}use")}
-        assert used and used <= {e.get("id") for e in elements}
-
-
 def test_colours():
     assert list(model_colours(results_of("plain")).values()) == ["#16365c"]
     many = results_of("twenty_models")

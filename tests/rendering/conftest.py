@@ -93,7 +93,7 @@ def page(monkeypatch):
 
     def render(results, **options):
         with monkeypatch.context() as patch:
-            patch.setattr(document, "draw_figures", lambda _, focus: {})
+            patch.setattr(document, "draw_figures", lambda *_, **__: {})
             patch.setattr(document, "embedded_fonts", lambda _: {})
             return BeautifulSoup(render_html(results, **options), "html.parser")
 

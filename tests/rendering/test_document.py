@@ -17,7 +17,7 @@ def test_the_text_is_clean_and_every_link_leads_somewhere(any_results, page, wor
         assert not re.search(r"\b(nan|None|inf)\b(?! of)|\s[.,;:)]|\(\s|\.\.|[{}]|&\w+;", words(block)), words(block)
     ids = [element["id"] for element in made.select("[id]")]
     assert len(ids) == len(set(ids))
-    links = {link["href"][1:] for link in made.main.select("a")}
+    links = {link["href"][1:] for link in made.main.select("a:not([download])")}
     assert links <= set(ids)
     assert {entry["id"] for entry in made.select(".glossary p")} <= links
 

@@ -1,12 +1,11 @@
 """Markdown and CSV."""
 
-import csv
 import re
 from collections.abc import Sequence
-from io import StringIO
 
 from reportgen.rendering.paper.cells import Number, one_line
 from reportgen.rendering.paper.tables import Table
+from reportgen.rendering.spreadsheet import csv_text, text_cell
 
 
 def markdown(text: str) -> str:
@@ -21,16 +20,11 @@ def markdown_table(table: Table) -> str:
 
 
 def csv_table(table: Table) -> str:
-    """Begins with a byte order mark, without which Excel misreads accents."""
-    file = StringIO()
     rows: Sequence[Sequence[str]] = (table.header, *table.rows)
-    csv.writer(file).writerows([_for_spreadsheet(cell) for cell in row] for row in rows)
-    return "\ufeff" + file.getvalue()
+    return csv_text([_for_spreadsheet(cell) for cell in row] for row in rows)
 
 
 def _for_spreadsheet(cell: str) -> str:
     if isinstance(cell, Number):
         return cell.replace(",", "").replace("−", "-")
-    text = one_line(cell)
-    # A spreadsheet would run these as formulas. After an apostrophe they are text.
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return text_cell(one_line(cell))

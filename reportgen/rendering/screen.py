@@ -1,0 +1,47 @@
+"""What only the page on a screen has: tables that can restack, and the numbers as downloads."""
+
+import re
+
+from bs4 import BeautifulSoup, NavigableString
+from markupsafe import Markup
+
+from reportgen.rendering.spreadsheet import csv_text, text_cell
+from reportgen.rendering.templating import data_uri
+from reportgen.results import Estimate, Results
+from reportgen.wording import Vocabulary
+
+
+def with_labelled_cells(html: Markup) -> Markup:
+    """Gives each cell its column's heading, which a phone shows beside it in place of the heading row."""
+    return Markup(re.sub(r"<table\b.*?</table>", lambda table: _labelled(table[0]), html, flags=re.DOTALL))
+
+
+def _labelled(html: str) -> str:
+    table = BeautifulSoup(html, "html.parser")
+    headings = [" ".join(cell.get_text().split()) for cell in table.select("thead th")]
+    for row in table.select("tr"):
+        cells = row.find_all(("th", "td"), recursive=False)
+        if len(cells) == len(headings):
+            for cell, heading in zip(cells, headings, strict=True):
+                if cell.name == "td" and heading:
+                    cell["data-label"] = heading
+        # A browser copies a restacked row as plain text, in which only these tabs keep the columns apart.
+        row.clear()
+        row.extend([part for cell in cells for part in (NavigableString("\t"), cell)][1:])
+    return str(table)
+
+
+def downloads(results: Results) -> dict[str, str]:
+    """Data URIs by file name: a table that a spreadsheet opens, and the whole results."""
+    say = Vocabulary(results)
+    header = ("Model", "Measure", "Part", "Count", "Result", f"{say.level} low", f"{say.level} high", "How well known")
+    table = csv_text([header, *(_row(say, estimate) for estimate in results.estimates)])
+    return {
+        "numbers.csv": data_uri(table.encode(), "text/csv"),
+        "results.json": data_uri(results.to_json(), "application/json"),
+    }
+
+
+def _row(say: Vocabulary, estimate: Estimate) -> tuple[object, ...]:
+    names = (say.model(estimate.model), say.metric(estimate.metric), say.subset(estimate.subset) or "all")
+    return (*map(text_cell, names), estimate.n, estimate.value, estimate.low, estimate.high, estimate.verdict)

@@ -59,6 +59,8 @@ def read_cases(
         features.sheet.find(target, "--target")
     elif not is_sequence(target) or len(target) != len(features):
         raise InputError(f"X has {len(features):,} rows. Give y as a column's name, or with one value for each row.")
+    elif getattr(target, "ndim", 1) > 1 and target.shape[1:] != (1,):
+        raise InputError(f"y has the shape {target.shape}. Give one outcome at a time, with one value for each row.")
     resolver = Resolver(features.sheet, replace(read, truth=target))
     truth = resolver.one("truth")
     assert truth is not None
@@ -164,7 +166,7 @@ def _context(part: Part, read: ReadOptions, remarks: Remarks) -> tuple[pd.DataFr
 
 
 def _cells(column: Column) -> Any:
-    return pd.array(column.cells, dtype="str") if column.is_text else column.cells
+    return column.cells.to_pandas().array if column.is_text else column.cells
 
 
 def _own_values(target: Any, truth: Column, features: Features, table: Table, rows: Integers) -> NDArray[Any]:

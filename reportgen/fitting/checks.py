@@ -8,13 +8,29 @@ import pandas as pd
 from reportgen.fitting import duplicates, leakage
 from reportgen.fitting.data import Data
 from reportgen.fitting.splits import Split
-from reportgen.reading.remarks import quoted
+from reportgen.reading.remarks import quoted, quoted_list
+from reportgen.reading.values.column import Column
 from reportgen.results import Note
 from reportgen.table import Table
 
 
-def check(data: Data, splits: Sequence[Split], test: Data | None) -> Iterator[Note]:
+def check(data: Data, splits: Sequence[Split], test: Data | None, *, has_features: bool) -> Iterator[Note]:
+    """`has_features` is False where X is a precomputed kernel."""
+    cases = data.cases.table
+    if has_features:
+        yield from _check_features(data, splits, test)
+    if cases.cluster and any(split.divides(cases.cluster) for split in splits):
+        yield _panel_note(cases.cluster.name)
+    elif test is not None:
+        yield from _shared_clusters(cases, test.cases.table)
+    yield from _never_scored(cases, splits)
+
+
+def _check_features(data: Data, splits: Sequence[Split], test: Data | None) -> Iterator[Note]:
     cases, features = data.cases.table, data.features
+    for own in (data, test):
+        if own is not None and own.features.with_stray_text:
+            yield _stray_text_note(own.features.with_stray_text, is_test=own is test)
     identifiers = leakage.identifiers([column for column in features.sheet.columns if column.name in features.names])
     if features.typed is not None:
         yield from leakage.target_leaks(features.typed.drop(columns=identifiers).iloc[data.cases.rows], cases)
@@ -25,11 +41,21 @@ def check(data: Data, splits: Sequence[Split], test: Data | None) -> Iterator[No
         if test is not None and (test_rows := _comparable(test, identifiers)) is not None:
             truth = np.concatenate([cases.truth, test.cases.table.truth])
             yield from duplicates.overlap_with_test(pd.concat([rows, test_rows]), truth, len(rows))
-    if cases.cluster and any(split.divides(cases.cluster) for split in splits):
-        yield _panel_note(cases.cluster.name)
-    elif test is not None:
-        yield from _shared_clusters(cases, test.cases.table)
-    yield from _never_scored(cases, splits)
+
+
+def _stray_text_note(columns: Sequence[Column], *, is_test: bool) -> Note:
+    cells = sum(int(column.numerals.is_text.sum()) for column in columns)
+    example = columns[0].cell(int(columns[0].numerals.is_text.argmax()))
+    return Note(
+        "text_among_numbers",
+        f"Some {'of the test set’s ' if is_test else ''}measurements are not numbers.",
+        f"Among the numbers in {quoted_list(column.name for column in columns)}, {cells:,} "
+        f"{'cell holds' if cells == 1 else 'cells hold'} text, such as {quoted(example)}. Such cells count as missing, "
+        "except that an estimator of your own gets a frame or an array as you gave it.",
+        "Replace each with a number, such as half the detection limit. If the column holds codes, put a letter "
+        "before each.",
+        "warning",
+    )
 
 
 def _comparable(data: Data, identifiers: Sequence[str]) -> pd.DataFrame | None:
@@ -38,7 +64,7 @@ def _comparable(data: Data, identifiers: Sequence[str]) -> pd.DataFrame | None:
     if frame is None:
         if getattr(given, "ndim", 1) != 1 or not all(isinstance(document, str) for document in given):
             return None
-        frame = pd.DataFrame({"X": pd.array(list(given), dtype="str")})
+        frame = pd.DataFrame({"X": list(given)})
     frame = frame.drop(columns=list(identifiers)).iloc[data.cases.rows]
     return None if frame.empty else frame
 

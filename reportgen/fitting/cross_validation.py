@@ -11,9 +11,13 @@ from reportgen.errors import InputError
 from reportgen.fitting import built_in, predictions
 from reportgen.fitting.checks import check
 from reportgen.fitting.data import Data, read_test_set, read_training
-from reportgen.fitting.models import describe, name_models, predict_classes, seeded_copy
+from reportgen.fitting.description import describe
+from reportgen.fitting.estimators import is_pairwise, is_prefitted, seeded_copy
+from reportgen.fitting.fits import Job, Output
+from reportgen.fitting.leakage import prefitted_note
+from reportgen.fitting.models import name_models, predict_classes
 from reportgen.fitting.options import FitOptions
-from reportgen.fitting.running import Job, Output, run_jobs
+from reportgen.fitting.running import run_jobs
 from reportgen.fitting.splits import Split, make_splits
 from reportgen.reading import ReadOptions, read_predictions, read_test
 from reportgen.reading.remarks import quoted
@@ -33,6 +37,12 @@ class _Learner:
     def view(self, data: Data) -> Any:
         return data.features.typed if self.is_built_in else data.features.given
 
+    def is_prefitted(self, data: Data) -> bool:
+        if self.is_built_in:
+            return False
+        rows = data.cases.rows
+        return is_prefitted(self.estimator, _safe_indexing(self.view(data), rows[:: 1 + len(rows) // 200]))
+
 
 def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptions) -> tuple[Table, Table | None]:
     destination = predictions.destination(fit.save_predictions, inputs=(X, fit.test))
@@ -45,20 +55,29 @@ def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptio
     cases = data.cases
     splitter_input = None if fit.splitter is None else _safe_indexing(data.features.given, cases.rows)
     splits, splitting = make_splits(cases.table, splitter_input, cases.y[cases.rows], fit)
-    data.remarks.notes += check(data, splits, test)
     learners = {name: _learner(name, model, data, splits, fit.seed) for name, model in named.items()}
+    pairwise = any(is_pairwise(learner.estimator) for learner in learners.values())
+    prefitted = tuple(name for name, learner in learners.items() if learner.is_prefitted(data))
+    if prefitted:
+        data.remarks.note(prefitted_note(prefitted))
+    data.remarks.notes += check(data, splits, test, has_features=not pairwise)
     outputs = _fit_all(learners, data, splits, test, fit)
+    for name, own in outputs.items():
+        if any(output.was_renumbered for output in own):
+            data.remarks.infer(f"{quoted(name)} refused the classes' names, so it was given them numbered from 0.")
 
     layout = predictions.Layout.of(outputs, cases.table, read.threshold)
     frame, options = layout.out_of_fold(cases, splits, {name: own[: len(splits)] for name, own in outputs.items()})
     table = _finished(read_predictions(frame, options, cases.table.classes), data, list(named))
     never_scored = len(cases.table) - frame[ROW_INDEX].nunique()
     fitting = Fitting(
-        data.features.names,
+        ("X",) if pairwise else data.features.names,
         splitting,
         {name: learner.description for name, learner in learners.items()},
         float(np.mean([len(split.training) for split in splits])) / len(cases.table),
         never_scored,
+        prefitted,
+        pairwise,
     )
     dropped = (len(data.features) - len(cases.table)) * splits[-1].repeat
     # Where the folds overlap, the rows that are counted are predictions, and a row that was never scored made none.
@@ -94,11 +113,22 @@ def _fit_all(
     examples = np.unique(cases.table.truth, return_index=True)[1][: len(cases.table.classes)]
     classes = tuple(cases.y[rows[examples]].tolist())
     of_repeat = " of repeat {}" if splits[-1].repeat > 1 else ""
-    plans = [(f"in fold {s.fold}{of_repeat.format(s.repeat)}", rows[s.training], data, rows[s.scored]) for s in splits]
+    plans = [(f"in fold {s.fold}{of_repeat.format(s.repeat)}", s.training, data, rows[s.scored]) for s in splits]
     if test is not None:
-        plans.append(("on all the training data, for the test set", rows, test, test.cases.rows))
+        plans.append(("on all the training data, for the test set", np.arange(len(rows)), test, test.cases.rows))
     jobs = [
-        Job(name, place, learner.estimator, learner.view(data), cases.y, training, learner.view(new), scored, classes)
+        Job(
+            model=name,
+            place=place,
+            estimator=learner.estimator,
+            X=learner.view(data),
+            y=cases.y,
+            training=rows[training],
+            clusters=None if cases.table.cluster is None else cases.table.cluster.codes[training],
+            new=learner.view(new),
+            scored=scored,
+            classes=classes,
+        )
         for name, learner in learners.items()
         for place, training, new, scored in plans
     ]

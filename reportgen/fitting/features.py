@@ -11,9 +11,11 @@ from scipy import sparse
 from reportgen.arguments import is_path
 from reportgen.errors import InputError
 from reportgen.reading import Dataset, ReadOptions, read_dataset
+from reportgen.reading.dataset import feature_numbers
 from reportgen.reading.formats.records import is_frame, is_sequence, named_columns
 from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.remarks import quoted, quoted_list
+from reportgen.reading.values.column import Column
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,8 @@ class Features:
     typed: pd.DataFrame | None
     #: None where X has no named columns.
     dataset: Dataset | None = None
+    #: The columns behind `typed`, as they were read. Empty for an array of numbers.
+    cells: tuple[Column, ...] = ()
 
     def __len__(self) -> int:
         return int(self.given.shape[0]) if hasattr(self.given, "shape") else len(self.given)
@@ -41,6 +45,16 @@ class Features:
             return tuple(self.typed.columns)
         shape: Any = getattr(self.given, "shape", ())
         return tuple(_numbered(shape[1])) if len(shape) == 2 else ("X",)
+
+    @property
+    def with_stray_text(self) -> list[Column]:
+        """The numeric features in which some cells, such as "<0.5", are not numbers."""
+        if self.typed is None:
+            return []
+        numeric = [
+            column for column in self.cells if column.name in self.typed and _is_numeric(self.typed[column.name])
+        ]
+        return [column for column in numeric if column.numerals.is_text.any()]
 
     def without(self, names: Collection[str]) -> "Features":
         if self.dataset is None or self.typed is None:
@@ -67,10 +81,10 @@ class Features:
         for name, column in found.items():
             assert column is not None
             if _is_numeric(training.typed[name]):
-                typed[name] = column.numbers()
+                typed[name] = feature_numbers(column) if column.is_numeric else column.numbers()
             else:
                 own = self.dataset.frame[column.name]
-                typed[name] = pd.Series(pd.array(column.as_text(), dtype="str")).where(own.notna())
+                typed[name] = column.as_text().to_pandas().where(own.notna())
         frame = pd.DataFrame(typed)
         headers = list(training.given.columns)
         is_as_given = self.given is not self.dataset.frame and set(headers) <= set(self.given.columns)
@@ -91,7 +105,7 @@ def read_features(X: Any, read: ReadOptions) -> Features:
     if is_path(X) or is_frame(X) or isinstance(X, Mapping):
         dataset = read_dataset(X, read)
         is_polars = hasattr(X, "get_columns")
-        return Features(X if is_polars else dataset.frame, dataset.frame, dataset)
+        return Features(X if is_polars else dataset.frame, dataset.frame, dataset, tuple(dataset.sheet.columns))
     if sparse.issparse(X):
         return Features(X if X.format in ("csr", "csc") else X.tocsr(), None)
     if not is_sequence(X) or not len(X):
@@ -103,8 +117,10 @@ def read_features(X: Any, read: ReadOptions) -> Features:
         return Features(X, None)
     frame = pd.DataFrame(X).infer_objects()
     frame.columns = pd.Index(_numbered(frame.shape[1]))
-    kinds = {name: "float64" if pd.api.types.is_numeric_dtype(kind) else "str" for name, kind in frame.dtypes.items()}
-    return Features(X, frame.astype(kinds if "str" in kinds.values() else "float64"))
+    if all(map(pd.api.types.is_numeric_dtype, frame.dtypes)):
+        return Features(X, frame.astype("float64"))
+    dataset = read_dataset(dict(frame.items()), read)
+    return Features(X, dataset.frame.reindex(columns=frame.columns), cells=tuple(dataset.sheet.columns))
 
 
 def _from_pandas(X: pd.DataFrame, read: ReadOptions) -> Features:
@@ -116,8 +132,9 @@ def _from_pandas(X: pd.DataFrame, read: ReadOptions) -> Features:
     typed = dataset.frame[[name for name in dataset.frame.columns if name in columns]].copy()
     for name in typed.columns:
         if isinstance(columns[name].dtype, pd.CategoricalDtype) and _is_numeric(typed[name]):
-            typed[name] = pd.array(dataset.sheet.find(name, "X").as_text(), dtype="str")
-    return Features(X, typed, dataset)
+            text = dataset.sheet.find(name, "X").as_text().to_pandas()
+            typed[name] = text.where(text.notna())
+    return Features(X, typed, dataset, tuple(dataset.sheet.columns))
 
 
 def _is_numeric(values: "pd.Series[Any]") -> bool:

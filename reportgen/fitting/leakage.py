@@ -81,6 +81,18 @@ def identifier_note(names: Sequence[str], notes: Sequence[Note]) -> Note:
     )
 
 
+def prefitted_note(models: Sequence[str]) -> Note:
+    return Note(
+        "model_not_refitted",
+        "A model was not refitted, so these scores may be far too good.",
+        f"All or part of {quoted_list(models)} was fitted beforehand, and stayed the same in every fold. If that fit "
+        "used any of these rows, the model had already seen the answers that it is scored on.",
+        "Give the estimator unfitted, with no frozen part. To judge a finished model on rows that it has never seen, "
+        "give its predictions to reportgen audit.",
+        "warning",
+    )
+
+
 def _giveaway(code: str, title: str, how: str, names: Sequence[str], cases: Table) -> Note:
     subject = f"The column {quoted(names[0])}" if len(names) == 1 else f"Each of the columns {quoted_list(names)}"
     return Note(

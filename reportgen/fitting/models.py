@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.base import is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
 
 from reportgen import limits
@@ -45,24 +45,6 @@ def predict_classes(models: Mapping[str, Any]) -> bool | None:
             "so they cannot be compared. Give models of one kind."
         )
     return bool(classifiers) if classifiers or regressors else None
-
-
-def describe(estimator: Any) -> str:
-    # Not repr(), which may hold paths and memory addresses.
-    if isinstance(estimator, Pipeline):
-        return ", then ".join(describe(step) for _, step in estimator.steps if step not in (None, "passthrough"))
-    return type(estimator).__name__
-
-
-def seeded_copy(estimator: Any, seed: int) -> Any:
-    """An unfitted copy, in which every part that has no seed of its own has this one."""
-    copy = clone(estimator, safe=False)
-    if hasattr(copy, "get_params"):
-        for part in (copy, *copy.get_params(deep=True).values()):
-            # A class given as a parameter is shared with the user, and is not ours to change.
-            if getattr(part, "random_state", seed) is None and not isinstance(part, type):
-                part.random_state = seed
-    return copy
 
 
 def _default_name(model: Any) -> str:

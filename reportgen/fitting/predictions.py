@@ -12,7 +12,7 @@ from reportgen.arguments import is_path
 from reportgen.errors import InputError, OutputError
 from reportgen.files import write_whole
 from reportgen.fitting.cases import Cases
-from reportgen.fitting.running import Output
+from reportgen.fitting.fits import Output
 from reportgen.fitting.splits import Split
 from reportgen.reading import ReadOptions
 from reportgen.reading.formats.records import is_sequence

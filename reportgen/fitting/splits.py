@@ -11,6 +11,7 @@ from sklearn.model_selection import check_cv
 
 from reportgen import limits
 from reportgen.errors import InputError
+from reportgen.fitting.description import describe
 from reportgen.fitting.options import FitOptions
 from reportgen.reading.names import plain_number
 from reportgen.reading.remarks import quoted
@@ -32,7 +33,7 @@ def make_splits(cases: Table, X: Any, y: Any, fit: FitOptions) -> tuple[list[Spl
     """The splits of `cases`, and how they were made in plain words. X and y are only for the user's splitter."""
     if fit.splitter is not None:
         splits = _from_splitter(cases, X, y, fit)
-        return splits, "as given" if isinstance(fit.splitter, list | tuple) else f"by {type(fit.splitter).__name__}"
+        return splits, f"by {describe(fit.splitter)}" if hasattr(fit.splitter, "split") else "as given"
     whole = "" if cases.cluster is None else f", keeping each {quoted(cases.cluster.name)} whole"
     if cases.time is not None:
         if fit.repeat_count > 1:
@@ -138,10 +139,9 @@ def _from_splitter(cases: Table, X: Any, y: Any, fit: FitOptions) -> list[Split]
     except (ValueError, TypeError, IndexError) as error:
         hint = " Give the groups as cluster=." if "'groups'" in str(error) else ""
         raise InputError(f"cv could not split the rows: {error}{hint}") from error
-    if not 2 <= len(pairs) <= limits.FOLDS:
-        many = _count(len(pairs), "split") if len(pairs) < 2 else f"more than {limits.FOLDS:,} splits"
-        otherwise = ", or give a single held-out set as test=" if len(pairs) == 1 else ""
-        raise InputError(f"cv makes {many}. Give a splitter that makes from 2 to {limits.FOLDS:,}{otherwise}.")
+    if not 1 <= len(pairs) <= limits.FOLDS:
+        many = f"more than {limits.FOLDS:,}" if pairs else "no"
+        raise InputError(f"cv makes {many} splits. Give a splitter that makes from 1 to {limits.FOLDS:,}.")
     splits = [Split(training, scored, fold) for fold, (training, scored) in enumerate(pairs, 1)]
     for split in splits:
         _check_separation(cases, split)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from reportgen.reading.formats.files import load
@@ -13,6 +14,7 @@ from reportgen.reading.roles.hints import suggest_structure
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.numerals import MISSING_WORDS
 from reportgen.results import Note, Source
+from reportgen.table import Floats
 
 #: Among words, "NA" and "None" may be a region or a grade, but a feature loses nothing by having them as missing.
 _MISSING_FEATURE = MISSING_WORDS - {"none", "-", "--", "–", "—", "."}
@@ -39,12 +41,28 @@ def read_dataset(data: Any, options: ReadOptions) -> Dataset:
     return Dataset(frame, sheet.name, sheet.sources, tuple(remarks.inferred), tuple(remarks.notes), sheet)
 
 
+def feature_numbers(column: Column) -> Floats:
+    """The column's numbers, with NaN for a cell such as "<0.5"."""
+    values = np.full(len(column), np.nan)
+    readable = np.flatnonzero(~column.numerals.is_text)
+    values[readable] = (column if len(readable) == len(column) else column.take(readable)).numbers()
+    return values
+
+
+def _is_quantity(column: Column) -> bool:
+    """Many different numbers with a few remarks among them are measurements. Codes such as 1, 2 and 3+ are not."""
+    if not len(column.sample.present):
+        return False
+    is_text = column.numerals.is_text
+    if not is_text.any():
+        return True
+    numbers, remarks = len(np.unique(column.present)), len(np.unique(column.codes[is_text]))
+    return numbers > 10 and remarks <= numbers / 4
+
+
 def _as_feature(column: Column) -> "pd.Series[Any]":
-    # A slip among many measurements is an error to report; codes such as 1, 2 and 3+ are categories.
-    if column.is_numeric and (
-        not (is_text := column.numerals.is_text).any() or (is_text.mean() < 0.02 and column.distinct > 20)
-    ):
-        return pd.Series(column.numbers())
-    text = pd.Series(pd.array(column.as_text(), dtype="str"))
+    if _is_quantity(column):
+        return pd.Series(feature_numbers(column))
+    text: pd.Series[Any] = column.as_text().to_pandas()
     is_missing = column.spread([level.lower() in _MISSING_FEATURE for level in column.levels], True)
     return pd.Series(float("nan"), index=text.index) if is_missing.all() else text.mask(is_missing)

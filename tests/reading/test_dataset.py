@@ -1,7 +1,5 @@
 import numpy as np
-import pytest
 
-from reportgen.errors import InputError
 from reportgen.reading import ReadOptions, read_dataset
 
 TEXT = ";Size;job;code;region\n0;1,5;nurse;007;NA\n1;?;?;010;EU\n2;NA;;1;EU\n3;2;None;1;EU\n"
@@ -12,12 +10,6 @@ def test_features_are_numbers_or_text(save):
     assert list(frame.columns) == ["Size", "job", "code", "region"]
     np.testing.assert_array_equal(frame["Size"], [1.5, np.nan, np.nan, 2])
     assert frame["job"].isna().tolist() == [False, True, True, False]
-
-
-def test_a_slip_among_measurements_is_reported(save):
-    rows = "".join(f"{number / 7},1\n" for number in range(99))
-    with pytest.raises(InputError, match=r"row 101, column “x”: “1\.2\.3” is not a number"):
-        read_dataset(save(f"x,y\n{rows}1.2.3,0\n"), ReadOptions())
 
 
 def test_real_data_with_question_marks(real):

@@ -69,7 +69,9 @@ def as_matrix(output: Output, classes: Classes, order: Sequence[str], remarks: R
             f"{'include a negative one' if matrix[first].min() < -1e-6 else f'sum to {sums[first]:.3g}'} "
             f"({rows_phrase(int(faulty.sum()))} in all). Correct them to lie between 0 and 1, and to sum to 1."
         )
-    remarks.note(_unnormalised(output.name))
+    # Scores that cancel out are margins, such as a support vector machine's, which nobody means as probabilities.
+    if sums.any():
+        remarks.note(_unnormalised(output.name))
     unscored = np.setdiff1d(np.arange(len(order)), positions)
     matrix[:, unscored] = min(matrix.min(), 0)
     return matrix, False

@@ -1,0 +1,78 @@
+"""What a user's estimator is made of, and what it needs in order to be fitted."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from sklearn import config_context
+from sklearn.base import clone
+from sklearn.model_selection._search import BaseSearchCV
+from sklearn.utils import get_tags
+from sklearn.utils.metadata_routing import get_routing_for_object
+
+
+def seeded_copy(estimator: Any, seed: int) -> Any:
+    """An unfitted copy, in which every part that has no seed of its own has this one."""
+    copy = clone(estimator, safe=False)
+    for part in _parts(copy):
+        if not _is_frozen(part) and getattr(part, "random_state", seed) is None:
+            part.random_state = seed
+    return copy
+
+
+def is_prefitted(estimator: Any, some_rows: Any) -> bool:
+    """Whether a fresh copy still holds what was learned before: it has a frozen part, or predicts without a fit."""
+    copy = clone(estimator, safe=False)
+    if any(_is_frozen(part) for part in _parts(copy)):
+        return True
+    try:
+        return len(np.unique(copy.predict(some_rows))) > 1
+    except Exception:
+        return False
+
+
+def is_pairwise(estimator: Any) -> bool:
+    """Whether it takes a precomputed kernel or distances, with a column for each training row."""
+    try:
+        return bool(get_tags(estimator).input_tags.pairwise)
+    except AttributeError:
+        return False
+
+
+def fit_estimator(estimator: Any, X: Any, y: Any, clusters: Any) -> None:
+    """Hands the clusters to any splitter inside the estimator that takes groups."""
+    splitters = [part for part in _parts(estimator) if hasattr(part, "get_n_splits")]
+    grouped = [part for part in splitters if get_routing_for_object(part).consumes("split", ["groups"])]
+    if grouped and clusters is None:
+        raise ValueError(f"its {type(grouped[0]).__name__} needs groups. Give them as cluster=.")
+    # A search takes groups for its own splitter. Any other needs metadata routing, which some estimators lack.
+    own = estimator.cv if isinstance(estimator, BaseSearchCV) else None
+    if any(splitter is not own for splitter in grouped):
+        with config_context(enable_metadata_routing=True):
+            estimator.fit(X, y, groups=clusters)
+    elif grouped:
+        estimator.fit(X, y, groups=clusters)
+    else:
+        estimator.fit(X, y)
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    """The value and every object among its parameters, through steps and grids."""
+    # A class given as a parameter is shared with the user, and is not ours to change.
+    if isinstance(value, type):
+        return
+    if isinstance(value, Mapping):
+        inside = list(value.values())
+    elif isinstance(value, list | tuple):
+        inside = list(value)
+    else:
+        yield value
+        is_open = hasattr(value, "get_params") and not _is_frozen(value)
+        inside = list(value.get_params(deep=False).values()) if is_open else []
+    for item in inside:
+        yield from _parts(item)
+
+
+def _is_frozen(part: Any) -> bool:
+    """Such a part is the user's own object, and not a copy."""
+    return hasattr(part, "fit") and hasattr(part, "__sklearn_clone__") and part.__sklearn_clone__() is part

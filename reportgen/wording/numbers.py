@@ -1,49 +1,57 @@
 """The one place that rounds numbers. The digits shown follow the width of the interval."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import floor, log10
 
 UNDEFINED = "undefined"
+# As a share of the last digit shown, a gap this small is floating-point error.
+_NOISE = 1e-7
+_MOST_EXTRA = 12
 
 
 @dataclass(frozen=True)
 class Digits:
-    """How to write a value and the numbers that stand beside it."""
+    """How to write a value and the numbers that stand beside it.
 
-    #: Decimal places; negative rounds to tens, hundreds and so on.
+    A number gets further digits where rounding would carry it onto or past zero, 100% or one of `marks`.
+    """
+
+    #: Decimal places; negative rounds to tens, hundreds and so on, but never to fewer than two figures.
     places: int
     percent: bool = False
+    #: The values that a verdict turns on, such as a requirement's bound.
+    marks: tuple[float, ...] = ()
 
     def bare(self, value: float | None, signed: bool = False) -> str:
         """Without the percent sign, as the ends of a range are written."""
         if value is None:
             return UNDEFINED
-        shown = round(value * 100 if self.percent else value, self.places) + 0.0
+        places = self._places_for(value)
+        shown = round(value * self._scale, places) + 0.0
         sign = "+" if signed and shown else ""
-        if shown and (self.places > 8 or abs(shown) >= 1e13):
-            text = f"{shown:{sign}.{min(15, max(0, _magnitude(shown) + self.places))}e}"
-        elif self.places <= -6 and shown:
+        if shown and (places > 8 or abs(shown) >= 1e13):
+            text = f"{shown:{sign}.{min(15, max(0, _magnitude(shown) + places))}e}"
+        elif self.places <= -6 and abs(shown) >= 1e6:
             power, word = (9, "billion") if abs(shown) >= 1e9 else (6, "million")
-            text = f"{shown / 10**power:{sign},.{max(self.places + power, 0)}f} {word}"
+            text = f"{shown / 10**power:{sign},.{max(places + power, 0)}f} {word}"
         else:
-            text = f"{shown:{sign},.{max(self.places, 0) if self.places <= 8 else 0}f}"
+            text = f"{shown:{sign},.{max(places, 0) if places <= 8 else 0}f}"
         return text.replace("-", "−")
 
     def value(self, value: float | None) -> str:
-        """A share that is not exactly none or all is never rounded to 0% or 100%."""
-        if value is None or not self.percent:
-            return self.bare(value)
-        digits = self
-        while 0 < value < 1 and digits.places < 6 and float(digits.bare(value).replace(",", "")) in (0, 100):
-            digits = Digits(digits.places + 1, percent=True)
-        return digits.bare(value) + "%"
+        return self.bare(value) + "%" * (self.percent and value is not None)
 
     def range(self, low: float | None, high: float | None) -> str:
-        return "no range" if low is None or high is None else f"{self.bare(low)} to {self.bare(high)}"
+        if low is None or high is None:
+            return "no range"
+        digits = self.apart(low, high)
+        return f"{digits.bare(low)} to {digits.bare(high)}"
 
     def spoken_range(self, low: float | None, high: float | None) -> str:
         """For a sentence: "5% to 32%"."""
-        return " to ".join(self.bare(end) + "%" * self.percent for end in (low, high))
+        digits = self.apart(low, high)
+        return f"{digits.value(low)} to {digits.value(high)}"
 
     def amount(self, difference: float | None) -> str:
         """The size of a difference: "4.2 points" between shares, "0.03" otherwise."""
@@ -51,6 +59,36 @@ class Digits:
             return UNDEFINED
         text = self.bare(abs(difference))
         return f"{text} point{'' if text == '1' else 's'}" if self.percent else text
+
+    def apart(self, *values: float | None) -> "Digits":
+        """These digits, or as many more as it takes for values that differ to look different."""
+        known = sorted(value for value in values if value is not None)
+        pairs = [(a, b) for a, b in pairwise(known) if self._side(a, b)]
+        finer = (replace(self, places=self.places + more) for more in range(_MOST_EXTRA))
+        return next((d for d in finer if all(d._rounded(a) < d._rounded(b) for a, b in pairs)), self)
+
+    @property
+    def _scale(self) -> int:
+        return 100 if self.percent else 1
+
+    def _rounded(self, value: float) -> float:
+        return round(value * self._scale, self._places_for(value))
+
+    def _places_for(self, value: float) -> int:
+        least = self.places
+        if least < 0 and value:
+            least = min(0, max(least, 1 - _magnitude(value)))
+        marks = (0, *self.marks, *([1] if self.percent else []))
+        for places in range(least, least + _MOST_EXTRA):
+            shown = round(value * self._scale, places) / self._scale
+            if all(self._side(shown, mark) == self._side(value, mark) for mark in marks):
+                return places
+        return least
+
+    def _side(self, value: float, mark: float) -> int:
+        """1 above the mark, −1 below it, and 0 where only floating-point error parts them."""
+        noise = _NOISE * 10.0 ** -max(self.places, 0) / self._scale
+        return 0 if abs(value - mark) <= noise else 1 if value > mark else -1
 
 
 def digits_for(value: float | None, low: float | None, high: float | None, percent: bool = False) -> Digits:
@@ -71,7 +109,8 @@ def roughly(number: float, figures: int = 2) -> str:
     """To a few significant figures, for a number that is itself approximate."""
     if not number:
         return "0"
-    text = Digits(figures - 1 - _magnitude(number)).bare(number)
+    places = figures - 1 - _magnitude(number)
+    text = Digits(places).bare(round(number, places))
     return text.rstrip("0").rstrip(".") if "." in text and text[-1].isdigit() and "e" not in text else text
 
 
@@ -85,10 +124,11 @@ def as_given(number: float, percent: bool = False) -> str:
     return (f"{number * 100:.10g}%" if percent else f"{number:,.10g}").replace("-", "−")
 
 
-def p_value(p: float | None) -> str:
+def p_value(p: float | None, confidence: float = 0.95) -> str:
+    """Never rounded onto the level at which it would decide."""
     if p is None:
         return UNDEFINED
-    return "< 0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
+    return "< 0.001" if p < 0.001 else Digits(3 if p < 0.1 else 2, marks=(1 - confidence,)).bare(p)
 
 
 def _magnitude(number: float) -> int:

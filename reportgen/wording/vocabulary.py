@@ -1,12 +1,16 @@
 """The reader's words for one set of results. Everything returned is plain text, to be escaped where it is written."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
 
-from reportgen.catalogue import describe_metric
-from reportgen.results import Baseline, Comparison, Estimate, Need, Results, Subset
+from reportgen.catalogue import Metric, describe_metric
+from reportgen.results import Baseline, Comparison, Drift, Estimate, Gap, Need, Results, Subset
 from reportgen.wording import numbers
 from reportgen.wording.numbers import Digits
+from reportgen.wording.sentences import Slot, sentence
+from reportgen.wording.sentences import sentence_case as sentence_case
 
 _CODES = frozenset({"true", "false", "yes", "no", "y", "n", "t", "f", "positive", "negative"})
 # Endings that mark a noun's number, each with the other number's. Inflection libraries turn "slice" into "slouse".
@@ -27,10 +31,12 @@ _SINGULARS = (
     (r"(s|x|ch|sh)$", r"\1es"),
     (r"$", "s"),
 )
-_PROPER_NAMES = ("Brier", "Cohen", "Matthews", "F1")
+_PROPER_NAMES = ("Brier", "Cohen", "Matthews", "F1", "Spearman", "Pearson", "Gini", "Kolmogorov", "Harrell")
 
 
 class Vocabulary:
+    """Called with a key of the catalogue, it gives that sentence with its slots filled."""
+
     def __init__(self, results: Results) -> None:
         self.results = results
         self._words = results.words
@@ -38,97 +44,149 @@ class Vocabulary:
         self.cluster, self.clusters = _noun_forms(results.words.cluster_unit or "cluster")
         self.level = numbers.as_given(results.confidence, percent=True)
 
+    def __call__(self, key: str, /, **slots: Slot) -> str:
+        return sentence(key, **{**self.standing_slots, **slots})
+
+    @cached_property
+    def standing_slots(self) -> dict[str, Slot]:
+        """Those that every sentence may use. `units` are what was sampled: the clusters, or else the cases."""
+        lead = self.results.lead_model
+        return {
+            "case": self.case,
+            "cases": self.cases,
+            "cluster": self.cluster,
+            "clusters": self.clusters,
+            "units": self.clusters if self.results.design.clusters else self.cases,
+            "level": self.level,
+            "positives": self.noun("positives"),
+            "negatives": self.noun("negatives"),
+            "model": self.subject(lead),
+            "it": self.subject(lead) if len(self.results.models) > 1 else sentence("words.it"),
+        }
+
+    def record(self, metric: str) -> Metric:
+        """Every fact about a metric comes through here."""
+        return describe_metric(metric)
+
     def model(self, name: str) -> str:
         return self._words.names.get(name, name)
 
     def subject(self, name: str) -> str:
         """A model inside a sentence: "the model" when it is alone, and otherwise its name in quotes."""
-        return "the model" if len(self.results.models) == 1 else f"“{self.model(name)}”"
+        is_alone = len(self.results.models) == 1 and self.results.task != "mean"
+        return sentence("words.the_model") if is_alone else quoted(self.model(name))
 
     def label(self, label: str) -> str:
         return self._words.labels.get(label, label)
 
     def metric(self, key: str) -> str:
-        record = describe_metric(key)
+        record = self.record(key)
         return (record.clinical_label if self._words.terms == "clinical" else None) or record.label
 
     def metric_in_sentence(self, key: str) -> str:
         if key == "mean":
-            return "the average"
+            return self("words.the_average")
         label = self.metric(key)
-        is_name = label.startswith(_PROPER_NAMES) or not describe_metric(key).tasks
+        is_name = label.startswith(_PROPER_NAMES) or label[1:2].isupper() or label == key
         return label if is_name else label[0].lower() + label[1:]
 
+    def metric_of(self, key: str, model: str) -> str:
+        """ "recall", or with several models "recall of “New”"."""
+        name = self.metric_in_sentence(key)
+        return self("words.of_model", what=name, model=self.subject(model)) if len(self.results.models) > 1 else name
+
+    def metrics(self, keys: Iterable[str]) -> str:
+        return listed([self.metric_in_sentence(key) for key in keys], 5)
+
     def meaning(self, key: str) -> str:
-        several = self.results.task == "multiclass"
-        return describe_metric(key).meaning.format(
-            case=self.case,
-            cases=self.cases,
-            positives=f"{self.cases} of a class" if several else self.noun("positives"),
-            negatives="others" if several else self.noun("negatives"),
-        )
+        slots = self.standing_slots
+        if self.results.task == "multiclass":
+            slots = slots | {"positives": self("words.members_of_a_class"), "negatives": self("words.others")}
+        return self.record(key).meaning.format_map(slots)
+
+    def term(self, key: str) -> str:
+        """The name of a term of the glossary, such as "bootstrap" or "metric:recall"."""
+        return self.metric(key.removeprefix("metric:")) if key.startswith("metric:") else key
+
+    def definition(self, key: str) -> str:
+        if key.startswith("metric:"):
+            return self.meaning(key.removeprefix("metric:"))
+        return self(f"glossary.{key.replace(' ', '_')}")
 
     def noun(self, counted: str, number: float = 2, subset: Subset | None = None) -> str:
         """What is counted, singular or plural: "ME2 proteins", "alarm", "patients"."""
-        one = round(number) == 1
-        unit = self.case if one else self.cases
-        label = (subset or {}).get("class")
-        if counted == "alarms" and label is not None and self.results.task == "multiclass":
-            return f"answer{'' if one else 's'} of “{self.label(label)}”"
-        if counted in ("positives", "negatives", "members"):
-            if label is None or counted != "members":
-                if not self.results.classes:
-                    return unit
-                if self.results.task != "binary":
-                    return f"{unit} of the rarest class"
-                label = self.results.classes[counted != "negatives"].label
-            return f"{self._class_adjective(label)} {unit}"
-        return {
-            "cases": unit,
-            "alarms": "alarm" if one else "alarms",
-            "all_clears": "all-clear" if one else "all-clears",
-            "clusters": self.cluster if one else self.clusters,
-            "blocks": "independent stretch of time" if one else "independent stretches of time",
-        }[counted]
+        results, n, label = self.results, round(number), (subset or {}).get("class")
+        if counted == "clusters":
+            return self.cluster if n == 1 else self.clusters
+        if counted == "alarms" and label is not None and results.task == "multiclass":
+            return sentence("words.members.answers", n=n, label=self.label(label))
+        if counted == "members" and label is not None:
+            return self._members(label, n)
+        if counted not in ("cases", "positives", "negatives", "members"):
+            return sentence(f"words.noun.{counted}", n=n)
+        if counted == "cases" or not results.classes:
+            return self.case if n == 1 else self.cases
+        if results.task != "binary":
+            return sentence("words.members.rarest", n=n, case=self.case, cases=self.cases)
+        return self._members(results.classes[counted != "negatives"].label, n)
 
     def counted(self, number: float, counted: str = "cases", subset: Subset | None = None) -> str:
         """A count with its noun: "51 ME2 proteins"."""
         return f"{numbers.count(number)} {self.noun(counted, number, subset)}"
 
     def need(self, need: Need, subset: Subset | None = None) -> str:
-        """Completes "it takes ...": "about 390 ME2 proteins (330 more): some 11,000 proteins in all"."""
-        text = f"about {numbers.roughly(need.more)} more {self.noun(need.counted, need.more, subset)}"
-        if need.counted in ("cases", "clusters"):
-            return f"{text} ({numbers.roughly(need.count)} in all)"
-        return f"{text} (some {numbers.roughly(need.cases)} {self.cases} in all)"
+        """Completes "it takes ...": "about 390 ME2 proteins, among some 11,000 proteins"."""
+        count, things = numbers.roughly(need.count), self.noun(need.counted, need.count, subset)
+        if need.counted not in ("cases", "clusters"):
+            return self("words.need.among", count=count, things=things, total=numbers.roughly(need.cases))
+        if need.more > need.count * 0.9:
+            return self("words.need.total", count=count, things=things)
+        return self("words.need.more", more=numbers.roughly(need.more), things=self.noun(need.counted, need.more))
 
     def is_percent(self, metric: str) -> bool:
         """Whether a metric is written as a percentage. A mean of zeros and ones is."""
         if metric == "mean":
             return all(model.is_share for model in self.results.models)
-        return describe_metric(metric).percent
+        return self.record(metric).percent
 
     def better(self, metric: str) -> str | None:
         """ "higher", "lower", or None when nothing says that either side is better."""
         if metric == "mean":
             side: str | None = self.results.provenance.options.get("better")
             return side
-        return describe_metric(metric).better
+        return self.record(metric).better
 
-    def digits(self, result: Estimate | Comparison) -> Digits:
+    def digits(self, result: Estimate | Comparison | Gap | Drift) -> Digits:
+        """Enough of them that the numbers as printed bear out the verdicts beside them."""
         value = result.value if isinstance(result, Estimate) else result.difference
         digits = numbers.digits_for(value, result.low, result.high, self.is_percent(result.metric))
+        record = self.record(result.metric)
         # Scores that run to 1 are known by two decimals; one decimal would hide which side of a round figure they lie.
-        on_unit_scale = describe_metric(result.metric).high == 1 and not digits.percent and abs(value or 0) < 10
-        return Digits(max(digits.places, 2)) if on_unit_scale else digits
+        if record.high == 1 and not digits.percent and abs(value or 0) < 10:
+            digits = Digits(max(digits.places, 2))
+        if not isinstance(result, Estimate):
+            margin = result.margin if isinstance(result, Comparison) else None
+            return replace(digits, marks=(-margin, margin)) if margin else digits
+        marks = [record.high, record.ideal, *(r.bound for r in self.results.requirements if r.metric == result.metric)]
+        baseline = None if result.subset else self.results.baseline(result.metric)
+        if baseline and baseline.value in (0.5, 1):
+            marks.append(baseline.value)
+        digits = replace(digits, marks=tuple(mark for mark in marks if mark is not None))
+        contest = self.results.comparison(result.model, None, result.metric)
+        is_decided = baseline and contest and contest.outcome in ("a", "b")
+        return digits.apart(value, baseline.value) if baseline and is_decided else digits
 
     def value(self, estimate: Estimate) -> str:
         if estimate.value is None and estimate.reasons[0].code == "infinite":
-            return "infinite"
+            return self("words.infinite")
         return self.digits(estimate).value(estimate.value)
 
     def range(self, estimate: Estimate) -> str:
         return self.digits(estimate).range(estimate.low, estimate.high)
+
+    def span(self, estimate: Estimate) -> str:
+        """Its range, for a sentence: "5% to 32%"."""
+        return self.digits(estimate).spoken_range(estimate.low, estimate.high)
 
     def within(self, estimate: Estimate) -> str:
         """The half-width that counts as solid: "5 points", "0.05"."""
@@ -139,58 +197,50 @@ class Vocabulary:
         if not self.is_percent(metric):
             return numbers.roughly(abs(amount), figures)
         text = numbers.roughly(abs(amount) * 100, figures)
-        return f"{text} point{'' if text == '1' else 's'}"
+        return self("words.points", n=1 if text == "1" else 2, size=text)
 
     def strategy(self, baseline: Baseline) -> str:
         """The baseline as the subject of a sentence: "always answering “no”"."""
-        if baseline.strategy == "commonest_class":
-            return f"always answering “{self.answer(baseline.label or '')}”"
-        if baseline.strategy == "naive_forecast":
-            return "forecasting zero" if self.results.design.naive_forecast == "zero" else "repeating the last value"
-        return {
-            "class_shares": f"giving every {self.case} the overall rate{'s' * (self.results.task != 'binary')}",
-            "random_labels": "answering at random",
-            "random_order": "a random order",
-            "flag_all": f"flagging every {self.case}",
-            "flag_none": f"flagging no {self.case}",
-            "mean": "always answering the average",
-            "median": "always answering the middle value",
-            "best_constant": "the best fixed answer",
-            "chance_direction": "calling the direction at random",
-            "always_act": "always acting",
-        }[baseline.strategy]
+        name = self.results.design.naive_forecast if baseline.strategy == "naive_forecast" else baseline.strategy
+        return self(f"words.strategy.{name}", label=self.answer(baseline.label or ""))
 
     def answer(self, label: str) -> str:
         """A class as an answer. An unnamed negative code is told by its named opposite: "not ME2"."""
         positive = self.results.positive
         if positive in self._words.labels and label not in self._words.labels and _is_code(label):
-            return f"not {self.label(positive or '')}"
+            return self("words.not_label", label=self.label(positive or ""))
         return self.label(label)
 
     def subset(self, subset: Subset) -> str:
         """Which rows, in a few words: "race: Hispanic", "fold 3". Empty for all rows."""
         parts = [f"{column}: {level}" for column, level in subset.get("group", {}).items()]
         if "class" in subset:
-            parts.append(f"class “{self.label(subset['class'])}”")
+            parts.append(self("words.class", label=self.label(subset["class"])))
         parts += [
             subset[key] if subset[key].casefold().startswith(key[:3]) else f"{key} {subset[key]}"
-            for key in ("repeat", "fold")
+            for key in ("dataset", "site", "run", "repeat", "fold")
             if key in subset
         ]
         if "period" in subset:
             parts.append(subset["period"])
         if "split" in subset:
-            parts.append("test set")
+            parts.append(self("words.test_set"))
         return ", ".join(parts)
 
-    def _class_adjective(self, label: str) -> str:
-        if label in self._words.labels:
-            return self._words.labels[label]
-        if self.results.task == "binary" and _is_code(label):
-            if self.results.positive in self._words.labels:
-                return "other"
-            return "positive" if label == self.results.positive else "negative"
-        return f"“{label}”"
+    def _members(self, label: str, n: int) -> str:
+        results, name = self.results, self.label(label)
+        if results.task == "binary" and _is_code(name):
+            is_rest = label != results.positive and results.positive in self._words.labels
+            kind = "rest" if is_rest else "positive" if label == results.positive else "negative"
+            return sentence(f"words.members.{kind}", n=n, case=self.case, cases=self.cases)
+        # An abbreviation such as ME2 or HIV can stand before any noun. A word such as "relapse" cannot.
+        if label in self._words.labels and name.isalnum() and name.isupper():
+            return f"{name} {self.case if n == 1 else self.cases}"
+        return sentence("words.members.labelled", n=n, label=name)
+
+
+def quoted(text: str) -> str:
+    return f"“{text}”"
 
 
 def listed(items: Sequence[str], most: int = 4) -> str:
@@ -198,10 +248,6 @@ def listed(items: Sequence[str], most: int = 4) -> str:
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1} more"]
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _is_code(label: str) -> bool:

@@ -51,7 +51,7 @@ def test_an_undecided_comparison_is_not_called_a_tie(results, says):
 
 
 def test_a_forecast_that_beats_only_the_naive_one_says_so(results, says):
-    assert "not clearly better than always answering the middle value" in says(results("forecast"), ".answer b")
+    assert "not clearly better than always predicting one typical value" in says(results("forecast"), ".answer b")
     assert "It does beat repeating the last value." in says(results("forecast"), ".answer")
 
 

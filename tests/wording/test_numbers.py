@@ -11,8 +11,8 @@ from reportgen.wording import Vocabulary, numbers
         (0.96765, 0.954, 0.977, True, "96.8%, 95.4 to 97.7"),
         (0.999, 0.9, 1.0, True, "99.9%, 90 to 100"),
         (20260.2, 18911.0, 21994.0, False, "20,300, 18,900 to 22,000"),
-        (1.2255e9, 9.1e8, 1.9e9, False, "1.2 billion, 900 million to 1.9 billion"),
-        (-0.00012, -0.031, 0.029, False, "0.00, −0.03 to 0.03"),
+        (1.2255e9, 9.1e8, 1.9e9, False, "1.2 billion, 910 million to 1.9 billion"),
+        (-0.00012, -0.031, 0.029, False, "−0.0001, −0.03 to 0.03"),
         (2.04e-12, 1.5e-12, 2.9e-12, False, "2.0e−12, 1.5e−12 to 2.9e−12"),
     ],
 )

@@ -1,0 +1,67 @@
+"""What the reader asked about, and so which numbers the report dwells on."""
+
+import shlex
+
+from reportgen.results import Estimate, Results
+from reportgen.wording.vocabulary import Vocabulary
+
+# Means of one number for each row, whose standard error a reader can work out by hand.
+ROW_MEANS = ("mean", "accuracy", "mae", "mse", "mape", "brier", "log_loss", "direction_accuracy")
+
+
+def was_given(results: Results, flag: str) -> bool:
+    """Whether the user set this option. The recorded command names it, whichever door was used."""
+    return flag in shlex.split(results.provenance.command)
+
+
+def chosen_metric(results: Results) -> str | None:
+    """The metric that the user put first, if any."""
+    if was_given(results, "--primary"):
+        return results.primary
+    return results.headline[0] if was_given(results, "--headline") or was_given(results, "--metrics") else None
+
+
+def has_default_cutoff(results: Results, model: str) -> bool:
+    """Whether the model's answers come from a cut-off that is ours, and so no verdict on the model."""
+    info = next(info for info in results.models if info.name == model)
+    return info.threshold is not None and not was_given(results, "--threshold")
+
+
+def judged_by_ranking(results: Results, model: str | None = None) -> bool:
+    """Whether our default cut-off suits the model so badly that counts of its answers would mislead."""
+    model = model or results.lead_model
+    if not has_default_cutoff(results, model) or not results.estimate(model, "roc_auc"):
+        return False
+    rates = (results.estimate(model, metric) for metric in ("recall", "specificity"))
+    return any(rate and rate.value is not None and rate.value < 0.5 for rate in rates)
+
+
+def is_telling(results: Results, metric: str, model: str | None = None) -> bool:
+    """False for a metric that would judge our default cut-off rather than the model."""
+    if metric == chosen_metric(results) or (metric in results.headline and was_given(results, "--headline")):
+        return True
+    return Vocabulary(results).record(metric).needs != "labels" or not judged_by_ranking(results, model)
+
+
+def page_one_metrics(results: Results) -> list[str]:
+    telling = [metric for metric in results.headline if is_telling(results, metric)]
+    if len(telling) == len(results.headline):
+        return telling
+    stand_ins = [key for key in ("roc_auc", "brier", "oe_ratio") if results.estimate(results.lead_model, key)]
+    return list(dict.fromkeys(telling + stand_ins))
+
+
+def worked_estimate(results: Results) -> Estimate | None:
+    """The headline number that the report works through, and draws its teaching pictures from."""
+    shown = page_one_metrics(results)
+    usable = [
+        estimate
+        for metric in dict.fromkeys([*shown, *results.headline])
+        if (estimate := results.estimate(results.lead_model, metric))
+        if estimate.low is not None and "normal" in estimate.intervals
+    ]
+    recall = results.estimate(results.lead_model, "recall")
+    # Page one leads with the share found when most are missed.
+    misses_most = recall is not None and recall.value is not None and recall.value < 0.5
+    first = chosen_metric(results) or ("recall" if misses_most and "recall" in shown else None)
+    return min(usable, key=lambda e: (e.metric != first, e.metric not in shown), default=None)

@@ -1,0 +1,52 @@
+"""The catalogue of sentences: one TOML file for each topic, beside this module.
+
+The key "groups.gap.worse" is the entry `worse` of the table `gap` in groups.toml. An entry is a whole sentence,
+heading or label, with named slots. `{Name}` is the slot `name` with a capital letter. An entry with the forms `one`
+and `other` is chosen by its slot `n`. Entries hold no markup.
+"""
+
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+from reportgen.wording import numbers
+
+#: A whole number is written with its thousands marked. Any other number is rounded by the caller.
+Slot = str | int
+
+
+@cache
+def entries() -> dict[str, str | dict[str, str]]:
+    files = sorted(Path(__file__).parent.glob("*.toml"))
+    return dict(entry for file in files for entry in _flattened(file.stem, tomllib.loads(file.read_text("utf-8"))))
+
+
+def sentence(key: str, /, **slots: Slot) -> str:
+    entry = entries()[key]
+    if isinstance(entry, dict):
+        entry = entry["one" if slots["n"] == 1 else "other"]
+    filled = {}
+    for name in slots_of(entry):
+        slot = slots[name.lower()]
+        text = slot if isinstance(slot, str) else numbers.count(slot)
+        filled[name] = sentence_case(text) if name[0].isupper() else text
+    return entry.format_map(filled)
+
+
+def slots_of(entry: str) -> list[str]:
+    return [name for _, name, _, _ in Formatter().parse(entry) if name]
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _flattened(key: str, value: Any) -> Iterator[tuple[str, str | dict[str, str]]]:
+    if isinstance(value, str) or set(value) == {"one", "other"}:
+        yield key, value
+    else:
+        for name, inner in value.items():
+            yield from _flattened(f"{key}.{name}", inner)

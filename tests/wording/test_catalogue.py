@@ -1,0 +1,64 @@
+"""The catalogue and the code that draws on it agree."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+import reportgen
+from reportgen.bundled import TEMPLATES
+from reportgen.wording import Vocabulary
+from reportgen.wording.sentences import entries, sentence, slots_of
+
+TOPICS = "|".join({key.split(".")[0] for key in entries()})
+NODES = [
+    node for path in Path(reportgen.__file__).parent.rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))
+]
+PARTS = {id(part) for node in NODES if isinstance(node, ast.JoinedStr) for part in node.values}
+
+
+def key_of(node):
+    """The key that a string names, with * for each part that an f-string computes."""
+    if isinstance(node, ast.JoinedStr):
+        text = "".join(part.value if isinstance(part, ast.Constant) else "*" for part in node.values)
+    else:
+        text = node.value if isinstance(node, ast.Constant) and id(node) not in PARTS else None
+    is_key = isinstance(text, str) and re.fullmatch(rf"({TOPICS})(\.[\w*-]+)+", text)
+    return text if is_key and not text.endswith((".html", ".json", ".tex", ".md", ".csv", ".docx")) else None
+
+
+def matches(key):
+    pattern = re.compile(re.escape(key).replace(r"\*", "[^.]+"))
+    return [name for name in entries() if pattern.fullmatch(name)]
+
+
+def keys_used():
+    markup = "".join(path.read_text("utf-8") for path in TEMPLATES.rglob("*.html"))
+    return {key for node in NODES if (key := key_of(node))} | set(re.findall(r'say\("([\w.-]+)"', markup))
+
+
+def test_every_key_that_is_used_exists():
+    assert [key for key in keys_used() if not matches(key)] == []
+
+
+def test_every_entry_is_used():
+    assert set(entries()) - {name for key in keys_used() for name in matches(key)} == set()
+
+
+def test_every_slot_is_given_a_value():
+    standing = set(Vocabulary(reportgen.counts(correct=9, of=10).results).standing_slots)
+    unfilled = []
+    for call in (node for node in NODES if isinstance(node, ast.Call) and node.args):
+        given = {keyword.arg for keyword in call.keywords}
+        if ast.unparse(call.func) in ("say", "words", "self") and None not in given and (key := key_of(call.args[0])):
+            for name in matches(key):
+                entry = entries()[name]
+                text = entry if isinstance(entry, str) else "{n}" + "".join(entry.values())
+                unfilled += [(name, slot) for slot in slots_of(text) if slot.lower() not in given | standing]
+    assert unfilled == []
+
+
+@pytest.mark.parametrize(("n", "said"), [(1, "“{x}” case"), (0, "“{x}” cases"), (1200, "“{x}” cases")])
+def test_the_form_follows_the_number_and_a_slot_stays_as_typed(n, said):
+    assert sentence("words.members.labelled", n=n, label="{x}") == said

@@ -1,8 +1,10 @@
 """A canvas as a matplotlib figure, and as SVG, PDF or PNG bytes that are the same on every run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from io import BytesIO
 from math import ceil
+from threading import Lock
 from typing import Any
 
 import matplotlib
@@ -18,6 +20,7 @@ from reportgen.plotting.figure import FileFormat
 from reportgen.plotting.fonts import SIZE, FontFiles, font_files
 
 _PNG_DPI = 300
+_DRAWING = Lock()
 _STYLED = ("figure.", "font.", "lines.", "markers.", "patch.", "path.", "pdf.", "savefig.", "svg.", "text.")
 _UNDATED: dict[FileFormat, dict[str, None]] = {
     "svg": {"Date": None, "Creator": None, "Format": None, "Type": None},
@@ -35,9 +38,24 @@ def export(canvas: Canvas, format: FileFormat) -> bytes:
         files = font_files("".join(label.text for label in canvas.labels))
         settings["pdf.fonttype"] = 42 if all(file.lower().endswith(".ttf") for file in files) else 3
     file = BytesIO()
-    with matplotlib.rc_context(settings):
+    with _borrowing(settings):
         to_matplotlib(canvas).savefig(file, format=format, dpi=_PNG_DPI, metadata=_UNDATED[format])
     return file.getvalue()
+
+
+@contextmanager
+def _borrowing(settings: dict[Any, Any]) -> Iterator[None]:
+    """matplotlib's settings are global, so threads take turns.
+
+    Unlike `rc_context`, this puts back only what it changed, and so spares what the caller sets in the meantime.
+    """
+    with _DRAWING:
+        theirs = {key: matplotlib.rcParams[key] for key in settings if matplotlib.rcParams[key] != settings[key]}
+        try:
+            matplotlib.rcParams.update({key: settings[key] for key in theirs})
+            yield
+        finally:
+            matplotlib.rcParams.update(theirs)
 
 
 def to_matplotlib(canvas: Canvas) -> Figure:

@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST_TESTS := tests/reading tests/fitting tests/cli tests/analysis/test_reference.py tests/rendering/test_pdf.py \
+	tests/rendering/paper
 
-.PHONY: demo test lint pango coverage benchmark
+.PHONY: demo test test-lowest lint pango coverage benchmark
 
 demo: .venv/installed pango
 	$(BIN)/reportgen demo
 
 test: .venv/installed-dev pango
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist loadfile
+
+# The parts that lean most on other libraries, on the oldest versions that pyproject.toml allows.
+test-lowest: .venv-lowest/installed
+	OMP_NUM_THREADS=1 .venv-lowest/bin/pytest -n auto --dist loadfile $(LOWEST_TESTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -32,6 +38,12 @@ pango: .venv/installed
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet -e ".[dev]"
+	touch $@
+
+.venv-lowest/installed: pyproject.toml
+	$(PYTHON) -m venv --clear .venv-lowest
+	$(PYTHON) .ci/lowest.py > .venv-lowest/lowest.txt
+	.venv-lowest/bin/pip install --quiet -r .venv-lowest/lowest.txt -e . hypothesis openpyxl polars pypdf pytest-xdist
 	touch $@
 
 # The peers get an environment of their own, since evidently does not import under pandas 3.

@@ -50,7 +50,7 @@ def _count_duplicates(features: pd.DataFrame, truth: NDArray[Any], splits: Seque
     while true copies come apart.
     """
     richest = features.head(1000).nunique().idxmax()
-    rest = pd.concat([features.drop(columns=[richest]).reset_index(drop=True), pd.Series(truth)], axis=1)
+    rest = features.assign(**{str(richest): truth})
     rest_keys = pd.util.hash_pandas_object(rest, index=False).to_numpy()
     own_keys = pd.util.hash_pandas_object(features[richest], index=False).to_numpy()
 

@@ -76,6 +76,8 @@ def _connect(scheduler: str) -> Any:
 
 def _output_or_error(job: Job, X: Any, new: Any) -> Output | InputError:
     try:
-        return run_job(job, X, new)
+        # Otherwise an estimator's own parallel loops would go back to the cluster, as tasks too small to be worth it.
+        with joblib.parallel_config(backend="sequential"):
+            return run_job(job, X, new)
     except InputError as error:
         return InputError(str(error))

@@ -23,6 +23,8 @@ def audit(
     truth: Role = None,
     pred: Role = None,
     prob: Role = None,
+    score: Role = None,
+    score_for: Any = None,
     cluster: Role = None,
     by: Role = None,
     test: Data = None,

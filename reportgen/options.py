@@ -84,10 +84,12 @@ class Reading(Record):
         COMMON,
         "audit",
         "COL",
-        "The positive class's probability or score, or a pattern such as 'p_{class}', for each model.",
+        "The positive class's probability, or a pattern such as 'p_{class}', for each model.",
         repeatable=True,
         known_as="y_score y_prob y_proba y_pred_proba proba probability probabilities scores",
     )
+    score: Role = option(COLUMNS, "audit", "COL", "A score that ranks the cases, on any scale.", repeatable=True)
+    score_for: Any = option(COLUMNS, "audit", "LABEL", "The class that a high score points to (the positive one).")
     value: Role = option(COMMON, "mean", "COL", "The per-row number; several are compared.", repeatable=True)
     cluster: Role = option(
         COMMON, ROWS, "COL", "The patient, user or document that several rows share.", known_as="groups group"

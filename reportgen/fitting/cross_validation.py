@@ -22,6 +22,7 @@ from reportgen.fitting.splits import Split, make_splits
 from reportgen.reading import ReadOptions, read_predictions, read_test
 from reportgen.reading.remarks import quoted
 from reportgen.reading.roles.saved import ROW_INDEX
+from reportgen.reading.rows import printed_labels
 from reportgen.results import Fitting
 from reportgen.table import Table
 
@@ -138,6 +139,7 @@ def _fit_all(
 
 def _finished(table: Table, data: Data, order: Sequence[str]) -> Table:
     """With what is known of the data set, where the reader saw only the predictions."""
+    data.remarks.check_letters((*printed_labels(table), data.cases.table.truth_name))
     return replace(
         table,
         models=tuple(sorted(table.models, key=lambda model: order.index(model.name))),

@@ -34,6 +34,7 @@ def read_training(X: Any, y: Any, fit: FitOptions, read: ReadOptions, for_classe
     remarks = Remarks()
     if features.dataset is not None:
         remarks = Remarks(list(features.dataset.inferred), [with_consequence(n) for n in features.dataset.notes])
+        remarks.guessed_encoding = features.dataset.guessed_encoding
     cases = read_cases(features, target, read, remarks, for_classes=for_classes)
     dropped = many(fit.drop)
     if dropped and features.dataset is None:

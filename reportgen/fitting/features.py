@@ -37,7 +37,12 @@ class Features:
         """Where an option's column is looked up."""
         if self.dataset is None:
             return Sheet("the data", ())
-        return replace(self.dataset.sheet, index=self.given.index if isinstance(self.given, pd.DataFrame) else None)
+        # An array has no index of its own, though it was read through a frame.
+        return (
+            replace(self.dataset.sheet, index=None)
+            if isinstance(self.given, np.ndarray | list | tuple)
+            else self.dataset.sheet
+        )
 
     @property
     def names(self) -> tuple[str, ...]:

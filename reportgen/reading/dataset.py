@@ -28,6 +28,7 @@ class Dataset:
     sources: tuple[Source, ...]
     inferred: tuple[str, ...]
     notes: tuple[Note, ...]
+    guessed_encoding: str | None
     #: The same columns as they were read, each of which knows its file and rows.
     sheet: Sheet = field(repr=False)
 
@@ -38,7 +39,9 @@ def read_dataset(data: Any, options: ReadOptions) -> Dataset:
     frame = pd.DataFrame({column.name: _as_feature(column) for column in sheet.columns})
     named = [sheet.get(name) for name in (options.truth, options.cluster, options.time) if isinstance(name, str)]
     suggest_structure([column for column in sheet.columns if column not in named], None, options, remarks)
-    return Dataset(frame, sheet.name, sheet.sources, tuple(remarks.inferred), tuple(remarks.notes), sheet)
+    return Dataset(
+        frame, sheet.name, sheet.sources, tuple(remarks.inferred), tuple(remarks.notes), remarks.guessed_encoding, sheet
+    )
 
 
 def feature_numbers(column: Column) -> Floats:

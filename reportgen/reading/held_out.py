@@ -30,7 +30,7 @@ def read_test(data: Any, options: ReadOptions, like: Table) -> Table:
 
 def _for_test(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:
     """Without the optional roles whose columns the test set lacks."""
-    for option in ("truth", "pred", "prob"):
+    for option in ("truth", "pred", "prob", "score"):
         if _names(getattr(options, option)) is None:
             raise InputError(f"With a test set, {option} must name columns that both tables have, and not be an array.")
     roles = {option: getattr(options, option) for option in (*ROW_ROLES, "id", "model_column", "run")}

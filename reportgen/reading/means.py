@@ -1,6 +1,7 @@
 """Any number for each row, such as a score or a latency, as a table whose means are to be estimated."""
 
 import json
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -52,18 +53,22 @@ def _assign(resolver: Resolver, part: Part, remarks: Remarks) -> Part:
         for column in given.columns
     ]
     if not named:
-        column = _infer_value(resolver)
+        column = _infer_value(resolver, part.layout)
         resolver.used.add(column)
         remarks.infer(f"The values were taken from the column {quoted(column.name)}.")
         named = [(column.name, column)]
     return replace(part, truth=None, outputs=tuple(Output(name, yes_as_one(column)) for name, column in named))
 
 
-def _infer_value(resolver: Resolver) -> Column:
+def _infer_value(resolver: Resolver, layout: layouts.Layout) -> Column:
     sheet = resolver.sheet
     if not sheet.columns:
         raise InputError("There are no numbers to average. Pass data, or value.")
-    free = [c for c in resolver.free if not c.is_named_as_identifier]
+    free = [
+        c
+        for c in resolver.free
+        if not _is_index(c) and (not layout.is_scored or re.fullmatch(layout.outputs, squeezed(c.name)))
+    ]
     numeric = [column for column in free if yes_as_one(column.sample).is_numeric]
     listed = _listed_metrics(resolver)
     candidates = [column for column in numeric if column.name in listed] or numeric
@@ -76,6 +81,14 @@ def _infer_value(resolver: Resolver) -> Column:
         f"It is not clear which column of {sheet.name} to average. Add {choices}; repeat the flag to compare several. "
         f"Its columns are {quoted_list((column.name for column in sheet.columns), 12)}."
     )
+
+
+def _is_index(column: Column) -> bool:
+    """Whole numbers that are named as an index, or that count the rows. `jaccard_index` holds fractions."""
+    if not column.is_whole:
+        return column.is_named_as_identifier
+    counts_rows = len(column) >= 10 and column.present[0] in (0, 1) and bool((np.diff(column.present) == 1).all())
+    return counts_rows or column.is_named_as_identifier or column.slug.rpartition("_")[2] in layouts.INDEX_WORDS
 
 
 def _listed_metrics(resolver: Resolver) -> list[Any]:

@@ -1,7 +1,7 @@
 """Columns with their roles: the stage between a sheet and the validated table."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from reportgen.reading.roles.layouts import PLAIN, Layout
 from reportgen.reading.values.column import Column
@@ -36,8 +36,10 @@ class Scores:
     columns: tuple[Column, ...]
     #: The class of each column, in any spelling. Empty where the names do not say.
     owners: tuple[str, ...] = ()
-    #: Whether the user named it with `prob`, which makes a single column the positive class's.
+    #: Whether the user named it, which makes a single column the positive class's.
     is_given: bool = False
+    #: Whether it was named with `score`, and so only ranks the cases, even if it keeps between 0 and 1.
+    is_raw: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +76,8 @@ class Part:
     case: tuple[Column, ...] = ()
     unused: tuple[Column, ...] = ()
     layout: Layout = PLAIN
+    #: The row labels of pandas data.
+    index: Any = None
 
     def __len__(self) -> int:
         return len(self.outputs[0].columns[0])
@@ -91,6 +95,7 @@ class Part:
             groups=tuple(_taken(crossed, rows) for crossed in self.groups),
             case=_taken(self.case, rows),
             unused=_taken(self.unused, rows),
+            index=None if self.index is None else self.index[rows],
         )
 
 

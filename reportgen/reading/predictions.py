@@ -14,7 +14,7 @@ from reportgen.reading.formats.records import is_sequence
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
-from reportgen.reading.roles.binary import TwoClasses
+from reportgen.reading.roles.binary import TwoClasses, named_class
 from reportgen.reading.roles.gathering import gather
 from reportgen.reading.roles.given import given_outputs
 from reportgen.reading.roles.outputs import inferred_outputs
@@ -22,7 +22,7 @@ from reportgen.reading.roles.probabilities import as_matrix
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.saved import saved_models
 from reportgen.reading.roles.tasks import is_regression, not_classes, refuse_identifier
-from reportgen.reading.roles.truth import infer_truth
+from reportgen.reading.roles.truth import check_not_a_prediction, infer_truth
 from reportgen.reading.rows import check_same_scale, complete_rows, missing_numbers, with_structure
 from reportgen.reading.values.classes import Classes
 from reportgen.reading.values.labels import coded, label_columns, list_classes, missing_labels
@@ -42,16 +42,18 @@ def read_predictions(data: Any, options: ReadOptions, known_classes: Sequence[st
         table, part = _regression(part, options, remarks)
     else:
         table, part = _classification(part, known_classes, options, remarks)
+    if options.truth is None and options.truth_file is None:
+        check_not_a_prediction(table, part, remarks)
     return with_structure(replace(table, rows_read=rows_read, sources=sources), part, options, remarks)
 
 
 def _assign(resolver: Resolver, part: Part, known: Sequence[str], remarks: Remarks) -> Part:
     task, layout = resolver.options.task, part.layout
     saved, pred, prob = saved_models(resolver.sheet)
-    if is_saved := bool(saved) and resolver.options.pred is None and resolver.options.prob is None:
+    if is_saved := bool(saved) and not resolver.reserve("pred", "prob", "score"):
         resolver.options = replace(resolver.options, pred=pred or None, prob=prob or None)
         remarks.infer(f"The columns were read as “reportgen cv” saves them, for {quoted_list(saved)}.")
-    preds, probs = resolver.several("pred"), resolver.several("prob")
+    preds, probs = resolver.several("pred"), resolver.several("prob") + resolver.several("score")
     named = [column for given in preds + probs for column in given.columns]
     if layout.is_scored and not named:
         raise InputError(f"{part.name} is a benchmark's log, whose answers are already scored. Use “reportgen mean”.")
@@ -78,7 +80,20 @@ def _assign(resolver: Resolver, part: Part, known: Sequence[str], remarks: Remar
         outputs = inferred_outputs(resolver, truth, classes, layout, remarks)
         if spare := [column.name for column in resolver.free if column.is_numeric and not layout.rest_are_tuning]:
             remarks.infer(f"No model was made of {quoted_list(spare)}; --pred or --prob names the models.")
+    if resolver.options.score_for is not None:
+        outputs = _with_score_for(outputs, str(resolver.options.score_for))
     return replace(part, truth=truth, outputs=tuple(outputs))
+
+
+def _with_score_for(outputs: Sequence[Output], label: str) -> list[Output]:
+    """It speaks of the columns that `score` names, or, if there are none, of every lone column of scores."""
+    lone = [output.scores for output in outputs if output.scores and len(output.scores.columns) == 1]
+    meant = [scores for scores in lone if scores.is_raw] or lone
+    if not meant:
+        raise InputError("--score-for needs a single column of scores for two classes. Name it with --score.")
+    return [
+        replace(o, scores=replace(o.scores, owners=(label,))) if o.scores and o.scores in meant else o for o in outputs
+    ]
 
 
 def _regression(part: Part, options: ReadOptions, remarks: Remarks) -> tuple[Table, Part]:
@@ -94,6 +109,8 @@ def _classification(part: Part, known: Sequence[str], options: ReadOptions, rema
     assert part.truth is not None
     refuse_identifier(part.truth, options.task or "multiclass")
     classes = Classes(part.truth, known)
+    if options.score_for is not None and len(classes.keys) > 1:
+        named_class("--score-for", options.score_for, classes, classes.spelling)
     missing = missing_labels(part, classes, known, options, remarks)
     scored = [column for output in part.outputs if output.scores for column in output.scores.columns]
     part = complete_rows(part, missing | missing_numbers(scored, remarks), options, remarks)
@@ -127,8 +144,8 @@ def _multiclass_model(output: Output, classes: Classes, order: Sequence[str], fo
         column = output.scores.columns[0]
         if labels is None or output.scores.is_given:
             raise InputError(
-                f"{column.place} is a single score, which suits two classes, but {found}. Correct any stray label, or "
-                "give a column for each class, as in --prob 'p_{class}'."
+                f"{column.place} is a single score, which suits two classes, but {found}. Correct any stray label or "
+                "code for a missing value, or give a column for each class, as in --prob 'p_{class}'."
             )
         remarks.infer(f"{quoted(column.name)} went unused, since one score cannot serve more than two classes.")
     if output.scores is None or len(output.scores.columns) == 1:

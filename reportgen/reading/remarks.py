@@ -7,6 +7,8 @@ from itertools import islice
 
 from reportgen.errors import InputError
 from reportgen.results import Note
+from reportgen.results.context import Severity
+from reportgen.wording.sentences import Slot, entries, sentence
 
 
 @dataclass
@@ -15,20 +17,43 @@ class Remarks:
 
     inferred: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    #: The encoding that a file was taken to have, if it was not Unicode and none was named.
+    guessed_encoding: str | None = None
 
-    def infer(self, sentence: str) -> None:
-        if sentence not in self.inferred:
-            self.inferred.append(sentence)
+    def infer(self, said: str) -> None:
+        if said not in self.inferred:
+            self.inferred.append(said)
 
     def note(self, note: Note) -> None:
         if note not in self.notes:
             self.notes.append(note)
 
+    def check_letters(self, printed: Iterable[str]) -> None:
+        """A wrong guess at the encoding shows only in the letters, so the reader is given some to judge."""
+        if self.guessed_encoding and (label := next((text for text in printed if not text.isascii()), None)):
+            encoding, flag = self.guessed_encoding, typed("--encoding", self.guessed_encoding)
+            self.note(noted("encoding_guessed", "warning", encoding=encoding, label=quoted(label), flag=flag))
+
+
+def noted(code: str, severity: Severity = "note", form: str = "", /, **slots: Slot) -> Note:
+    """The note that the catalogue holds under this code."""
+
+    def part(name: str) -> str:
+        has_form = f"reading.{code}.{name}_{form}" in entries()
+        entry = f"{name}_{form}" if has_form else name
+        return sentence(f"reading.{code}.{entry}", **slots)
+
+    return Note(code, part("title"), part("text"), part("next"), severity)
+
 
 def quoted(text: str) -> str:
     """A user's text inside a message: short, and with nothing that a terminal would act on."""
     short = text if len(text) <= 60 else text[:57] + "..."
-    return "“" + "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in short) + "”"
+    return f"“{_printable(short)}”"
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def quoted_list(texts: Iterable[str], most: int = 6) -> str:
@@ -41,7 +66,7 @@ def quoted_list(texts: Iterable[str], most: int = 6) -> str:
 
 def typed(flag: str, value: str) -> str:
     """A flag with its value, ready to paste into a shell."""
-    return f"{flag} {shlex.quote(quoted(value)[1:-1])}"
+    return f"{flag} {shlex.quote(_printable(value))}"
 
 
 def rows_phrase(count: int) -> str:

@@ -1,7 +1,7 @@
 """What every table needs, whatever its task: complete rows, and their folds, cases, clusters, times and groups."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +10,12 @@ import pandas as pd
 
 from reportgen import limits
 from reportgen.errors import InputError
+from reportgen.reading.anomalies import anomalies
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import ROW_ROLES, Part
+from reportgen.reading.recurrence import recurring_cases
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase
-from reportgen.reading.roles.hints import suggest_structure, warn_of_unused
+from reportgen.reading.roles.hints import suggest_structure, unused_columns
 from reportgen.reading.roles.joining import check_one_per_case, row_keys
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.dates import read_times
@@ -85,17 +87,29 @@ def with_structure(table: Table, part: Part, options: ReadOptions, remarks: Rema
     part = _with_true_cases(part, table, options)
     case, first_rows = _cases(part, roles.get("repeat"), remarks)
     suggest_structure(part.unused, first_rows, options, remarks)
-    warn_of_unused(part.unused, table.truth, remarks)
     groups = {(factor := as_groups(crossed, remarks)).name: factor for crossed in part.groups}
-    return replace(
+    table = replace(
         table,
         **roles,
-        models=_with_runs(table.models, part),
         case=case,
         groups=tuple(groups.values()),
-        inferred=tuple(remarks.inferred),
-        notes=tuple(remarks.notes),
     )
+    for note in (*anomalies(table, part), recurring_cases(table, part, options), *unused_columns(table, part)):
+        if note is not None:
+            remarks.note(note)
+    table = replace(table, models=_with_runs(table.models, part))
+    remarks.check_letters(printed_labels(table))
+    return replace(table, inferred=tuple(remarks.inferred), notes=tuple(remarks.notes))
+
+
+def printed_labels(table: Table) -> Iterator[str]:
+    yield from table.classes
+    yield from (named.name for model in table.models for named in (model, *model.runs))
+    for group in table.groups:
+        # The largest first, since a small group may be pooled to hide it.
+        yield from (group.levels[code] for code in np.argsort(-np.bincount(group.codes)))
+    yield table.truth_name
+    yield from (column.name for column in (*table.groups, table.cluster, table.time) if column is not None)
 
 
 def check_same_scale(columns: Sequence[Column]) -> None:

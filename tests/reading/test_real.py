@@ -143,3 +143,15 @@ def test_refusals_say_what_to_do(real, file, remedy):
 def test_ties_are_pointed_out(real):
     with pytest.raises(InputError, match=r"“0\.5” is not a class.*6 rows below"):
         audit(real, "fivethirtyeight_nfl_games.csv", truth="prob1_outcome", prob="prob1")
+
+
+def test_yardstick_s_recall_is_of_the_first_level(real):
+    assert overall(audit(real, "tune_synthetic_cv.csv", metrics=["recall"]))["recall"] == pytest.approx(0.42, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("file", "score"),
+    [("helm_mmlu_per_instance_stats.json", 0.1), ("inspect_arc_qwen.json", 1 / 3), ("inspect_arc_sonnet.json", 1)],
+)
+def test_a_harness_s_own_score(real, file, score):
+    assert overall(reportgen.mean(real / "predictions" / file, resamples=200).results) == {"mean": pytest.approx(score)}

@@ -119,7 +119,7 @@ ROW = np.arange(60)
         ({"id": np.minimum(ROW, 58)}, [("possible_cluster", "note")]),
         ({"who": [f"P{n // 3:03}" for n in ROW]}, [("possible_cluster", "note")]),
         ({"when": pd.date_range("2024-01-01", periods=60).strftime("%m/%d/%Y")}, [("possible_time", "note")]),
-        ({"sample_weight": ROW / 7}, [("weights_unused", "note")]),
+        ({"sample_weight": ROW / 7}, [("weights_unused", "warning")]),
         (
             {"method": ROW // 30, "y_true": np.tile(ROW[:30] ** 2 % 13 % 2, 2) ^ (ROW % 30 == 20)},
             [("possible_models", "warning")],

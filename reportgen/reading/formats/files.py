@@ -3,12 +3,14 @@
 import gzip
 import hashlib
 import io
+import os
 import re
 import sys
 import zlib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import pyarrow as pa
 
@@ -19,6 +21,7 @@ from reportgen.reading.formats.delimited import read_delimited
 from reportgen.reading.formats.records import read_json, sheet_from_object
 from reportgen.reading.formats.sheet import Sheet, check_size
 from reportgen.reading.formats.workbook import read_workbook
+from reportgen.reading.names import natural_order
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.remarks import Remarks, check_limit, quoted
 from reportgen.reading.values.numerals import Style
@@ -26,6 +29,7 @@ from reportgen.results import Source
 
 _SAVE_AS_CSV = "Save the table as CSV, with a row of column names and a row for each case."
 _JSON_NAME = re.compile(r"\.jsonl?(\.gz)?$", re.IGNORECASE)
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _TOO_LARGE = "Save only the columns that are needed, or a random sample of the rows."
 #: Files that are recognised only to say what to do with them: a pattern for their start, what they are, the remedy.
 _REFUSED = (
@@ -57,6 +61,8 @@ def load(data: Any, options: ReadOptions, remarks: Remarks) -> Sheet:
     if not is_path(data):
         return sheet_from_object("the data", data, Style(options.decimal))
     name = "standard input" if data == "-" else printable_name(Path(data).name)
+    if data != "-" and _is_partitioned(folder := Path(data).expanduser()):
+        return _read_partitions(name, folder, options)
     content = sys.stdin.buffer.read(limits.UNPACKED_BYTES + 1) if data == "-" else _read(Path(data).expanduser())
     check_limit(len(content), limits.UNPACKED_BYTES, "bytes or more", name, _TOO_LARGE)
     source = Source(name, hashlib.sha256(content).hexdigest())
@@ -100,7 +106,7 @@ def _unzipped(name: str, content: bytes) -> bytes:
 
 def _parse(name: str, content: bytes, options: ReadOptions, remarks: Remarks) -> Sheet:
     if content.startswith(b"PAR1"):
-        return _read_parquet(name, content, options)
+        return sheet_from_object(name, _parquet_table(name, content), Style(options.decimal))
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return read_workbook(name, content, options, remarks)
     for start, kind, remedy in _REFUSED:
@@ -118,8 +124,11 @@ def _as_utf8(name: str, content: bytes, encoding: str | None, remarks: Remarks) 
             content = content.decode(encoding).removeprefix("\ufeff").encode()
         except LookupError:
             raise InputError(f"--encoding {quoted(encoding)} is unknown. Try utf-8, cp1252 or shift_jis.") from None
-        except UnicodeError:
-            raise InputError(f"{name} is not written in {encoding}. Name another --encoding, or none.") from None
+        except UnicodeError as error:
+            line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise InputError(
+                f"{name}, line {line:,}, is not written in {encoding}. Correct that line, or name another --encoding."
+            ) from None
     elif not content.isascii():
         from bs4 import UnicodeDammit
 
@@ -127,12 +136,41 @@ def _as_utf8(name: str, content: bytes, encoding: str | None, remarks: Remarks) 
         content = (decoded.unicode_markup or "").encode(errors="replace")
         if not (used := decoded.original_encoding or "").startswith("utf"):
             remarks.infer(f"{name} was read in the encoding {used}; if its letters look wrong, use --encoding.")
+            remarks.guessed_encoding = used
     if content[:1024].count(b"\0") > len(content[:1024]) / 10:
         raise InputError(f"{name} is not text, or needs a flag such as --encoding utf-16-le. {_SAVE_AS_CSV}")
     return content
 
 
-def _read_parquet(name: str, content: bytes, options: ReadOptions) -> Sheet:
+def _is_partitioned(path: Path) -> bool:
+    """Whether it is one table in pieces, as Spark, Dask and Arrow write it, and not, say, a file for each model."""
+    return any(path.glob("part[-.]*.parquet")) or any(path.glob("*=*/**/*.parquet"))
+
+
+def _read_partitions(name: str, folder: Path, options: ReadOptions) -> Sheet:
+    # Spark keeps unfinished pieces under names that start with _ or a dot.
+    pieces = [path.relative_to(folder) for path in folder.rglob("*.parquet") if path.is_file()]
+    pieces = [piece for piece in pieces if not any(part[0] in "_." for part in piece.parts)]
+    check_limit(sum((folder / p).stat().st_size for p in pieces), limits.UNPACKED_BYTES, "bytes", name, _TOO_LARGE)
+    tables, digest, unpacked = [], hashlib.sha256(), 0
+    for piece in sorted(pieces, key=lambda piece: natural_order(piece.as_posix())):
+        content = _read(folder / piece)
+        digest.update(os.fsencode(piece.as_posix()) + content)
+        table = _parquet_table(f"{printable_name(piece.name)} in {name}", content)
+        for key, sign, value in (unquote(printable_name(part)).partition("=") for part in piece.parent.parts):
+            if sign and key not in table.column_names:
+                table = table.append_column(key, pa.repeat("" if value == _NULL_PARTITION else value, len(table)))
+        tables.append(table)
+        unpacked += table.nbytes
+        check_limit(unpacked, limits.UNPACKED_BYTES, "bytes or more when unpacked", name, _TOO_LARGE)
+    try:
+        table = pa.concat_tables(tables, promote_options="permissive")
+    except pa.ArrowException:
+        raise InputError(f"The Parquet files in {name} do not make one table. Give them the same columns.") from None
+    return replace(sheet_from_object(name, table, Style(options.decimal)), sources=(Source(name, digest.hexdigest()),))
+
+
+def _parquet_table(name: str, content: bytes) -> Any:
     from pyarrow import parquet
 
     try:
@@ -146,4 +184,4 @@ def _read_parquet(name: str, content: bytes, options: ReadOptions) -> Sheet:
         table.validate(full=True)
     except (pa.ArrowException, OSError, UnicodeError):
         raise InputError(f"{name} is a damaged or incomplete Parquet file. Copy or write it again.") from None
-    return sheet_from_object(name, table, Style(options.decimal))
+    return table

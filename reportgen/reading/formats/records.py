@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from reportgen.errors import InputError
+from reportgen.reading.formats.logs import log_records
 from reportgen.reading.formats.sheet import Sheet, check_size, make_sheet
 from reportgen.reading.remarks import quoted
 from reportgen.reading.values.column import Locator, counting_from_one
@@ -20,8 +21,27 @@ _SHAPES = "Give a list of records, one for each case, or a list of values for ea
 
 
 def sheet_from_object(name: str, data: Any, style: Style, locate: Locator | None = None) -> Sheet:
-    sheet = make_sheet(name, named_columns(name, data), locate or counting_from_one(name), style)
-    return replace(sheet, index=data.index) if isinstance(data, pd.DataFrame) else sheet
+    indexes: list[Any] = []
+    for header, values in data.items() if isinstance(data, Mapping) else [(name, data)]:
+        check_index(quoted(str(header)), index_of(values), indexes)
+    sheet = make_sheet(name, _with_plain_vectors(named_columns(name, data)), locate or counting_from_one(name), style)
+    return replace(sheet, index=next(iter(indexes), None))
+
+
+def index_of(data: Any) -> Any:
+    return data.index if isinstance(data, pd.Series | pd.DataFrame) else None
+
+
+def check_index(name: str, index: Any, earlier: list[Any]) -> None:
+    """Rows are paired by position, while a pandas user may expect them paired by index. A new index joins `earlier`."""
+    if index is None or any(other is not None and index.equals(other) for other in earlier):
+        return
+    if any(other is not None and set(index) == set(other) for other in earlier):
+        raise InputError(
+            f"{name} has the same index as the other data, in another order. Reorder it with .loc or, if its rows "
+            "already match by position, call .reset_index(drop=True) on all the data."
+        )
+    earlier.append(index)
 
 
 def is_frame(data: Any) -> bool:
@@ -37,9 +57,13 @@ def named_columns(name: str, data: Any) -> list[tuple[Any, Any]]:
         index = [
             (level, data.index.get_level_values(n)) for n, level in enumerate(data.index.names) if level is not None
         ]
-        if not index and isinstance(data.index, pd.DatetimeIndex):
+        if not index and isinstance(data.index, pd.DatetimeIndex | pd.PeriodIndex):
             index = [("", data.index)]
-        return [(level, values) for level, values in index if level not in data.columns] + list(data.items())
+        columns = [(level, values) for level, values in index if level not in data.columns]
+        for header, values in data.items():
+            is_vector = len(values) and isinstance(first := values.iloc[0], dict) and {"type", "values"} <= set(first)
+            columns += _flattened(str(header), values.tolist()) if is_vector else [(header, values)]
+        return columns
     if isinstance(data, pa.Table):
         return list(zip(data.column_names, data.columns, strict=True))
     if is_frame(data):
@@ -61,7 +85,22 @@ def read_json(name: str, content: bytes, style: Style) -> Sheet:
         check_size(name, len(lines), 1)
         records = [_decoded(name, line, number) for number, line in lines]
         return sheet_from_object(name, records, style, lambda position: (name, lines[position][0]))
-    return sheet_from_object(name, _unwrapped(name, _decoded(name, content, 1)), style)
+    document = _decoded(name, content, 1)
+    try:
+        records = log_records(document)
+    except (KeyError, TypeError, AttributeError):
+        raise InputError(f"{name} starts like a log of Inspect or HELM, but a part is missing. {_SHAPES}") from None
+    return sheet_from_object(name, records or _unwrapped(name, document), style)
+
+
+def _with_plain_vectors(columns: list[tuple[Any, Any]]) -> list[tuple[Any, Any]]:
+    """Spark stores a vector in four parts. A dense one, such as `probability`, is all in the part `values`."""
+    parts = {header: cells for header, cells in columns if isinstance(header, str)}
+    for vector in [header.removesuffix(".values") for header in parts if header.endswith(".values")]:
+        if f"{vector}.type" in parts and (np.asarray(parts[f"{vector}.type"]) == 1).all():
+            spare = [f"{vector}.{part}" for part in ("type", "size", "indices")]
+            columns = [(vector if h == f"{vector}.values" else h, cells) for h, cells in columns if h not in spare]
+    return columns
 
 
 def _has_length(value: Any) -> bool:

@@ -11,7 +11,7 @@ from reportgen.reading.names import plain_number, squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
-from reportgen.reading.roles.probabilities import as_matrix, is_within_unit
+from reportgen.reading.roles.probabilities import as_matrix, holds_probabilities
 from reportgen.reading.values.classes import Classes, conventional_positive
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.labels import coded
@@ -36,13 +36,7 @@ class TwoClasses:
             key, reason = self._choose_positive(part)
             self.remarks.infer(f"The positive class is {quoted(self.spelling[key])}, {reason}; --positive changes it.")
             return key
-        given = str(self.options.positive)
-        if (key := self.classes.key(given)) not in self.spelling:
-            raise InputError(
-                f"--positive {quoted(given)} is not a class.{did_you_mean(given, self.spelling.values())} "
-                f"The classes are {quoted_list(self.spelling.values())}."
-            )
-        return key
+        return named_class("--positive", self.options.positive, self.classes, self.spelling)
 
     def model(self, output: Output, order: Sequence[str], threshold: float | None) -> Model:
         """`order` is (negative, positive)."""
@@ -56,6 +50,8 @@ class TwoClasses:
             raise InputError(
                 f"--threshold {threshold:g} is outside 0 to 1, but {quoted(output.name)} holds probabilities."
             )
+        if threshold is not None and not are_probabilities and self._is_said_to_fall(output, order):
+            threshold = -threshold  # It is given on the user's scale, which was turned round.
         if threshold is None and are_probabilities:
             threshold = 0.5
         labels = None if threshold is None else (scores > threshold).astype(np.intp)
@@ -68,11 +64,22 @@ class TwoClasses:
         named = [
             s for s in scored if s.owners and (len(s.columns) == 1 or s.name == s.columns[0].name != s.columns[1].name)
         ]
-        if len({self.classes.key(scores.owners[0]) for scores in named}) == 1:
+        usual = conventional_positive(keys)
+        if self.options.score_for is not None:
+            if usual is None:
+                return self.classes.key(str(self.options.score_for)), "since a high score points to it"
+        elif len({self.classes.key(scores.owners[0]) for scores in named}) == 1:
             return self.classes.key(named[0].owners[0]), f"since {quoted(named[0].name)} is named after it"
         unnamed = [output for output in part.outputs if output.scores and not output.scores.owners]
         unnamed = [output for output in unnamed if not self._is_score_of_label(output)]
-        if (usual := conventional_positive(keys)) is not None:
+        # R's first factor level survives in a file only as the order of the columns of probabilities.
+        first_level = next((self.classes.key(s.owners[0]) for s in scored if len(s.columns) > 1), keys[0])
+        if usual is not None:
+            if part.layout.first_class_is_positive and scored and first_level != usual:
+                self.remarks.infer(
+                    f"By default {part.layout.tool} takes the first level, {quoted(self.spelling[first_level])}, as "
+                    "the positive class, so its figures may differ from these."
+                )
             (other,) = (label for key, label in self.spelling.items() if key != usual)
             return usual, f"since the other class is called {quoted(other)}"
         for output in unnamed:
@@ -87,7 +94,7 @@ class TwoClasses:
                 f"Add {choices}."
             )
         if part.layout.first_class_is_positive:
-            return keys[0], f"the first in order, as in {part.layout.tool}"
+            return first_level, f"the first in order, as in {part.layout.tool}"
         assert part.truth is not None
         first, second = np.bincount(coded(part.truth, self.classes, keys), minlength=2)
         return keys[int(second <= first)], "the last in order" if first == second else "the rarer of the two"
@@ -101,10 +108,12 @@ class TwoClasses:
             return (positive, negative, True) if are_probabilities else (positive - negative, None, False)
         (column,) = output.scores.columns
         values, is_score_of_label = column.numbers(), self._is_score_of_label(output)
-        if _are_percentages(column) and (is_score_of_label or _PERCENT.search(column.name)):
+        if output.scores.is_raw:
+            are_probabilities = False
+        elif _are_percentages(column) and (is_score_of_label or _PERCENT.search(column.name)):
             self.remarks.infer(f"The numbers in {quoted(column.name)} were read as percentages.")
             values, are_probabilities = values / 100, True
-        elif are_probabilities := is_within_unit(column):
+        elif are_probabilities := holds_probabilities(column, self.remarks):
             values = np.clip(values, 0, 1)
         if is_score_of_label:
             self.remarks.infer(
@@ -119,7 +128,10 @@ class TwoClasses:
             f"{quoted(column.name)} is the score of {quoted(self.spelling[order[0]])}, and was turned round to give "
             f"that of {quoted(self.spelling[order[1]])}."
         )
-        return (1 - values, values, True) if are_probabilities else (-values, None, False)
+        if are_probabilities:
+            return 1 - values, values, True
+        self.remarks.infer(f"Cut-offs for {quoted(column.name)} therefore appear here with the opposite sign.")
+        return -values, None, False
 
     def _owner(self, output: Output, order: Sequence[str]) -> str:
         """Whose score a single column is. The truth is never consulted, so an AUC below one half stays as it is."""
@@ -142,6 +154,11 @@ class TwoClasses:
             )
         return assumed
 
+    def _is_said_to_fall(self, output: Output, order: Sequence[str]) -> bool:
+        """Whether `score_for` says that this lone score points to the negative class."""
+        is_lone = len(output.columns) == 1
+        return self.options.score_for is not None and is_lone and self._owner(output, order) == order[0]
+
     def _says(self, output: Output, key: str) -> Mask:
         assert output.predicted is not None
         return output.predicted.spread([self.classes.key(level) == key for level in output.predicted.levels], False)
@@ -155,7 +172,7 @@ class TwoClasses:
     def _is_score_of_label(self, output: Output) -> bool:
         """PyCaret and many services give the probability of the predicted class, which no cut-off turns into labels."""
         column = output.columns[-1]
-        if output.predicted is None or (output.scores and output.scores.owners):
+        if output.predicted is None or (output.scores and (output.scores.owners or output.scores.is_raw)):
             return False
         if not (column.is_within_unit or _are_percentages(column)):
             return False
@@ -170,6 +187,16 @@ class TwoClasses:
         if not (is_named_so or is_above_half) or owner is not None:
             return False
         return _splits(np.where(says, values, 1 - values), says)
+
+
+def named_class(flag: str, label: object, classes: Classes, spelling: dict[str, str]) -> str:
+    """The key of the class that a flag names."""
+    if (key := classes.key(str(label))) not in spelling:
+        raise InputError(
+            f"{flag} {quoted(str(label))} is not a class.{did_you_mean(str(label), spelling.values())} "
+            f"The classes are {quoted_list(spelling.values())}."
+        )
+    return key
 
 
 def _are_percentages(column: Column) -> bool:

@@ -12,7 +12,7 @@ from reportgen import limits
 from reportgen.arguments import is_path
 from reportgen.errors import InputError
 from reportgen.reading.formats.files import load, printable_name
-from reportgen.reading.formats.records import is_frame
+from reportgen.reading.formats.records import check_index, is_frame
 from reportgen.reading.formats.sheet import Sheet, check_size
 from reportgen.reading.names import squeezed
 from reportgen.reading.options import ReadOptions
@@ -44,7 +44,7 @@ class Loaded:
     sheets: list[Sheet]
     #: The name that each of several sheets gives to its model or its fold.
     names: list[str]
-    inferred: list[str]
+    remarks: Remarks
 
 
 def gather(
@@ -53,7 +53,8 @@ def gather(
     """`assign` gives one sheet's part its truth and its outputs."""
     loaded = data if isinstance(data, Loaded) else load_all(data, options)
     sheets, names = loaded.sheets, loaded.names
-    remarks.inferred += loaded.inferred
+    remarks.inferred += loaded.remarks.inferred
+    remarks.guessed_encoding = loaded.remarks.guessed_encoding
     sources = tuple(source for sheet in sheets for source in sheet.sources)
     if len(sheets) > 1 and _are_folds(names, options, remarks):
         sheets = [_stacked(sheets, names)]
@@ -77,7 +78,7 @@ def _read_sheet(sheet: Sheet, options: ReadOptions, assign: Callable[[Resolver, 
     part = replace(given_structure(resolver, sheet_layout(resolver)), truth=truth)
     given = resolver.columns("model_column")
     run = resolver.one("run")
-    resolver.reserve("pred", "prob", "value")
+    resolver.reserve("pred", "prob", "score", "value")
     part = infer_structure(resolver, part, remarks)
     model_columns = given or infer_model_columns(resolver, part)
     part = assign(resolver, part)
@@ -101,7 +102,7 @@ def _read_sheet(sheet: Sheet, options: ReadOptions, assign: Callable[[Resolver, 
 
 def load_all(data: Any, options: ReadOptions) -> Loaded:
     if data is None:
-        return Loaded([Sheet("the data", ())], [], [])
+        return Loaded([Sheet("the data", ())], [], Remarks())
     names = None
     if isinstance(data, Mapping) and len(data) > 1 and all(is_path(item) or is_frame(item) for item in data.values()):
         names, data = [str(name) for name in data], list(data.values())
@@ -110,7 +111,7 @@ def load_all(data: Any, options: ReadOptions) -> Loaded:
     check_limit(len(items), limits.FOLDS, "files", "The input", "Join them, with a column that tells them apart.")
     remarks = Remarks()
     sheets = [load(item, options, remarks) for item in items]
-    return Loaded(sheets, names or (_distinct_names(items) if len(items) > 1 else []), remarks.inferred)
+    return Loaded(sheets, names or (_distinct_names(items) if len(items) > 1 else []), remarks)
 
 
 def _distinct_names(data: Sequence[Any]) -> list[str]:
@@ -169,8 +170,9 @@ def _with_truth_file(sheet: Sheet, truth: Sheet, options: ReadOptions, remarks: 
         keys = [(column,) for column in shared]
         remarks.infer(f"The real outcomes were matched to the predictions by {quoted(shared[0].name)}.")
     if keys[0]:
-        rows = matching_rows(keys[0], keys[1], (sheet.name, truth.name), "")
+        rows = matching_rows(keys[0], keys[1], (sheet.name, truth.name), "", remarks)
     elif len(sheet) == len(truth):
+        check_index("truth_file", truth.index, [sheet.index])
         check_same_order(sheet.columns + sheet.extras, truth.columns + truth.extras)
         rows = np.arange(len(sheet))
         remarks.infer("The real outcomes were matched to the predictions by row order; --id would match by a column.")

@@ -1,4 +1,4 @@
-"""The models that `pred` and `prob` name."""
+"""The models that `pred`, `prob` and `score` name."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,14 +23,18 @@ def given_outputs(
     layout: Layout,
     remarks: Remarks,
 ) -> list[Output]:
-    """The models that `pred` and `prob` name, paired by name if both are mappings, and otherwise in order."""
+    """The models that the options name, paired by name if both are mappings, and otherwise in order."""
     if wide := next((given for given in preds if len(given.columns) > 1), None):
         raise InputError(f"pred takes one column for {quoted(wide.name or 'each model')}. Give probabilities as prob.")
     labels = [Output(given.name or given.columns[0].name, given.columns[0]) for given in preds]
     if not probs:
         return [as_scores_if_fractional(output, [], classes, remarks) for output in labels]
     assert classes is not None
-    scores = [replace(found, is_given=True) for found in _given_scores(resolver, probs, classes, layout, remarks)]
+    raw = resolver.columns("score")
+    scores = [
+        replace(found, is_given=True, is_raw=found.columns[0] in raw)
+        for found in _given_scores(resolver, probs, classes, layout, remarks)
+    ]
     if not labels or (preds[0].name is not None and probs[0].name is not None):
         unpaired = {found.name: found for found in scores} if labels else {}
         paired = [replace(output, scores=unpaired.pop(output.name, None)) for output in labels]
@@ -88,6 +92,8 @@ def _given_scores(
 
 def _with_complement(scores: Scores, resolver: Resolver, classes: Classes) -> Scores:
     """The other class's own column keeps digits that 1 - p has lost."""
+    if scores.columns[0] in resolver.columns("score"):
+        return scores
     if scores.owners and len(classes.keys) == 2 and scores.columns[0] in resolver.sheet.columns:
         for family in find_families([*scores.columns, *resolver.free], classes, layouts.PLAIN, Remarks()):
             if scores.columns[0] in family.columns and len(family.columns) == 2 and sum_to_one(family.columns):

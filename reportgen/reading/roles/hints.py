@@ -1,22 +1,20 @@
-"""Unused columns that suggest the rows are not independent. They are pointed out, and never acted on."""
+"""Unused columns that suggest the rows are not independent, or not alike. They are only pointed out."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from reportgen import limits
-from reportgen.reading.names import folded, squeezed
+from reportgen.reading.names import folded, slug, squeezed
 from reportgen.reading.options import ReadOptions
-from reportgen.reading.remarks import Remarks, quoted, typed
-from reportgen.reading.roles.layouts import WEIGHT_NAMES
-from reportgen.reading.values.column import Column
+from reportgen.reading.parts import Part
+from reportgen.reading.remarks import Remarks, noted, quoted, typed
+from reportgen.reading.values.column import Column, correlation
 from reportgen.reading.values.dates import looks_like_dates
 from reportgen.reading.values.factors import missing_category
 from reportgen.results import Note
-from reportgen.table import Integers
+from reportgen.table import Integers, Table
 
 _UNIT = re.compile(
     r"(.*_)?(patient|subject|participant|person|user|customer|client|student|speaker|author|household|family|document|"
@@ -31,6 +29,18 @@ _NOT_A_UNIT = re.compile(
 _SERIAL = re.compile(r"[^\W\d]{1,3}[-_ ]?\d{2,}")
 _TIME_NAMES = frozenset({"date", "datetime", "timestamp", "ds", "timestep"})
 _TRAINING = frozenset({"train", "training"})
+#: `birth_weight` and `weight_kg` are measurements.
+_WEIGHT = re.compile(
+    r"(sampl(e|ing)|samp|case|survey|svy|design|person|household|hh|final|fnl|row|obs|instance|pop(ulation)?|ip|p)?"
+    r"(w|wts?|wgts?|weights?)|s?ip[tc]?w(eights?)?|wt(mec|int)\d.*"
+)
+_UNITS = "(time|days?|weeks?|months?|years?|yrs)"
+_FOLLOW_UP = re.compile(
+    rf"{_UNITS}?(of)?followup{_UNITS}?|(fu|surv|survival|event|censor|censoring|os|pfs|dfs|rfs){_UNITS}+|tte|"
+    rf"{_UNITS}to(event|death|relapse|recurrence|progression|failure|default|churn|last.*)"
+)
+_DURATION = re.compile(rf"{_UNITS}+|t|duration{_UNITS}?|tenure")
+_EVENT_WORDS = frozenset({"event", "status", "death", "dead", "died", "relapse", "recurrence", "censored"})
 
 
 def suggest_structure(
@@ -56,11 +66,14 @@ def suggest_structure(
         )
 
 
-def warn_of_unused(columns: Sequence[Column], truth: NDArray[Any], remarks: Remarks) -> None:
+def unused_columns(table: Table, part: Part) -> Iterator[Note]:
     """Columns which say that the rows should not simply be pooled."""
-    for column in columns:
-        if note := _training_note(column) or _weights_note(column) or _models_note(column, truth):
-            remarks.note(note)
+    yield from filter(None, map(_training_note, part.unused))
+    weights = (column for column in part.unused if _WEIGHT.fullmatch(squeezed(column.name)) and _is_amount(column))
+    if table.weight is None and (column := next(weights, None)):
+        yield noted("weights_unused", "warning", column=quoted(column.name), flag=typed("--weight", column.name))
+    if table.task == "binary" and (column := next((c for c in part.unused if _is_follow_up(c, table)), None)):
+        yield noted("possible_follow_up", "warning", column=quoted(column.name))
 
 
 def _training_note(column: Column) -> Note | None:
@@ -78,37 +91,20 @@ def _training_note(column: Column) -> Note | None:
     )
 
 
-def _weights_note(column: Column) -> Note | None:
-    if squeezed(column.name) not in WEIGHT_NAMES or column.sample.distinct < 2:
-        return None
-    return Note(
-        "weights_unused",
-        "Every row counts the same.",
-        f"The column {quoted(column.name)} looks like weights, which were not applied.",
-        "Expect these figures to differ from weighted ones.",
-    )
+def _is_amount(column: Column) -> bool:
+    """Numbers that vary, and are never negative."""
+    return column.is_numeric and not column.numerals.is_text.any() and 0 <= column.present.min() < column.present.max()
 
 
-def _models_note(column: Column, truth: NDArray[Any]) -> Note | None:
-    """A long file whose column of models has an unusual name lists the same outcomes once for each value."""
-    if not 2 <= column.sample.distinct <= limits.MODELS or np.ptp(column.counts) or column.is_empty.any():
-        return None
-    lists = truth[np.argsort(column.codes, kind="stable")].reshape(column.distinct, -1)
-    first = lists[0]
-    # Sorted or alternating outcomes are alike in every group by design.
-    is_patterned = (np.diff(first) != 0).sum() <= len(np.unique(first)) < 0.5 * len(first) or any(
-        np.array_equal(first[step:], first[:-step]) for step in range(1, 11)
-    )
-    if len(first) < 20 or is_patterned or (lists != first).any():
-        return None
-    return Note(
-        "possible_models",
-        "The same cases may be listed several times.",
-        f"The same {len(first):,} real outcomes recur for each of the {column.distinct:,} values of "
-        f"{quoted(column.name)}. They were pooled as different cases; if they are not, the ranges are too narrow.",
-        f"If that column names models or runs, run again with {typed('--model-column', column.name)}.",
-        "warning",
-    )
+def _is_follow_up(column: Column, table: Table) -> bool:
+    is_plain = bool(_FOLLOW_UP.fullmatch(squeezed(column.name)))
+    if not (is_plain or _DURATION.fullmatch(squeezed(column.name))) or not _is_amount(column) or column.distinct < 3:
+        return False
+    if is_plain or _EVENT_WORDS.intersection(slug(table.truth_name).split("_")):
+        return True
+    # An event ends the follow-up, so the cases that have one have shorter times. The bar is three standard errors.
+    is_in_row_order = bool((np.diff(column.present) >= 0).all())
+    return not is_in_row_order and correlation(column, replace(column, cells=table.truth)) < -3 / np.sqrt(len(table))
 
 
 def _is_named_as_unit(column: Column) -> bool:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from reportgen import limits
 from reportgen.arguments import flag
 from reportgen.errors import InputError
+from reportgen.reading.formats.records import check_index
 from reportgen.reading.names import plain_number, squeezed
 from reportgen.reading.parts import ROW_ROLES, Output, Part
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase
@@ -33,9 +34,24 @@ def row_keys(tables: Sequence[Sequence[Column]]) -> list[Integers]:
     for same in zip(*tables, strict=True):
         column = stack(same) if len(same) > 1 else same[0]
         if column.is_text:
-            column = replace(column, cells=pc.replace_substring_regex(column.cells, r"^(\d+)\.0$", r"\1"))
+            # Leading zeros go too, unless they tell the cases of one table apart.
+            zeros = "0*" if len(same) > 1 and not any(map(differs_by_zeros, same)) else ""
+            column = replace(column, cells=pc.replace_substring_regex(column.cells, rf"^{zeros}(\d+)(\.0)?$", r"\1"))
         keys = pd.factorize(keys * (column.distinct + 1) + column.codes + 1)[0]
     return list(np.split(keys, np.cumsum([len(columns[0]) for columns in tables])[:-1]))
+
+
+def differs_by_zeros(column: Column) -> bool:
+    """Whether it holds a number both with and without leading zeros, as 007 and 7."""
+    if not _is_padded(column):
+        return False
+    return (
+        replace(column, cells=pc.replace_substring_regex(column.cells, r"^0+(\d+)$", r"\1")).distinct < column.distinct
+    )
+
+
+def _is_padded(column: Column) -> bool:
+    return column.is_text and bool(pc.any(pc.match_substring_regex(column.cells, r"^0\d+$")).as_py())
 
 
 def split_by_model(part: Part, model_columns: Sequence[Column], remarks: Remarks) -> list[Part]:
@@ -110,7 +126,7 @@ def join(parts: Sequence[Part], remedy: str, remarks: Remarks) -> Part:
         remarks.infer("The models' rows were matched by their order; --id would match them by a column.")
     joined = first
     for part, case in zip(parts[1:], cases[1:], strict=True):
-        aligned = _aligned(first, cases[0], part, case, remedy)
+        aligned = _aligned(first, cases[0], part, case, remedy, remarks)
         _check_same_truth(first, aligned, remedy if cases[0] else f"If their order differs, add --id COLUMN. {remedy}")
         context = aligned.context | joined.context
         for role in ("fold", "repeat"):
@@ -179,9 +195,17 @@ def _share_of_cases(same: Sequence[Column]) -> float:
     return 0 if first.is_numeric and share < 1 and "id" not in first.slug.split("_") else share
 
 
-def matching_rows(wanted: Sequence[Column], offered: Sequence[Column], names: tuple[str, str], remedy: str) -> Integers:
+def matching_rows(
+    wanted: Sequence[Column], offered: Sequence[Column], names: tuple[str, str], remedy: str, remarks: Remarks
+) -> Integers:
     """For each row of one table, the row of another that has the same key. Both must hold the same keys."""
     keys, other_keys = row_keys([wanted, offered])
+    for ours, theirs in zip(wanted, offered, strict=True):
+        if _is_padded(ours) != _is_padded(theirs):
+            remarks.infer(
+                f"The values of {quoted(ours.name)} have leading zeros in one table and not in another, and were "
+                "matched without them."
+            )
     if np.array_equal(keys, other_keys):
         return np.arange(len(keys))
     for columns, own, others, (here, there) in (
@@ -207,14 +231,16 @@ def _case_of(columns: Sequence[Column], flagged: Mask) -> str:
     return f"{cells} (row {columns[0].locate(position)[1]})"
 
 
-def _aligned(first: Part, first_case: Sequence[Column], part: Part, case: Sequence[Column], remedy: str) -> Part:
+def _aligned(
+    first: Part, first_case: Sequence[Column], part: Part, case: Sequence[Column], remedy: str, remarks: Remarks
+) -> Part:
     if case:
         wanted, offered = list(first_case), list(case)
         for role in ("repeat", "window", "fold"):
             recurs = pd.Index(row_keys([wanted])[0]).has_duplicates
             if recurs and role in first.context and role in part.context:
                 wanted, offered = [*wanted, first.context[role]], [*offered, part.context[role]]
-        rows = matching_rows(wanted, offered, (first.name, part.name), remedy)
+        rows = matching_rows(wanted, offered, (first.name, part.name), remedy, remarks)
         if len(rows) == len(part):
             return part.take(rows)
     if len(first) != len(part):
@@ -222,6 +248,7 @@ def _aligned(first: Part, first_case: Sequence[Column], part: Part, case: Sequen
             f"There are {rows_phrase(len(first))} in {first.name} but {len(part):,} in {part.name}. {_SAME_CASES} "
             f"Add --id COLUMN to see which differ. {remedy}".strip()
         )
+    check_index(f"The table of {quoted(part.outputs[0].name)}", part.index, [first.index])
     return part
 
 

@@ -27,14 +27,15 @@ PROBABILITY_WORDS = _words("prob probs proba probas probability probabilities yp
 LOOSE_PREDICTION_WORDS = _words("forecast estimate estimated fitted output")
 LOOSE_SCORE_WORDS = _words("score scores yscore confidence conf p decision")
 FILLER_WORDS = _words("y label labels class value of is function positive pos")
-#: What accompanies a prediction without being one: its bounds, its error, when it was made.
-ASIDE_WORDS = _words(
-    "lo hi low high lower upper lwr upr ci interval bound q quantile std sd se var variance "
-    "error err diff resid residual residuals loss correct "
+BOUND_WORDS = _words("lo hi low high lower upper lwr upr ci interval bound q quantile")
+#: What may accompany a prediction without being one: its bounds, its error, when it was made.
+ASIDE_WORDS = BOUND_WORDS | _words(
+    "std sd se var variance error err diff resid residual residuals loss correct "
     "time timestamp date ms id name version weight weights threshold rank"
 )
+#: The last word in the name of a column that numbers the rows, the attempts or the parts of a study.
+INDEX_WORDS = _words("index idx id no nr epoch seed fold trial run rep repeat iteration")
 CASE_NAMES = _words("id caseid rowid rowids rowindex row index idx sampleid exampleid instanceid itemid docid uid")
-WEIGHT_NAMES = _words("weights sampleweight sampleweights caseweight caseweights surveyweight")
 VALUE_NAMES = _words("value values score scores result correct iscorrect acc accuracy exactmatch dice iou loss latency")
 
 
@@ -51,7 +52,7 @@ class Layout:
     model: str = "model|modelname|modelid|learner|learnerid|algorithm|classifier|estimator"
     #: Columns that together say which case a row is.
     case: str = "rowindex|rowids|docid"
-    #: What tells the forecasts of one case apart.
+    #: What tells the forecasts or answers of one case apart.
     window: str | None = None
     #: Every other column is a tuning parameter, whose values name the models.
     rest_are_tuning: bool = False
@@ -65,18 +66,19 @@ class Layout:
     recoded_prefix: str | None = None
 
 
+TIDYMODELS = Layout(
+    "tidymodels",
+    ("pred.*", "row|config"),
+    outputs="pred.*",
+    model="config|wflowid|model",
+    case="row",
+    first_class_is_positive=True,
+)
 LAYOUTS = (
     Layout("caret", ("obs", "pred", "rowindex"), truth="obs", rest_are_tuning=True, first_class_is_positive=True),
     Layout("yardstick", ("obs", "pred", "resample"), truth="obs", first_class_is_positive=True),
     Layout("yardstick", ("truth", "predicted", "class1"), truth="truth", first_class_is_positive=True),
-    Layout(
-        "tidymodels",
-        ("pred.*", "row|config"),
-        outputs="pred.*",
-        model="config|wflowid|model",
-        case="row",
-        first_class_is_positive=True,
-    ),
+    TIDYMODELS,
     Layout(
         "mlr3",
         ("truth", "response"),
@@ -104,10 +106,26 @@ LAYOUTS = (
         "statsforecast", ("uniqueid", "ds", "y"), truth="y", case="uniqueid|ds", window="cutoff", rest_are_models=True
     ),
     Layout("lm-evaluation-harness", ("docid", "filteredresps"), model="filter", is_scored=True),
+    Layout(
+        "Inspect",
+        ("sampleid", "epoch", "scores.+"),
+        outputs="scores.+",
+        case="sampleid",
+        window="epoch",
+        is_scored=True,
+    ),
+    Layout(
+        "HELM",
+        ("instanceid", "traintrialindex"),
+        model="perturbation",
+        case="instanceid",
+        window="traintrialindex",
+        is_scored=True,
+    ),
 )
 PLAIN = Layout()
 #: These names usually mean the truth and a score, so `structure.sheet_layout` knows this layout by its values.
-EARLY_PYCARET = Layout("PyCaret", outputs="label|score", truth_is_beside_outputs=True)
+EARLY_PYCARET = Layout("PyCaret", outputs="label|score.*", truth_is_beside_outputs=True)
 #: Columns such as tidymodels' `id` and `id2` show their role only by their values.
 FOLD_VALUES = re.compile(r"(fold|resample|bootstrap|slice)[ _]?\d+(\.rep\d+)?", re.IGNORECASE)
 REPEAT_VALUES = re.compile(r"repeat[ _]?\d+", re.IGNORECASE)

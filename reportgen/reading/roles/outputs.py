@@ -15,7 +15,7 @@ from reportgen.reading.roles.class_columns import find_families, single_scores, 
 from reportgen.reading.roles.layouts import Layout
 from reportgen.reading.roles.resolver import CLASS_PLACEHOLDER, Resolver
 from reportgen.reading.values.classes import Classes
-from reportgen.reading.values.column import Column
+from reportgen.reading.values.column import Column, correlation
 
 _PREDICTED = layouts.PREDICTION_WORDS | layouts.LOOSE_PREDICTION_WORDS
 _SCORED = layouts.PROBABILITY_WORDS | layouts.LOOSE_SCORE_WORDS
@@ -29,13 +29,8 @@ def stem(name: str) -> str:
 
 
 def is_named_as_output(column: Column, layout: Layout) -> bool:
-    if layout.outputs != layouts.PLAIN.outputs and not re.fullmatch(layout.outputs, squeezed(column.name)):
-        return False
-    words = set(re.sub(r"(?<=[a-z])\d+", "", column.slug).split("_"))
-    if words & layouts.ASIDE_WORDS:
-        return False
-    is_loose = bool(words & (_PREDICTED | _SCORED)) and not stem(column.name)
-    return is_loose or bool(words & _PLAIN_OUTPUT) or layout.outputs != layouts.PLAIN.outputs
+    """Going by the name alone, so not if it may be a bound or an error."""
+    return _has_output_word(column, layout) and not _words(column) & layouts.ASIDE_WORDS
 
 
 def fits_truth(column: Column, truth: Column, classes: Classes | None) -> bool:
@@ -63,22 +58,15 @@ def inferred_outputs(
     free = [column for column in resolver.free if re.fullmatch(layout.outputs, squeezed(column.name))]
     scores = find_families(free, classes, layout, remarks) if classes else []
     free = [column for column in free if not any(column in family.columns for family in scores)]
-    named = [column for column in free if is_named_as_output(column, layout)]
-    # `model_b` is a model, but `model_year` is a feature.
-    named = [
-        column
-        for column in named
-        if _PLAIN_OUTPUT.intersection(column.slug.split("_")) != {"model"}
-        or column.is_fractional
-        or fits_truth(column, truth, classes)
-    ]
-    if layout.rest_are_models:
-        named = [c for c in free if c.is_numeric and not layouts.ASIDE_WORDS.intersection(c.slug.split("_"))]
-    elif not named and not scores and not (classes and any(_is_class_name(column, classes) for column in free)):
-        named = _unnamed_outputs(resolver, free, truth, classes)
+    named = _named_outputs(free, truth, classes, layout)
+    # "Linear Model" is one model's name, and says nothing of how the others are named.
+    is_lone_name = len(named) == 1 and named[0].slug.endswith("_model")
+    if (is_lone_name or not named) and not scores and not (classes and any(_is_class_name(c, classes) for c in free)):
+        unnamed = _unnamed_outputs(resolver, free, truth, classes)
+        named = unnamed if set(named) <= set(unnamed) else named
     stems = {stem(column.name) for column in named}
-    named += [c for c in free if c not in named and _is_named_as_score(c) and stem(c.name) in stems]
-    singles = [column for column in named if _is_named_as_score(column) and column.is_numeric]
+    named += [c for c in free if c not in named and _is_score(c, truth, classes) and stem(c.name) in stems]
+    singles = [column for column in named if _is_score(column, truth, classes)]
     predicted = [column for column in named if column not in singles]
     if classes is not None and len(classes.keys) <= 2:
         singles += [c for c in free if c not in named and _is_class_name(c, classes)]
@@ -116,8 +104,84 @@ def as_scores_if_fractional(
     return Output(output.name, None, replace(single_scores(column, beside, classes), name=output.name))
 
 
-def _is_named_as_score(column: Column) -> bool:
-    return bool(_SCORED.intersection(re.sub(r"(?<=[a-z])\d+", "", column.slug).split("_")))
+def _words(column: Column) -> set[str]:
+    return set(re.sub(r"(?<=[a-z])\d+", "", column.slug).split("_"))
+
+
+def _has_output_word(column: Column, layout: Layout) -> bool:
+    if layout.outputs != layouts.PLAIN.outputs:
+        return bool(re.fullmatch(layout.outputs, squeezed(column.name)))
+    words = _words(column)
+    return bool(words & _PLAIN_OUTPUT) or (bool(words & (_PREDICTED | _SCORED)) and not stem(column.name))
+
+
+def _named_outputs(free: Sequence[Column], truth: Column, classes: Classes | None, layout: Layout) -> list[Column]:
+    named = [c for c in free if (c.is_numeric if layout.rest_are_models else _has_output_word(c, layout))]
+    # `model_b` is a model, but `model_year` is a feature.
+    named = [
+        column
+        for column in named
+        if _PLAIN_OUTPUT & _words(column) != {"model"} or column.is_fractional or fits_truth(column, truth, classes)
+    ]
+    named = _for_this_target(named, [column for column in free if column not in named], truth)
+    plain = [column for column in named if not _words(column) & layouts.ASIDE_WORDS]
+    doubtful = [
+        c for c in named if c not in plain and fits_truth(c, truth, classes) and not _qualifies(c, [*free, truth])
+    ]
+    if not layout.rest_are_models:
+        doubtful = [column for column in doubtful if _behaves_as_model(column, plain, doubtful, truth)]
+    return [column for column in named if column in plain or column in doubtful]
+
+
+def _for_this_target(named: Sequence[Column], others: Sequence[Column], truth: Column) -> list[Column]:
+    """In `day, pred_day, true_grade, pred_grade`, each prediction names its target."""
+
+    def subject(column: Column) -> set[str]:
+        return set(stem(column.name).split("_")) - layouts.TRUTH_WORDS - {""}
+
+    def predicts(column: Column, target: Column) -> bool:
+        return subject(target) <= subject(column) and bool(subject(target)) == bool(subject(column))
+
+    if not any(predicts(column, truth) for column in named):
+        return list(named)
+    targets = [column for column in others if subject(column) and not subject(column) <= subject(truth)]
+    return [column for column in named if not any(predicts(column, target) for target in targets)] or list(named)
+
+
+def _qualifies(column: Column, others: Sequence[Column]) -> bool:
+    """`Naive-lo-90` says something about `Naive`, and `pred_var` about `pred`."""
+    own = _words(column)
+    if "correct" in own:
+        return True
+    extras = (own - _words(other) for other in others if _words(other) < own)
+    return any(
+        words & layouts.ASIDE_WORDS and all(word in layouts.ASIDE_WORDS or word.isdigit() for word in words)
+        for words in extras
+    )
+
+
+def _behaves_as_model(column: Column, plain: Sequence[Column], doubtful: Sequence[Column], truth: Column) -> bool:
+    """Models rise and fall together, and cross. A spread or an error goes its own way; a bound keeps to one side."""
+    if not column.is_numeric:
+        return True
+    own = column.sample.numerals.values
+    for rival in (plain or doubtful) if _words(column) & layouts.BOUND_WORDS else ():
+        sides = np.sign(own - rival.sample.numerals.values)
+        if rival is not column and rival.is_numeric and abs(np.nansum(sides)) > 0.95 * np.nansum(np.abs(sides)):
+            return False
+    peers = [peer for peer in plain if peer.is_numeric] or [truth]
+    return not peers[0].is_numeric or any(correlation(column.sample, peer.sample) > 0.3 for peer in peers)
+
+
+def _is_score(column: Column, truth: Column, classes: Classes | None) -> bool:
+    """The "Decision" in "Decision Tree" makes no score of a column that holds answers."""
+    words = _words(column)
+    if not (column.is_numeric and words & _SCORED):
+        return False
+    says_more = bool(stem(column.name) or words & _PREDICTED)
+    could_be_chance = classes is not None and column.is_fractional and column.is_within_unit
+    holds_answers = says_more and not could_be_chance and fits_truth(column, truth, classes)
+    return bool(words & layouts.PROBABILITY_WORDS) or not holds_answers
 
 
 def _is_class_name(column: Column, classes: Classes) -> bool:
@@ -132,20 +196,21 @@ def _unnamed_outputs(
     """Columns named after models, as in `y_true, knn, forest`. Where features might be among them, none."""
     rest = [c for c in free if not c.is_named_as_identifier]
     if classes is not None:
-        _refuse_unmatched([column for column in rest if _is_named_as_score(column) and column.is_numeric], classes)
+        _refuse_unmatched([column for column in rest if _is_score(column, truth, classes)], classes)
     fitting = [column for column in rest if fits_truth(column, truth, classes)]
     loosely_named = [c for c in fitting if c.slug.partition("_")[0] in _PREDICTED | _SCORED]
-    if loosely_named:
-        return loosely_named
     is_about_predictions = squeezed(truth.name) in layouts.SURE_TRUTH or len(rest) == 1
     has_features = any(column.is_numeric and column not in fitting for column in rest)
     is_mixed = classes is not None and len({column.is_fractional for column in fitting}) > 1
-    if resolver.options.truth_file is not None:
+    are_all_models = is_about_predictions and not has_features and not is_mixed
+    if loosely_named and not are_all_models:
+        return loosely_named
+    if resolver.options.truth_file is not None and not loosely_named:
         # A competition's submission names its predictions after the target.
         namesakes = [column for column in rest if column.slug == truth.slug]
         if namesakes or len(rest) == 1:
             return namesakes or rest
-    return fitting if is_about_predictions and not has_features and not is_mixed else []
+    return fitting if are_all_models else []
 
 
 def _paired(labels: list[Output], scores: list[Scores]) -> list[Output]:
@@ -190,19 +255,20 @@ def unmatched(columns: Sequence[Column], classes: Classes) -> InputError:
     )
 
 
+def output_flags(columns: Sequence[Column], truth: Column, classes: Classes | None) -> list[str]:
+    """For each column that could be a model of this truth, the flag that would make it one."""
+    is_binary = classes is not None and len(classes.keys) <= 2
+    return [
+        typed("--prob" if is_binary and (column.distinct > 2 or column.is_fractional) else "--pred", column.name)
+        for column in columns
+        if fits_truth(column, truth, classes) or (is_binary and _is_score(column, truth, classes))
+    ]
+
+
 def _no_outputs(resolver: Resolver, truth: Column, classes: Classes | None) -> InputError:
     if not resolver.sheet.columns:
         return InputError("There are no predictions. Pass pred, prob or both.")
-    flags = [
-        typed(
-            "--prob"
-            if classes and len(classes.keys) <= 2 and (column.distinct > 2 or column.is_fractional)
-            else "--pred",
-            column.name,
-        )
-        for column in resolver.free
-        if fits_truth(column, truth, classes) or (_is_named_as_score(column) and column.is_numeric)
-    ]
+    flags = output_flags(resolver.free, truth, classes)
     return InputError(
         f"It is not clear which columns of {resolver.sheet.name} predict {quoted(truth.name)}. Name labels or numbers "
         f"with --pred, and probabilities or scores with --prob{f', as in {flags[0]}' if flags else ''}. "

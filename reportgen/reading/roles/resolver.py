@@ -10,7 +10,7 @@ import pandas as pd
 
 from reportgen.arguments import flag
 from reportgen.errors import InputError
-from reportgen.reading.formats.records import is_frame, is_sequence, named_columns
+from reportgen.reading.formats.records import check_index, index_of, is_frame, is_sequence, named_columns
 from reportgen.reading.formats.sheet import Sheet, check_size
 from reportgen.reading.options import ReadOptions, Role
 from reportgen.reading.remarks import quoted
@@ -18,6 +18,7 @@ from reportgen.reading.values.column import Column, as_cells, counting_from_one
 from reportgen.reading.values.numerals import Style
 
 CLASS_PLACEHOLDER = "{class}"
+_SCORE_OPTIONS = ("prob", "score")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +43,11 @@ class Resolver:
     used: set[Column] = field(default_factory=set)
     _resolved: dict[str, list[Given]] = field(default_factory=dict)
     _rows: int = 0
-    _index: "pd.Index[Any] | None" = None
+    _indexes: list[Any] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._rows = len(self.sheet)
-        self._index = self.sheet.index
+        check_index(self.sheet.name, self.sheet.index, self._indexes)
 
     @property
     def free(self) -> list[Column]:
@@ -61,10 +62,9 @@ class Resolver:
         self.used.add(column)
         return column
 
-    def reserve(self, *options: str) -> None:
+    def reserve(self, *options: str) -> list[Column]:
         """Keeps the columns of these options from being given another role."""
-        for option in options:
-            self.several(option)
+        return [column for option in options for column in self.columns(option)]
 
     def one(self, option: str) -> Column | None:
         columns = self.columns(option)
@@ -91,7 +91,7 @@ class Resolver:
         if isinstance(role, str | int):
             return [self._named(str(role), option)]
         if is_frame(role):
-            self._check_order(role, option)
+            check_index(option, index_of(role), self._indexes)
             return [Given((self._array(cells, option, str(header)),)) for header, cells in named_columns(option, role)]
         if not is_sequence(role):
             raise InputError(f"{option} takes a column name or an array, not {type(role).__name__}.")
@@ -116,19 +116,19 @@ class Resolver:
         return len(items) == self._rows and all(is_sequence(item) and len(item) == len(items[0]) for item in items)
 
     def _named(self, name: str, option: str) -> Given:
-        if option == "prob" and CLASS_PLACEHOLDER in name:
+        if option in _SCORE_OPTIONS and CLASS_PLACEHOLDER in name:
             before, _, after = name.partition(CLASS_PLACEHOLDER)
             pattern = re.compile(f"{re.escape(before)}(.+){re.escape(after)}", re.IGNORECASE)
             found = {c: match[1] for c in self.free if (match := pattern.fullmatch(c.name)) and c.is_numeric}
             if not found:
-                self.sheet.find(name, "--prob")
-                raise InputError(f"No column of numbers in {self.sheet.name} fits --prob {quoted(name)}.")
+                self.sheet.find(name, flag(option))
+                raise InputError(f"No column of numbers in {self.sheet.name} fits {flag(option)} {quoted(name)}.")
             return Given(tuple(found), owners=tuple(found.values()))
         crossed = name.split(":") if option == "by" and self.sheet.get(name) is None else [name]
         return Given(tuple(self.sheet.find(piece.strip(), flag(option)) for piece in crossed))
 
     def _from_array(self, values: Any, option: str, name: str | None) -> Given:
-        self._check_order(values, option)
+        check_index(option, index_of(values), self._indexes)
         own_name = getattr(values, "name", None)
         name = name or (own_name if isinstance(own_name, str) and own_name else _unnamed(option))
         if isinstance(values, pd.Series) and len(values) and all(map(is_sequence, values)):
@@ -140,7 +140,7 @@ class Resolver:
         if isinstance(values, list | tuple) and len({np.size(row) for row in values}) > 1:
             raise InputError(f"The rows of {option} differ in length. Give each the same number of values.")
         matrix = np.asarray(values)
-        if matrix.ndim != 2 or not matrix.shape[1] or (matrix.shape[1] > 1 and option != "prob"):
+        if matrix.ndim != 2 or not matrix.shape[1] or (matrix.shape[1] > 1 and option not in _SCORE_OPTIONS):
             shape = " by ".join(map(str, matrix.shape))
             remedy = "as .argmax(axis=1) does for one-hot rows" if option == "truth" else "and probabilities as prob"
             raise InputError(f"{option} is a {shape} array. Give one value for each case, {remedy}.")
@@ -159,21 +159,9 @@ class Resolver:
         check_size(option, len(values), 1)
         return Column(name, as_cells(values), counting_from_one("the data"), Style(self.options.decimal))
 
-    def _check_order(self, values: Any, option: str) -> None:
-        """Rows are paired by position, while a pandas user may expect them to be paired by index."""
-        if not isinstance(values, pd.Series | pd.DataFrame):
-            return
-        if self._index is None:
-            self._index = values.index
-        elif not self._index.equals(values.index) and set(self._index) == set(values.index):
-            raise InputError(
-                f"{option} has the same index as the other data, in another order. Reorder it with .loc, "
-                "or pass .to_numpy() if its rows already match by position."
-            )
-
 
 def _unnamed(option: str) -> str:
-    return {"pred": "model", "prob": "model", "by": "group"}.get(option, option)
+    return {"pred": "model", "prob": "model", "score": "model", "by": "group"}.get(option, option)
 
 
 def _merged(name: str, entries: list[Given]) -> Given:

@@ -1,13 +1,14 @@
 """The roles that say how rows relate: folds, repeats, cases, groups, and the model of each row in a long file."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
 
 from reportgen import limits
-from reportgen.reading.names import squeezed
+from reportgen.reading.names import slug, squeezed
 from reportgen.reading.parts import ROW_ROLES, Part
 from reportgen.reading.remarks import Remarks, quoted, quoted_list
 from reportgen.reading.roles import layouts
@@ -19,9 +20,11 @@ from reportgen.reading.values.column import Column
 
 def sheet_layout(resolver: Resolver) -> Layout:
     columns = resolver.sheet.columns
-    if len(columns) > 2 and _is_early_pycaret(*columns[-3:]):
+    if _is_early_pycaret(columns):
         return layouts.EARLY_PYCARET
-    return layouts.recognise(tuple(squeezed(column.name) for column in columns)) if columns else layouts.PLAIN
+    layout = layouts.recognise(tuple(squeezed(column.name) for column in columns)) if columns else layouts.PLAIN
+    is_tidy = layout is layouts.PLAIN and any(column.name == ".pred_class" for column in columns)
+    return layouts.TIDYMODELS if is_tidy else layout
 
 
 def given_structure(resolver: Resolver, layout: Layout) -> Part:
@@ -31,7 +34,16 @@ def given_structure(resolver: Resolver, layout: Layout) -> Part:
         (replace(given.columns[0], name=given.name),) if given.name and len(given.columns) == 1 else given.columns
         for given in resolver.several("by")
     )
-    return Part(resolver.sheet.name, None, (), context, groups, resolver.columns("id"), layout=layout)
+    return Part(
+        resolver.sheet.name,
+        None,
+        (),
+        context,
+        groups,
+        resolver.columns("id"),
+        layout=layout,
+        index=resolver.sheet.index,
+    )
 
 
 def infer_structure(resolver: Resolver, part: Part, remarks: Remarks) -> Part:
@@ -86,14 +98,25 @@ def tuning_columns(resolver: Resolver, part: Part) -> tuple[Column, ...]:
     return tuple(sorted(found, key=lambda column: column.slug))
 
 
-def _is_early_pycaret(target: Column, label: Column, score: Column) -> bool:
-    """The target, then the predicted `Label`, then a `Score` that plainly produced it."""
-    if (label.slug, score.slug) != ("label", "score") or not score.is_within_unit:
+def _is_early_pycaret(columns: Sequence[Column]) -> bool:
+    """The target, then the predicted `Label`, then a `Score`, or one for each class, that plainly produced it."""
+    at = next((at for at, column in enumerate(columns) if column.slug == "label"), 0)
+    scores = columns[at + 1 :]
+    if not (at and scores and all(c.slug.partition("_")[0] == "score" and c.is_within_unit for c in scores)):
         return False
-    if not set(label.sample.levels) <= set(target.sample.levels) or target.sample.distinct > 2 * label.sample.distinct:
+    label = columns[at]
+    # A feature may share the classes 0 and 1 by chance, so for those only the neighbour counts.
+    targets = [column.sample for column in columns[at - 1 if label.is_numeric else 0 : at]]
+    if not any(set(label.sample.levels) <= set(t.levels) and t.distinct <= 2 * label.sample.distinct for t in targets):
         return False
-    is_high = score.numerals.values >= 0.5
-    return label.distinct > 2 or bool(is_high.all()) or len(np.unique(label.codes * 2 + is_high)) == 2
+    if len(scores) > 1:
+        likeliest = np.argmax([score.numerals.values for score in scores], axis=0)
+        names = np.array([score.slug for score in scores])[likeliest]
+        # Rounded scores can tie.
+        return bool(np.mean(names == label.spread([slug(f"score {level}") for level in label.levels], "")) > 0.99)
+    is_high = scores[0].numerals.values >= 0.5
+    is_source = label.distinct > 2 or bool(is_high.all()) or len(np.unique(label.codes * 2 + is_high)) == 2
+    return scores[0].slug == "score" and is_source
 
 
 def _has_role(column: Column, names: str, values: re.Pattern[str]) -> bool:

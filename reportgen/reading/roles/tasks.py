@@ -54,16 +54,50 @@ def is_regression(part: Part, task: str | None, remarks: Remarks) -> bool:
     if any(output.scores for output in part.outputs) or not truth.is_numeric:
         return False
     predicted = [output.columns[0] for output in part.outputs]
-    if truth.is_fractional and (truth.sample.distinct > 2 or any(column.distinct > 2 for column in predicted)):
+    is_fine = truth.is_fractional and (truth.sample.distinct > 2 or any(column.distinct > 2 for column in predicted))
+    if is_fine and not _may_be_codes(truth, predicted):
         return True
-    if len(np.unique(truth.sample.present)) <= 2 < len(truth) and truth.distinct <= 4:
-        return any(column.is_fractional and not np.isin(column.present, truth.present).all() for column in predicted)
-    if not all(column.is_numeric for column in predicted):
+    if is_fine:
+        answer = _decimals_are_quantities(truth)
+    elif len(np.unique(truth.sample.present)) <= 2 < len(truth) and truth.distinct <= 4:
+        answer = any(column.is_fractional and not np.isin(column.present, truth.present).all() for column in predicted)
+        if not answer:
+            return False
+    elif not all(column.is_numeric for column in predicted):
         return False
-    answer = any(column.is_fractional for column in predicted) or _whole_numbers_are_quantities(truth, predicted)
+    else:
+        answer = any(column.is_fractional for column in predicted) or _whole_numbers_are_quantities(truth, predicted)
     reading, other = ("quantities", "multiclass") if answer else ("classes", "regression")
     remarks.infer(f"The numbers in {quoted(truth.name)} were read as {reading}; --task {other} changes that.")
     return answer
+
+
+def _may_be_codes(truth: Column, predicted: list[Column]) -> bool:
+    """Decimals such as the diagnosis 250.1: they are often hit exactly, and the predictions seldom use any others."""
+    real = truth.sample.numerals.values
+    # Amounts such as rainfall are hit exactly whenever they are 0.
+    hits = [(column.sample.numerals.values == real)[real != 0] for column in predicted]
+    if not np.size(hits) or np.mean(hits) < 0.3:
+        return False
+    recur = truth.distinct <= min(limits.CLASSES, len(truth) / 2)
+    return recur and all(np.isin(column.sample.present, truth.present).mean() >= 0.8 for column in predicted)
+
+
+def _decimals_are_quantities(truth: Column) -> bool:
+    """Half stars, or amounts that are rounded, fill a scale in even steps. Codes do not."""
+    if truth.has_leading_zeros:
+        return False
+    values = np.unique(truth.present)
+    if len(values) < 2 or np.ptp(values) < 3 * len(values) * np.diff(values).min():
+        return True
+    raise _classes_or_quantities(truth, len(values))
+
+
+def _classes_or_quantities(truth: Column, count: int) -> InputError:
+    return InputError(
+        f"{truth.place} holds {count:,} different numbers, which may be classes or quantities. "
+        "Add --task multiclass or --task regression."
+    )
 
 
 def _whole_numbers_are_quantities(truth: Column, predicted: list[Column]) -> bool:
@@ -88,7 +122,4 @@ def _whole_numbers_are_quantities(truth: Column, predicted: list[Column]) -> boo
         return True
     if hit_rate >= 0.3 and not are_narrow:
         return False
-    raise InputError(
-        f"{truth.place} holds {len(values):,} different whole numbers, which may be classes or quantities. "
-        "Add --task multiclass or --task regression."
-    )
+    raise _classes_or_quantities(truth, len(values))

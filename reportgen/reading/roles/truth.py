@@ -3,22 +3,24 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from reportgen.errors import InputError
 from reportgen.reading.names import squeezed
+from reportgen.reading.parts import Part
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
 from reportgen.reading.roles import layouts
 from reportgen.reading.roles.class_columns import find_families, single_scores
 from reportgen.reading.roles.layouts import Layout
-from reportgen.reading.roles.outputs import fits_truth, is_named_as_output, stem
+from reportgen.reading.roles.outputs import fits_truth, is_named_as_output, output_flags, stem
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.values.classes import Classes, yes_as_one
-from reportgen.reading.values.column import Column
+from reportgen.reading.values.column import Column, correlation
 from reportgen.results import Note
+from reportgen.table import Table
 
 _MOST_SEARCHED = 100
 _ROWS_TO_JUDGE = 30
+_ROWS_TO_SUSPECT = 20
 
 
 def infer_truth(resolver: Resolver, given: Sequence[Column], layout: Layout, remarks: Remarks) -> Column:
@@ -51,6 +53,33 @@ def infer_truth(resolver: Resolver, given: Sequence[Column], layout: Layout, rem
     resolver.used.add(candidates[0])
     remarks.infer(f"The real outcomes were taken from the column {quoted(candidates[0].name)}.")
     return candidates[0]
+
+
+def check_not_a_prediction(table: Table, part: Part, remarks: Remarks) -> None:
+    """An inferred truth that a model matches in every row may be that model's own answer."""
+    truth = part.truth
+    assert truth is not None
+    answers = (model.values if model.labels is None else model.labels for model in table.models)
+    if part.layout.tool or squeezed(truth.name) in layouts.SURE_TRUTH or len(truth) < _ROWS_TO_SUSPECT:
+        return
+    if not any(given is not None and np.array_equal(given, table.truth) for given in answers):
+        return
+    if rivals := [c for c in part.unused if c.sample.distinct == truth.distinct and set(c.levels) == set(truth.levels)]:
+        choices = " or ".join(typed("--truth", column.name) for column in (*rivals[:3], truth))
+        raise InputError(
+            f"{truth.place} equals the predictions in every row, so it may be a prediction itself. Say which column "
+            f"holds the real outcomes: add {choices}."
+        )
+    remarks.note(
+        Note(
+            "truth_equals_predictions",
+            "The real outcomes may be the model's own answers.",
+            f"The column {quoted(truth.name)} was taken for the real outcomes, and equals the predictions in every "
+            "row. If the model wrote that column, the perfect score means nothing.",
+            f"If it does hold the real outcomes, confirm it with {typed('--truth', truth.name)}.",
+            "warning",
+        )
+    )
 
 
 def _check_guess(
@@ -90,8 +119,7 @@ def _likeness(column: Column, outputs: Sequence[Column]) -> float | None:
     numeric = [found for output in outputs if (found := yes_as_one(output)).is_numeric]
     if not (values.is_numeric and numeric):
         return None
-    pairs = (pd.DataFrame({"own": values.numerals.values, "output": found.numerals.values}) for found in numeric)
-    return float(np.nan_to_num([abs(pair.corr().to_numpy()[0, 1]) for pair in pairs]).max())
+    return max(abs(correlation(values, output)) for output in numeric)
 
 
 def _by_name(pool: Sequence[Column], outputs: Sequence[Column], layout: Layout) -> list[Column]:
@@ -189,9 +217,16 @@ def _unclear(
         return InputError(f"More than one column of {sheet.name} could hold the real outcomes. Add {choices}.")
     if outputs:
         likely = _predicted_among([column for column in pool if not _is_aside(column)], outputs, resolver)
+        examples = [typed("--truth", column.name) for column in likely]
     else:
+        # The truth alone would only lead to the next refusal.
         likely = [column for column in pool if column.is_numeric and column.sample.distinct == 2] or list(pool)
-    example = f", as in {typed('--truth', likely[-1].name)}" if likely else ""
+        examples = [
+            f"{typed('--truth', truth.name)} {flag}"
+            for truth in likely[-1:]
+            for flag in output_flags([c for c in pool if c is not truth], truth, Classes.of(truth, None))[:1]
+        ]
+    example = f", as in {examples[-1]}" if examples else ""
     return InputError(
         f"It is not clear which column of {sheet.name} holds the real outcomes. Name it with --truth{example}, or name "
         "the file that holds them with --truth-file. Name the predictions with --pred or --prob. "

@@ -35,11 +35,17 @@ class Classes:
         # "a" and "A" are two classes in character recognition, as are the genotypes "Aa" and "AA".
         short = set(known) or {label for label, count in counts.items() if len(label) <= 2 and count > 1}
         clashes = Counter(folded(label) for label in short if label.isalpha())
-        self._cased = {word for word, count in clashes.items() if count > 1} - {*_YES_OR_NO, *self._initials}
+        self._as_written = {word for word, count in clashes.items() if count > 1} - {*_YES_OR_NO, *self._initials}
+        # Among decimal codes, 250.1 and 250.10 are two diagnoses.
+        are_codes = truth.is_text and truth.is_fractional
+        if are_codes:
+            common = [label for label, count in counts.items() if count > 1 and plain_number(label)]
+            spellings = Counter(map(plain_number, {*common, *known}))
+            self._as_written |= {label for label in (*common, *known) if spellings[plain_number(label)] > 1}
         #: Each key's commonest spelling in the truth.
         self.spelling: dict[str, str] = {}
         for label in (*known, *sorted(counts, key=lambda label: (-counts[label], label))):
-            self.spelling.setdefault(self._own_key(label), shown(label))
+            self.spelling.setdefault(self._own_key(label), label if are_codes else shown(label))
         self.are_text = truth.is_text
         #: Without words such as NA, which are classes only if the predictions show them to be.
         self.keys = [key for key in self.spelling if key not in MISSING_WORDS]
@@ -72,7 +78,7 @@ class Classes:
 
     def _own_key(self, label: str) -> str:
         text = folded(label)
-        if text in self._cased:
+        if text in self._as_written:
             return label
         text = without_full_stop(text)
         return plain_number(text) or _YES_OR_NO.get(text) or self._initials.get(text, text)
@@ -80,7 +86,7 @@ class Classes:
     @cached_property
     def _by_number(self) -> dict[str, str]:
         """A spreadsheet turns 007 into 7, often in only one of the columns."""
-        return _unique((key.lstrip("0") or "0", key) for key in self.spelling if key.isdigit())
+        return _unique((key.lstrip("0") or "0", key) for key in self.spelling if key.replace(".", "").isdigit())
 
     @cached_property
     def _by_slug(self) -> dict[str, str]:

@@ -182,6 +182,12 @@ class Column:
         return numerals.values
 
 
+def correlation(first: Column, second: Column) -> float:
+    """Over the rows where both hold numbers, and 0 where it is undefined."""
+    pair = pd.DataFrame({"first": first.numerals.values, "second": second.numerals.values})
+    return float(np.nan_to_num(pair.corr().to_numpy()[0, 1]))
+
+
 def stack(columns: Sequence[Column]) -> Column:
     """The same column of several files, end to end."""
     first = columns[0]
@@ -205,6 +211,8 @@ def as_cells(values: Any) -> Any:
     if isinstance(values, pa.Array | pa.ChunkedArray):
         return _from_arrow(values)
     dtype = getattr(values, "dtype", None)
+    if isinstance(dtype, pd.PeriodDtype):
+        return pd.PeriodIndex(values).to_timestamp().to_numpy()
     if isinstance(dtype, np.dtype) and dtype.kind in "biufM" and not np.ma.isMaskedArray(values):
         return np.asarray(values, dtype=dtype.newbyteorder("="))
     if isinstance(dtype, np.dtype) and dtype.kind == "m":
@@ -240,6 +248,8 @@ def _as_text(values: Any) -> Text:
 
 
 def _from_arrow(array: Any) -> Any:
+    if getattr(array.type, "extension_name", None) == "pandas.period":
+        return as_cells(array.to_pandas())
     if pa.types.is_dictionary(array.type):
         words = array.type.value_type
         if pa.types.is_string_view(words):

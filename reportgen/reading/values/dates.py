@@ -2,6 +2,8 @@
 
 import re
 import warnings
+from contextlib import suppress
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,7 @@ from reportgen.table import Floats, Times
 
 _SPREADSHEET_DAY_OF_1970 = 25_569
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:,?( .*))?")
+_ISO_WEEK = re.compile(r"(\d{4})[- ]?w(\d\d?)(?:-?([1-7]))?")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 #: Only dates that state their year: a parser would fill in today's.
 _HAS_YEAR = re.compile(
@@ -26,7 +29,7 @@ _HAS_YEAR = re.compile(
 def looks_like_dates(column: Column) -> bool:
     if not column.is_text:
         return column.holds_dates
-    texts = [folded(level) for level in column.sample.levels[:20] if folded(level) not in MISSING_WORDS]
+    texts = [_respelled(level) for level in column.sample.levels[:20] if folded(level) not in MISSING_WORDS]
     is_spelled = bool(texts) and all(_YEAR_LAST.fullmatch(text) or _HAS_YEAR.match(text) for text in texts)
     return is_spelled and not column.is_numeric
 
@@ -58,8 +61,17 @@ def _from_numbers(column: Column, remarks: Remarks) -> Times:
     return Times(column.name, values, are_dates=False)
 
 
+def _respelled(level: str) -> str:
+    """A week, be it 2021-W01 or pandas' 2021-01-04/2021-01-10, stands for its first day."""
+    text = folded(level)
+    if week := _ISO_WEEK.fullmatch(text):
+        with suppress(ValueError):
+            return date.fromisocalendar(int(week[1]), int(week[2]), int(week[3] or 1)).isoformat()
+    return re.sub(r"(\d{4})年(\d+)月(\d+)日", r"\1-\2-\3", re.sub(r"/\d{4}-\d\d-\d\d$", "", text))
+
+
 def _respelled_seconds(column: Column, date_order: str | None, remarks: Remarks) -> Floats:
-    texts = [re.sub(r"(\d{4})年(\d+)月(\d+)日", r"\1-\2-\3", folded(level)) for level in column.levels]
+    texts = [_respelled(level) for level in column.levels]
     is_missing = np.array([text in MISSING_WORDS for text in texts])
     matches = {index: match for index, text in enumerate(texts) if (match := _YEAR_LAST.fullmatch(text))}
     day_first = bool(matches) and _is_day_first(column, matches, date_order, remarks)

@@ -199,7 +199,7 @@ def _remark_on_spellings(
     columns: Sequence[Column], classes: Classes, spelling: dict[str, str], remarks: Remarks
 ) -> None:
     pairs = {(level, spelling[classes.key(level)]) for column in columns for level in column.levels}
-    if others := sorted(pair for pair in pairs if shown(pair[0]) != pair[1]):
+    if others := sorted(pair for pair in pairs if pair[1] not in (pair[0], shown(pair[0]))):
         examples = ", ".join(f"{quoted(level)} as {quoted(label)}" for level, label in others[:4])
         remarks.infer(
             f"Different spellings of a class were read as one: {examples}{', and so on' * (len(others) > 4)}."

@@ -1,0 +1,138 @@
+"""Rows that pass for different cases, but list the same ones again. They are pointed out, and never acted on."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from reportgen import limits
+from reportgen.reading.options import ReadOptions
+from reportgen.reading.parts import Part
+from reportgen.reading.remarks import noted, quoted, quoted_list, typed
+from reportgen.reading.roles.joining import row_keys
+from reportgen.reading.values.column import Column
+from reportgen.results import Note
+from reportgen.table import Integers, Table
+from reportgen.wording import numbers
+
+#: With fewer cases, or among more columns, outcomes would agree by chance.
+_FEWEST_CASES = 20
+_MOST_COLUMNS = 12
+
+
+def recurring_cases(table: Table, part: Part, options: ReadOptions) -> Note | None:
+    """The first sign found, of those that the options have not already answered."""
+    signs = [_exact_copies(part)] if options.cluster is None else []
+    signs.append(_same_outcomes(part.unused, table.truth))
+    if options.id is None and table.case is not None and not {"fold", "repeat", "window"} & set(part.context):
+        signs.append(_lists_end_to_end(table, part.unused))
+    if options.cluster is None and not part.case and table.repeat is None:
+        signs.append(_settings(part, table))
+    return next((note for notes in signs for note in notes), None)
+
+
+def _count(columns: Sequence[Column]) -> int:
+    """How many different rows these columns have."""
+    return int(row_keys([columns])[0].max()) + 1
+
+
+def _exact_copies(part: Part) -> Iterator[Note]:
+    outputs = [column for output in part.outputs for column in output.columns]
+    whole_row = [*filter(None, [part.truth]), *outputs, *part.context.values(), *part.case, *part.unused]
+    for column in (*part.case, *part.unused):
+        if column.is_named_as_identifier and not column.is_empty.any() and 2 < column.distinct < len(column):
+            copies = len(column) - _count(whole_row)
+            # The rows of one patient agree now and then, and labels alone agree often.
+            share = 0.9 if any(output.is_fractional for output in outputs) else 1
+            if copies >= share * (len(column) - column.distinct):
+                yield noted("exact_copies", "warning", n=copies, rows=len(column), column=quoted(column.name))
+
+
+def _same_outcomes(columns: Sequence[Column], truth: NDArray[Any]) -> Iterator[Note]:
+    """A long file whose column of models has an unusual name lists the same outcomes once for each value."""
+    for column in columns:
+        if not 2 <= column.sample.distinct <= limits.MODELS or np.ptp(column.counts) or column.is_empty.any():
+            continue
+        lists = truth[np.argsort(column.codes, kind="stable")].reshape(column.distinct, -1)
+        first = lists[0]
+        # Sorted or alternating outcomes are alike in every group by design.
+        is_patterned = (np.diff(first) != 0).sum() <= len(np.unique(first)) < 0.5 * len(first) or any(
+            np.array_equal(first[step:], first[:-step]) for step in range(1, 11)
+        )
+        if len(first) >= _FEWEST_CASES and not is_patterned and (lists == first).all():
+            yield _named_lists(column)
+
+
+def _named_lists(column: Column) -> Note:
+    cases, name, flag = len(column) // column.distinct, quoted(column.name), typed("--model-column", column.name)
+    return noted("possible_models", "warning", cases=cases, values=column.distinct, column=name, flag=flag)
+
+
+def _lists_end_to_end(table: Table, unused: Sequence[Column]) -> Iterator[Note]:
+    """Every case once, and then every case again, as when a second scoring is appended to a log."""
+    assert table.case is not None
+    cases = int(table.case.max()) + 1
+    blocks, rest = divmod(len(table), cases)
+    if rest or (np.sort(table.case.reshape(blocks, cases)) != np.arange(cases)).any():
+        return
+    for column in unused:
+        if column.distinct == blocks and np.array_equal(column.codes, np.arange(len(table)) // cases):
+            yield _named_lists(column)
+    values = table.models[0].values
+    if table.task == "mean" and values is not None and blocks <= 4:
+        means = [numbers.as_given(float(f"{mean:.3g}")) for mean in values.reshape(blocks, cases).mean(axis=1)]
+        listed = f"{', '.join(means[:-1])} and {means[-1]}"
+        yield noted("possible_models", "warning", "means", cases=cases, blocks=blocks, means=listed)
+    yield noted("possible_models", "warning", "blocks", cases=cases, blocks=blocks)
+
+
+def _settings(part: Part, table: Table) -> Iterator[Note]:
+    """Some columns fix the real outcome, as a case's key does, and others are crossed with them, as settings are."""
+    rows = len(table)
+    columns = [*part.unused, *filter(None, [part.context.get("time")])]
+    if part.truth is None or len(columns) > _MOST_COLUMNS:
+        return
+    columns = [c for c in columns if 1 < c.distinct <= rows / 1.5 and not c.is_empty.any()]
+    if not columns:
+        return
+    outcomes = pd.factorize(table.truth)[0]
+    keys = [_shortest_key(columns, outcomes)]
+    if part.truth.is_fractional:
+        keys.append([part.truth])
+    for key in filter(None, keys):
+        cases = _count(key)
+        if not max(_FEWEST_CASES, 2 * len(table.classes)) <= cases <= rows / 1.5:
+            continue
+        settings = [column for column in columns if column.distinct <= limits.MODELS and _count([*key, column]) > cases]
+        if settings and _count([*key, *settings]) >= max(0.95 * rows, 0.7 * cases * _count(settings)):
+            yield noted(
+                "possible_models",
+                "warning",
+                "settings",
+                key=quoted_list(column.name for column in key),
+                settings=quoted_list(column.name for column in settings),
+                rows=rows,
+                cases=cases,
+                flag=" ".join(typed("--id", column.name) for column in key),
+            )
+
+
+def _shortest_key(columns: Sequence[Column], outcomes: Integers) -> list[Column]:
+    """Leaves out each column that is not needed to fix the outcome. Empty if all of them together do not fix it."""
+
+    def fixes_outcome(key: Sequence[Column]) -> bool:
+        cases = row_keys([key])[0]
+        of_case = np.zeros(cases.max() + 1, dtype=outcomes.dtype)
+        of_case[cases] = outcomes
+        return np.array_equal(of_case[cases], outcomes)
+
+    key = list(columns)
+    # An outcome that hardly varies is fixed by anything.
+    if len(outcomes) - np.bincount(outcomes).max() < 10 or not fixes_outcome(key):
+        return []
+    for column in sorted(columns, key=lambda column: column.distinct):
+        if (shorter := [other for other in key if other is not column]) and fixes_outcome(shorter):
+            key = shorter
+    return key

@@ -1,0 +1,114 @@
+"""A flag that a refusal or a warning suggests works when it is followed."""
+
+import re
+import shlex
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from reportgen.errors import InputError
+from reportgen.reading import ReadOptions, read_predictions, read_values
+
+TRAPS = Path(__file__).parent / "traps"
+#: One or more flags in a row, each with its value or, for a switch, alone.
+ADVICE = re.compile(r"(?:(?<![\w-])--(?:drop-missing|[a-z-]+ (?:'[^']*'|[.,](?= )|[\w.-]*\w)) ?)+")
+CHOICES = {
+    "multiclass",
+    "regression",
+    "day-first",
+    "month-first",
+    "models",
+    "folds",
+    ".",
+    ",",
+    "windows-1252",
+    "cp1251",
+}
+
+RANDOM = np.random.default_rng(0)
+ROW = np.arange(60)
+CHANCE = RANDOM.random(60)
+EVENT = (RANDOM.random(60) < CHANCE).astype(int)
+RISKS = {"y_true": EVENT, "y_prob": CHANCE}
+LONG_NAME = "Did the patient come back to the hospital within thirty days (0 = no, 1 = yes)"
+TABLES = {
+    "two truths": {"actual": EVENT, "observed": EVENT[::-1], "prob": CHANCE},
+    "no telling name": {LONG_NAME: EVENT, "risk": CHANCE, "age": 20 + ROW % 17},
+    "features beside the model": {"y_true": EVENT, "age": 20.5 + ROW, "forest": CHANCE},
+    "a score for pets": {"y_true": np.where(EVENT, "a cat", "dog"), "score": CHANCE},
+    "a stray probability": RISKS | {"y_prob": [85, *CHANCE[1:]]},
+    "a missing cell": RISKS | {"y_prob": [None, *CHANCE[1:]]},
+    "an ambiguous comma": {"y_true": [f"1,{100 + row}" for row in ROW], "y_pred": 1100.0 + ROW**2},
+    "an echo": {"bought": EVENT, "label": (CHANCE > 0.5).astype(int), "prob": CHANCE},
+    "kinds of case": RISKS | {"model": np.where(ROW < 20, "van", "car")},
+    "patients": RISKS | {"patient id": ROW // 3},
+    "dates": RISKS | {"seen": [f"0{1 + row % 9}/0{1 + row // 9}/2024" for row in ROW]},
+    "weights": RISKS | {"wt": ROW},
+    "training rows": RISKS | {"split": ["train", "test"] * 30},
+    "runs": {"y_true": np.tile(EVENT[:30], 2), "y_prob": CHANCE, "method": ROW // 30},
+    "accents": {"y_true": np.where(EVENT, "bénin", "malin"), "y_pred": np.where(CHANCE > 0.5, "bénin", "malin")},
+}
+
+
+def outcome(reader, path, options):
+    """Whether the file was read, and each thing that the user was told."""
+    try:
+        return True, [note.next_step for note in reader(path, ReadOptions(**options)).notes]
+    except InputError as error:
+        return False, [str(error)]
+
+
+def suggestions(message, known):
+    """The options in each piece of advice. A flag that is only mentioned is followed by no value that is `known`."""
+    for advice in ADVICE.findall(message):
+        words, options = shlex.split(advice.replace("--drop-missing", "--drop-missing yes")), {}
+        for flag, value in zip(words[::2], words[1::2], strict=True):
+            name = flag[2:].replace("-", "_")
+            assert name in {field.name for field in fields(ReadOptions)}
+            if name == "drop_missing":
+                options[name] = True
+            elif value in known:
+                options[name] = [options[name], value] if name in options else value
+        if options:
+            yield options
+
+
+def follow(reader, path, known, options, steps=3):
+    """Follows every suggestion. Each must lead to a table, perhaps through further advice, and never to itself."""
+    is_read, messages = outcome(reader, path, options)
+    advised = [advice for message in messages for advice in suggestions(message, known)]
+    assert is_read or (advised and steps), (options, messages)
+    for advice in advised:
+        assert not set(advice) & set(options), (options, messages)
+        follow(reader, path, known, options | advice, steps - 1)
+    return len(advised)
+
+
+def known_values(frame):
+    return {*CHOICES, *frame.columns, *frame.iloc[:, 0].astype(str)}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_advice_on_predictions(save, name):
+    frame = pd.DataFrame(TABLES[name])
+    assert follow(read_predictions, save(frame.to_csv(index=False).encode("cp1252")), known_values(frame), {})
+
+
+@pytest.mark.parametrize("name", ["two_targets", "stacked_settings", "class_index_text_order", "time_iso_weeks"])
+def test_advice_on_traps(name):
+    path = TRAPS / f"{name}.csv"
+    assert follow(read_predictions, path, known_values(pd.read_csv(path)), {})
+
+
+def test_advice_on_values(save):
+    frame = pd.DataFrame({"BLEU-4": CHANCE, "time taken": ROW**2, "user": ROW // 4})
+    assert follow(read_values, save(frame), known_values(frame), {})
+
+
+@pytest.mark.parametrize("name", ["compas_two_year", "indo_four_hospitals", "pandalm_judgements"])
+def test_advice_on_other_people_s_files(real, name):
+    path = real / "predictions" / f"{name}.csv"
+    assert follow(read_predictions, path, known_values(pd.read_csv(path)), {})

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from reportgen.analysis import AnalysisOptions, analyse
 from reportgen.counted import table_of_counts
 from reportgen.keywords import record, takes_options_of
-from reportgen.options import Counts, Data, Losses, Metrics, Pairs, Place, Role, Texts
+from reportgen.options import Counts, Data, Day, Losses, Metrics, Pairs, Place, Role, Texts
 from reportgen.positional import as_roles
 from reportgen.provenance import provenance_of
 from reportgen.reading import ReadOptions, read_predictions, read_test, read_values
@@ -57,6 +57,8 @@ def audit(
     prevalence: float | None = None,
     title: str | None = None,
     author: str | None = None,
+    date: Day = None,
+    notes: Place = None,
     name: Pairs = None,
     label: Pairs = None,
     unit: str | None = None,
@@ -134,6 +136,8 @@ def cross_validate(
     prevalence: float | None = None,
     title: str | None = None,
     author: str | None = None,
+    date: Day = None,
+    notes: Place = None,
     name: Pairs = None,
     label: Pairs = None,
     unit: str | None = None,
@@ -194,6 +198,8 @@ def mean(
     require_each: bool = False,
     title: str | None = None,
     author: str | None = None,
+    date: Day = None,
+    notes: Place = None,
     name: Pairs = None,
     label: Pairs = None,
     unit: str | None = None,
@@ -243,6 +249,8 @@ def counts(
     prevalence: float | None = None,
     title: str | None = None,
     author: str | None = None,
+    date: Day = None,
+    notes: Place = None,
     name: Pairs = None,
     label: Pairs = None,
     unit: str | None = None,

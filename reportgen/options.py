@@ -4,6 +4,7 @@ Each stage reads one record. Checks that span several options are in that stage'
 This module imports nothing heavy, so that --help is instant.
 """
 
+import datetime
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from typing import Any, Literal, Protocol
 
 from reportgen import limits
 from reportgen.arguments import many, number
+from reportgen.authorship import cover_date, notes_text
 from reportgen.declaration import Option, Record, number_that, option, whole
 from reportgen.errors import InputError
 
@@ -28,6 +30,7 @@ Role = str | int | Iterable[Any] | None
 Place = str | os.PathLike[str] | None
 #: A path, several paths, a data frame, or a mapping of names to columns.
 Data = str | os.PathLike[str] | Iterable[Any] | None
+Day = str | datetime.date | None
 Texts = str | Iterable[str] | None
 #: A mapping, or texts such as "recall=0.1".
 Pairs = Mapping[Any, Any] | Texts
@@ -238,6 +241,9 @@ class Analysis(Seeded):
 class Wording(Record):
     title: str | None = option(WORDS, ALL, "TEXT", "The report's title.", shown=False)
     author: str | None = option(WORDS, ALL, "TEXT", "Its author.", shown=False)
+    date: Day = option(WORDS, ALL, "TEXT", "The date on its cover, or today.", check=cover_date, shown=False)
+    #: Once checked, the file's text.
+    notes: Place = option(WORDS, ALL, "FILE.md", "Your own sections, in Markdown.", check=notes_text, shown=False)
     name: Pairs = option(WORDS, ALL, "TEXT", "Each model's name, in order.", repeatable=True, shown=False)
     label: Pairs = option(
         WORDS,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from reportgen.arguments import comma_separated
 from reportgen.errors import InputError
 from reportgen.keywords import record, takes_options_of
-from reportgen.options import Pairs, Saving
+from reportgen.options import Day, Pairs, Place, Saving
 from reportgen.results import Results
 from reportgen.wording.narrate import narrate
 from reportgen.wording.options import WordOptions
@@ -83,6 +83,8 @@ def load(
     *,
     title: str | None = None,
     author: str | None = None,
+    date: Day = None,
+    notes: Place = None,
     name: Pairs = None,
     label: Pairs = None,
     unit: str | None = None,

@@ -16,9 +16,11 @@ class WordOptions(Wording):
         """The results' words, with those given here in their place."""
         plain: dict[str, Any] = {
             key: text
-            for key in ("title", "author", "unit", "cluster_unit", "terms")
+            for key in ("title", "author", "date", "unit", "cluster_unit", "terms")
             if (text := str(getattr(self, key) or "").strip())
         }
+        if self.notes:
+            plain["notes"] = self.notes
         labels = results.words.labels | self._labels([c.label for c in results.classes])
         names = results.words.names | self._names([model.name for model in results.models])
         return replace(results.words, names=names, labels=labels, **plain)

@@ -7,15 +7,14 @@ from reportgen.results import Results
 __all__ = ["Figure", "draw_figures", "model_colours"]
 
 
-def draw_figures(results: Results, *, column: bool = False, focus: str | None = None) -> dict[str, Figure]:
+def draw_figures(results: Results, *, column: bool = False) -> dict[str, Figure]:
     """Every figure that these results have data for, by key and in the report's order.
 
     Args:
         results: What to draw.
-        column: Lay the figures out for one column of a paper (3.4 inches), not for the report's page (6.6).
-        focus: A headline metric that the text discusses, to be drawn first where there is room for only some.
+        column: Lay them out for a phone or one column of a paper (3.4 inches), not for the report's page (6.6).
     """
     from reportgen.plotting.gallery import DRAWINGS
     from reportgen.plotting.sheet import Sheet
 
-    return {key: figure for key, draw in DRAWINGS.items() if (figure := draw(Sheet(key, results, column, focus)))}
+    return {key: figure for key, draw in DRAWINGS.items() if (figure := draw(Sheet(key, results, column)))}

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from math import ceil, floor, log10
+from math import floor, log10
+
+from matplotlib.ticker import MaxNLocator
 
 from reportgen.plotting.canvas import DASHED, Canvas, Dashes, Point
 from reportgen.plotting.colours import FAINT, INK, MUTED, tint
@@ -50,23 +52,24 @@ class Scale:
         """As many round values as have room, and at most six."""
         if self.labels is not None:
             return self.labels
-        span = self.high - self.low
-        power = max(floor(log10(span / 6)), 0) if self.whole else floor(log10(span / 6))
-        size = 0 if self.percent else max(-self.low, self.high)
-        unit, suffix = next(((unit, suffix) for unit, suffix in _LARGE if size >= unit), (1, ""))
         ticks: Ticks = []
-        for step in (factor * 10.0 ** (power + more) for more in (0, 1) for factor in (1, 2, 5)):
-            digits = Digits(-floor(log10(step / unit) + 1e-9) - 2 * self.percent, self.percent)
-            values = [step * i for i in range(ceil(self.low / step - 1e-9), floor(self.high / step + 1e-9) + 1)]
-            if not values:
-                break
-            ticks = [
-                (value, digits.bare(value / unit) + suffix * bool(value) + self.sign * self.percent) for value in values
-            ]
-            room = 16 if upright else max(text_width(text) for _, text in ticks) + 8
-            if len(ticks) <= 6 and length * step / span >= room:
+        for most in range(6, 0, -1):
+            locator = MaxNLocator(most, steps=(1, 2, 5, 10), integer=self.whole, min_n_ticks=1)
+            values = [float(value) for value in locator.tick_values(self.low, self.high)]
+            step = values[1] - values[0]
+            inside = [value for value in values if self.low - step * 1e-9 <= value <= self.high + step * 1e-9]
+            ticks = [(value, self._written(value, step)) for value in inside] or ticks
+            room = 16 if upright else max((text_width(text) for _, text in ticks), default=0) + 8
+            if len(ticks) <= 6 and length * step / (self.high - self.low) >= room:
                 return ticks
         return ticks[:1]
+
+    def _written(self, value: float, step: float) -> str:
+        size = 0 if self.percent else max(-self.low, self.high)
+        unit, suffix = next(((unit, suffix) for unit, suffix in _LARGE if size >= unit), (1, ""))
+        digits = Digits(-floor(log10(step / unit) + 0.01) - 2 * self.percent, self.percent)
+        value = round(value / step) * step
+        return digits.bare(value / unit) + suffix * bool(value) + self.sign * self.percent
 
 
 UNIT = Scale(0, 1, percent=True, labels=((0, "0%"), (0.5, "50%"), (1, "100%")))
@@ -102,7 +105,7 @@ class Panel:
         heading: str,
         x_title: str = "",
         y_title: str = "",
-        height: float = 100,
+        height: float = 80,
     ) -> None:
         self.canvas, self.x, self.y = canvas, x, y
         left, right, top = slot

@@ -83,9 +83,9 @@ class Canvas:
         """A hairline behind everything else."""
         self._add(Pen(0, stroke=colour, width=0.5), (start, end))
 
-    def zone(self, left: float, top: float, right: float, bottom: float) -> None:
+    def zone(self, left: float, top: float, right: float, bottom: float, colour: str = FAINT) -> None:
         """Faint shading behind everything else."""
-        self._add(Pen(0, FAINT), ((left, top), (right, top), (right, bottom), (left, bottom)))
+        self._add(Pen(0, colour), ((left, top), (right, top), (right, bottom), (left, bottom)))
 
     def area(self, points: Sequence[Point], colour: str, opacity: float = 1) -> None:
         self._add(Pen(1, fill=colour, opacity=opacity), points)

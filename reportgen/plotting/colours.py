@@ -12,6 +12,7 @@ RULE = "#c9ced6"
 FAINT = "#e9ecf0"
 WHITE = "#ffffff"
 ALERT = "#a8232f"
+AMBER = "#c4770f"
 
 # Neighbours differ in lightness as well as hue, so that they stay apart in grey print and without red-green vision.
 _PALETTE = (NAVY, "#d9730d", "#1f7a6d", "#4a9fd8", "#882255", "#a39428")

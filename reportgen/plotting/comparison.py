@@ -6,7 +6,6 @@ from reportgen.plotting.figure import Figure
 from reportgen.plotting.forest import Facet, Range, Row, draw_forest, hollow_note, name_room
 from reportgen.plotting.sheet import Sheet
 from reportgen.results import Comparison
-from reportgen.wording import numbers
 from reportgen.wording.vocabulary import listed
 
 _MOST_MODELS = 20
@@ -39,10 +38,9 @@ def _of_two(sheet: Sheet) -> Figure | None:
     ]
     draw_forest(sheet, [Row("")], facets)
     return sheet.finish(
-        f"The dot is {words.subject(lead)} minus {words.subject(other)} on the same {words.cases}, and the bar its "
-        f"{words.level} range. A bar that crosses the dashed line at 0 does not show which is higher.",
-        _margin_note(pairs),
-        alt=" ".join(f"{words.metric(c.metric)}: {_outcome(sheet, c)}." for c in pairs),
+        words("figures.differences.two", a=words.subject(lead), b=words.subject(other)),
+        _margin_note(sheet, pairs),
+        alt=" ".join(_outcome(sheet, c) for c in pairs),
     )
 
 
@@ -52,11 +50,13 @@ def _against_best(sheet: Sheet) -> Figure | None:
     pairs = [c for rival in rivals if (c := _oriented(sheet, rival, best, metric))]
     if not pairs:
         return None
-    verdicts = {"a": "better", "b": "worse", "equivalent": "equivalent", "undecided": "undecided"}
     *names, best_name = sheet.model_names([*(c.a for c in pairs), best], name_room(sheet))
     facet = Facet(
-        f"{sheet.metric_name(metric)}, minus that of {best_name}",
-        [Range(c.difference, c.low, c.high, sheet.colours[c.a], text=verdicts[c.outcome]) for c in pairs],
+        words("figures.differences.heading", metric=sheet.metric_name(metric), best=best_name),
+        [
+            Range(c.difference, c.low, c.high, sheet.colours[c.a], text=words(f"figures.differences.word.{c.outcome}"))
+            for c in pairs
+        ],
         words.is_percent(metric),
         references=(0,),
         margin=pairs[0].margin,
@@ -66,11 +66,10 @@ def _against_best(sheet: Sheet) -> Figure | None:
     others = len(sheet.results.models) - 1
     worse = sum(c.outcome == "b" for c in pairs)
     return sheet.finish(
-        f"Each dot is a model minus {words.subject(best)} on the same {words.cases}, and the bar its {words.level} "
-        "range. The word beside it allows for the number of comparisons, so it can be more cautious than the bar.",
-        _margin_note(pairs),
-        f"Shown for the closest {len(pairs)} of the {others} other models." * (len(pairs) < others),
-        alt=f"Of the {len(pairs)} other models drawn, {worse} can be shown to be worse than {words.subject(best)}.",
+        words("figures.differences.many", best=words.subject(best)),
+        _margin_note(sheet, pairs),
+        words("figures.differences.closest", shown=len(pairs), total=others) * (len(pairs) < others),
+        alt=words("figures.differences.alt_many", shown=len(pairs), worse=worse, best=words.subject(best)),
     )
 
 
@@ -87,19 +86,20 @@ def _oriented(sheet: Sheet, a: str, b: str, metric: str) -> Comparison | None:
 
 
 def _side(sheet: Sheet, metric: str, name: str) -> str:
-    better = sheet.words.better(metric)
-    return f"← {name} better" if better == "lower" else f"{name} {'better' if better else 'higher'} →"
+    return sheet.words(f"figures.differences.side.{sheet.words.better(metric) or 'neither'}", name=name)
 
 
-def _margin_note(pairs: list[Comparison]) -> str:
-    return "A difference inside the shaded zone is too small to matter." * any(c.margin for c in pairs)
+def _margin_note(sheet: Sheet, pairs: list[Comparison]) -> str:
+    return sheet.words("figures.differences.margin") * any(c.margin for c in pairs)
 
 
 def _outcome(sheet: Sheet, comparison: Comparison) -> str:
+    words, metric = sheet.words, sheet.words.metric(comparison.metric)
     if comparison.outcome in ("equivalent", "undecided"):
-        return "the two are equivalent" if comparison.outcome == "equivalent" else "neither is shown to be ahead"
-    winner = comparison.a if comparison.outcome == "a" else comparison.b or ""
-    return f"{sheet.words.subject(winner)} is ahead by {sheet.words.digits(comparison).amount(comparison.difference)}"
+        return words(f"figures.differences.alt.{comparison.outcome}", metric=metric)
+    winner = words.subject(comparison.a if comparison.outcome == "a" else comparison.b or "")
+    amount = words.digits(comparison).amount(comparison.difference)
+    return words("figures.differences.ahead", metric=metric, name=winner, amount=amount)
 
 
 def ranking(sheet: Sheet) -> Figure | None:
@@ -128,11 +128,14 @@ def ranking(sheet: Sheet) -> Figure | None:
     draw_forest(sheet, rows, [facet])
     close = listed([words.subject(model) for model in ranked.leaders[1:]])
     return sheet.finish(
-        f"The models in order, each with its {words.level} range. Names in bold are the first and any that cannot be "
-        "told from it, judged case by case rather than by whether the bars overlap.",
-        f"The dashed line is {words.strategy(baseline)}." if baseline and is_near else "",
-        hollow_note([facet]),
-        f"Shown for the first {len(models)} of {numbers.count(len(ranked.order))}." * (len(models) < len(ranked.order)),
-        alt=f"On {words.metric_in_sentence(ranked.metric)}, {words.subject(models[0])} comes first, "
-        + (f"but is not shown to be ahead of {close}." if close else "and is shown to be ahead of every other."),
+        words("figures.ranking.caption"),
+        words("figures.ranking.guessing", strategy=words.strategy(baseline)) if baseline and is_near else "",
+        hollow_note(sheet, [facet]),
+        words("figures.ranking.first", shown=len(models), total=len(ranked.order)) * (len(models) < len(ranked.order)),
+        alt=words(
+            "figures.ranking.alt_close" if close else "figures.ranking.alt_clear",
+            metric=words.metric_in_sentence(ranked.metric),
+            name=words.subject(models[0]),
+            others=close,
+        ),
     )

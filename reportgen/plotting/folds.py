@@ -8,10 +8,9 @@ from reportgen.plotting.sheet import Sheet
 from reportgen.wording import numbers
 from reportgen.wording.vocabulary import sentence_case
 
-_MOST_ROWS = 10
+_MOST_ROWS = 5
 _MOST_MODELS = 6
 _FOLD_METHODS = ("cv_normal", "nadeau_bengio")
-_OUTCOMES = {"inside": "inside", "better": "better than", "worse": "worse than", "outside": "outside"}
 
 
 def folds(sheet: Sheet) -> Figure | None:
@@ -27,8 +26,9 @@ def folds(sheet: Sheet) -> Figure | None:
     subsets = [e.subset for e in each[0]]
     apart = len(subsets) <= _MOST_ROWS
     names = sheet.names("fold", [sentence_case(words.subset(s)) for s in subsets] * apart, name_room(sheet))
-    rows = [Row(name) for name in names] if apart else [Row(f"Each of {numbers.count(len(subsets))} folds")]
-    rows += [*(Row(describe_method(method).label) for method in _FOLD_METHODS), Row("Recommended", bold=True)]
+    rows = [Row(name) for name in names] if apart else [Row(words("figures.folds.each", n=len(subsets)))]
+    rows += [Row(words("figures.folds.cv_normal", z=sheet.z)), Row(describe_method("nadeau_bengio").label)]
+    rows.append(Row(words("figures.recommended"), bold=True))
     facets = []
     for summary, estimates, name in zip(summaries, each, sheet.model_names(models, 120), strict=True):
         colour, pooled = sheet.colours[summary.model], results.estimate(summary.model, metric)
@@ -51,11 +51,16 @@ def folds(sheet: Sheet) -> Figure | None:
     lowest, highest = min(values, default=None), max(values, default=None)
     digits = numbers.digits_for(highest, lowest, highest, words.is_percent(metric))
     return sheet.finish(
-        f"Each {'plain dot' if apart else 'tick'} is one fold’s result. The grey bars are {words.level} ranges worked "
-        f"out from those results alone; the recommended one is for all the {words.cases} pooled.",
+        words("figures.folds.dots" if apart else "figures.folds.ticks"),
+        words("figures.folds.caption"),
         sheet.about(models),
-        alt=f"Across the folds, the {words.metric_in_sentence(metric)} of {words.subject(models[0])} runs from "
-        f"{digits.value(lowest)} to {digits.value(highest)}.",
+        alt=words(
+            "figures.folds.alt",
+            metric=words.metric_in_sentence(metric),
+            name=words.subject(models[0]),
+            low=digits.value(lowest),
+            high=digits.value(highest),
+        ),
     )
 
 
@@ -87,12 +92,10 @@ def holdout(sheet: Sheet) -> Figure | None:
     draw_forest(sheet, [Row(name) for name in names], facets)
     lead = [checks[sheet.lead, metric] for metric in metrics]
     return sheet.finish(
-        f"The bar is the {words.level} range that was predicted for a test set of {words.counted(lead[0].cases)}, and "
-        "the diamond is what the test set gave.",
+        words("figures.holdout.caption", counted=words.counted(lead[0].cases)),
         sheet.about(models),
         alt=" ".join(
-            f"The test set’s {words.metric_in_sentence(check.metric)} "
-            + (f"was {_OUTCOMES[check.outcome]} the predicted range." if check.outcome else "had no predicted range.")
+            words(f"figures.holdout.alt.{check.outcome or 'none'}", metric=words.metric_in_sentence(check.metric))
             for check in lead
         ),
     )

@@ -11,7 +11,7 @@ from reportgen.plotting.fonts import text_width, wrap
 from reportgen.plotting.sheet import Sheet
 from reportgen.results import Estimate
 
-_ROW_HEIGHT = 12.0
+_ROW_HEIGHT = 11.0
 _GAP = 8
 
 
@@ -73,8 +73,10 @@ class Facet:
         ends = [end for r in self.ranges if r for end in (r.low, r.high) if end is not None]
         return any(not scale.low <= end <= scale.high for end in ends)
 
-    def title(self) -> str:
-        return f"{self.heading}, in points" if self.in_points and self.percent else self.heading
+    def title(self, sheet: Sheet) -> str:
+        return (
+            sheet.words("figures.in_points", heading=self.heading) if self.in_points and self.percent else self.heading
+        )
 
 
 def name_room(sheet: Sheet) -> float:
@@ -104,14 +106,14 @@ def draw_forest(
     for index, facet in enumerate(facets):
         left, right, top = sheet.slot(index, len(facets), sizes_end + _GAP + 2 if sizes_end else 1)
         headed = [facet] if sheet.column else facets
-        top += 6 + LINE_HEIGHT * max(len(wrap(other.title(), right - left, bold=True)) for other in headed)
-        heading = wrap(facet.title(), right - left, bold=True)
+        top += 6 + LINE_HEIGHT * max(len(wrap(other.title(sheet), right - left, bold=True)) for other in headed)
+        heading = wrap(facet.title(sheet), right - left, bold=True)
         canvas.paragraph(left, top - 5 - LINE_HEIGHT * len(heading) / 2, heading, bold=True)
         # A stacked panel has names of its own, and so needs no empty rows.
         kept = [shown is not None or not sheet.column for shown in facet.ranges]
         levels, bottom = [], top
         for lines, is_kept in zip(names, kept, strict=True):
-            height = is_kept * (_ROW_HEIGHT + LINE_HEIGHT * max(len(lines) - 1, 0) + 3 * (len(rows) <= 6))
+            height = is_kept * (_ROW_HEIGHT + LINE_HEIGHT * max(len(lines) - 1, 0) + 2 * (len(rows) <= 6))
             levels.append(bottom + height / 2)
             bottom += height
         if sheet.column or index == 0:
@@ -122,11 +124,11 @@ def draw_forest(
                 canvas.paragraph(0, y, lines, bold=row.bold)
                 if row.size:
                     canvas.text(sizes_end, y, row.size, "right", MUTED)
-        _draw_facet(canvas, facet, scales[index], levels, (left, top, right, bottom + 2))
+        _draw_facet(sheet, facet, scales[index], levels, (left, top, right, bottom + 2))
 
 
-def _draw_facet(canvas: Canvas, facet: Facet, scale: Scale, levels: Sequence[float], box: tuple[float, ...]) -> None:
-    left, top, right, bottom = box
+def _draw_facet(sheet: Sheet, facet: Facet, scale: Scale, levels: Sequence[float], box: tuple[float, ...]) -> None:
+    canvas, (left, top, right, bottom) = sheet.canvas, box
     written = max((text_width(shown.text) for shown in facet.ranges if shown), default=0)
     # Numbers beside the bars are a convenience, given up before the bars become too short to read.
     has_text = 0 < written < (right - left) * 0.55
@@ -137,10 +139,10 @@ def _draw_facet(canvas: Canvas, facet: Facet, scale: Scale, levels: Sequence[flo
         if shown is None:
             continue
         if shown.value is None and shown.low is None and not shown.others:
-            canvas.text(left, y, "undefined", colour=MUTED)
+            canvas.text(left, y, sheet.words("figures.undefined"), colour=MUTED)
             continue
         canvas.guide((left, y), (end, y), FAINT)
-        _draw_range(canvas, shown, scale, left, end, y)
+        draw_range(canvas, shown, scale, left, end, y)
         if has_text and shown.text:
             canvas.text(end + _GAP, y, shown.text)
     for value in facet.references:
@@ -150,7 +152,7 @@ def _draw_facet(canvas: Canvas, facet: Facet, scale: Scale, levels: Sequence[flo
     draw_axis(canvas, scale, left, end, bottom, facet.axis_title)
 
 
-def _draw_range(canvas: Canvas, shown: Range, scale: Scale, left: float, right: float, y: float) -> None:
+def draw_range(canvas: Canvas, shown: Range, scale: Scale, left: float, right: float, y: float) -> None:
     if shown.low is not None and shown.high is not None:
         start, end = scale.place(shown.low, left, right), scale.place(shown.high, left, right)
         pale = tint(shown.colour, 0.42)
@@ -166,6 +168,6 @@ def _draw_range(canvas: Canvas, shown: Range, scale: Scale, left: float, right: 
         canvas.dot(scale.place(shown.value, left, right), y, shown.colour, shown.marker, hollow=shown.hollow)
 
 
-def hollow_note(facets: Sequence[Facet]) -> str:
+def hollow_note(sheet: Sheet, facets: Sequence[Facet]) -> str:
     fragile = any(shown and shown.hollow and shown.value is not None for facet in facets for shown in facet.ranges)
-    return "Hollow marks are fragile: there is too little evidence even for the range." * fragile
+    return sheet.words("figures.hollow") * fragile

@@ -3,18 +3,29 @@
 from collections.abc import Callable
 from functools import partial
 
-from reportgen.plotting import certainty, comparison, confusion, folds, groups, performance, probabilities, teaching
+from reportgen.plotting import (
+    certainty,
+    comparison,
+    confusion,
+    folds,
+    glance,
+    groups,
+    performance,
+    probabilities,
+    teaching,
+)
 from reportgen.plotting.figure import Figure
 from reportgen.plotting.sheet import Sheet
 
 #: Each returns None when the results hold nothing for it.
 DRAWINGS: dict[str, Callable[[Sheet], Figure | None]] = {
+    "glance": glance.glance,
     "confusion": confusion.confusion,
     "classes": performance.classes,
     "curves": performance.curves,
     "residuals": performance.residuals,
     "intervals": certainty.intervals,
-    "bootstrap": certainty.bootstrap,
+    "bootstrap": teaching.bootstrap,
     "outlook": certainty.outlook,
     "folds": folds.folds,
     "holdout": folds.holdout,
@@ -25,7 +36,5 @@ DRAWINGS: dict[str, Callable[[Sheet], Figure | None]] = {
     "decisions": probabilities.decisions,
     **{f"groups_{index + 1}": partial(groups.groups, index=index) for index in range(groups.MOST_GROUPINGS)},
     "time": groups.time,
-    "teach_sample": teaching.sample,
     "teach_intervals": teaching.repeated_intervals,
-    "teach_size": teaching.size_and_spread,
 }

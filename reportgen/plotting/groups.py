@@ -37,16 +37,12 @@ def groups(sheet: Sheet, index: int) -> Figure | None:
     draw_forest(
         sheet, rows, facets, sheet.names("grouping", [grouping.column], name_room(sheet))[0], sheet.size_heading
     )
+    chosen = "figures.groups.gaps_first" if apart else "figures.groups.largest"
     return sheet.finish(
-        f"Each dot is one group’s result, and the bar its {words.level} range"
-        + (
-            f"; the dashed line is all the {words.cases} together."
-            if any(facet.references for facet in facets)
-            else "."
-        ),
-        hollow_note(facets),
-        f"Shown for {len(shown)} of the {numbers.count(len(levels))} groups: "
-        f"{'first those with a gap that matters, then ' * bool(apart)}the largest." * (len(shown) < len(levels)),
+        words("figures.groups.caption"),
+        words("figures.groups.whole") * any(facet.references for facet in facets),
+        hollow_note(sheet, facets),
+        words(chosen, shown=len(shown), total=len(levels)) * (len(shown) < len(levels)),
         sheet.about([sheet.lead]),
         alt=" ".join(_extremes(sheet, _defined([found[metric][i] for i in shown])) for metric in metrics).strip(),
     )
@@ -66,8 +62,15 @@ def _extremes(sheet: Sheet, estimates: list[Estimate]) -> str:
     if not estimates:
         return ""
     ordered, words = sorted(estimates, key=lambda e: e.value or 0), sheet.words
-    low, high = (f"{words.value(e)} ({words.subset(e.subset)})" for e in (ordered[0], ordered[-1]))
-    return f"{words.metric(ordered[0].metric)} runs from {low} to {high}."
+    low, high = ordered[0], ordered[-1]
+    return words(
+        "figures.groups.alt",
+        metric=words.metric(low.metric),
+        low=words.value(low),
+        lowest=words.subset(low.subset),
+        high=words.value(high),
+        highest=words.subset(high.subset),
+    )
 
 
 def time(sheet: Sheet) -> Figure | None:
@@ -79,14 +82,22 @@ def time(sheet: Sheet) -> Figure | None:
     facets = [_facet(sheet, metric, row) for metric, row in found.items() if _defined(row)]
     if not facets:
         return None
-    draw_forest(sheet, [Row(name) for name in sheet.names("period", periods, 2 * name_room(sheet))], facets, "Period")
+    draw_forest(
+        sheet,
+        [Row(name) for name in sheet.names("period", periods, 2 * name_room(sheet))],
+        facets,
+        words("figures.time.period"),
+    )
     return sheet.finish(
-        f"Each dot is one period’s result, oldest at the top, and the bar its {words.level} range; the dashed line is "
-        "the whole time.",
-        hollow_note(facets),
+        words("figures.time.caption"),
+        hollow_note(sheet, facets),
         sheet.about([sheet.lead]),
         alt=" ".join(
             [_extremes(sheet, _defined(row)) for row in found.values() if _defined(row)]
-            + [f"{words.metric(d.metric)} was {d.outcome} in {listed(d.periods)}." for d in drifts if d.matters]
+            + [
+                words("figures.time.alt", metric=words.metric(d.metric), outcome=d.outcome, periods=listed(d.periods))
+                for d in drifts
+                if d.matters
+            ]
         ),
     )

@@ -37,18 +37,16 @@ def classes(sheet: Sheet) -> Figure | None:
         for metric, row in found.items()
     ]
     rows = [Row(name, numbers.count(results.classes[index].count)) for name, index in zip(names, shown, strict=True)]
-    draw_forest(sheet, rows, facets, "Class", sheet.size_heading)
-    meanings = {"recall": "the share of a class that was found", "precision": "how often that answer was right"}
-    worst = deciding[weakest[0]]
+    draw_forest(sheet, rows, facets, words("figures.classes.class"), sheet.size_heading)
+    worst, lowest = deciding[weakest[0]], words.metric_in_sentence(first)
     assert worst is not None
     return sheet.finish(
-        sentence_case("; ".join(f"{words.metric_in_sentence(metric)} is {meanings[metric]}" for metric in found)) + ".",
-        f"Bars are {words.level} ranges.",
-        f"These are the {len(shown)} of the {numbers.count(len(values))} classes with the lowest "
-        f"{words.metric_in_sentence(first)}, so luck makes them look worse than they are." * capped,
-        hollow_note(facets),
+        *(words(f"figures.classes.meaning.{metric}", metric=words.metric(metric)) for metric in found),
+        words("figures.classes.caption"),
+        words("figures.classes.weakest", shown=len(shown), total=len(values), metric=lowest) * capped,
+        hollow_note(sheet, facets),
         sheet.about([sheet.lead]),
-        alt=f"The lowest {words.metric_in_sentence(first)} is {sheet.told(worst)}, for {words.subset(worst.subset)}.",
+        alt=words("figures.classes.alt", metric=lowest, result=sheet.told(worst), subset=words.subset(worst.subset)),
     )
 
 
@@ -59,9 +57,12 @@ def curves(sheet: Sheet) -> Figure | None:
         return None
     recall, precision = words.metric("recall"), words.metric("precision")
     roc, precision_recall = (
-        Panel(sheet.canvas, sheet.slot(index, 2), UNIT, UNIT, heading=heading, y_title=y, x_title=x, height=110)
+        Panel(sheet.canvas, sheet.slot(index, 2), UNIT, UNIT, heading=heading, y_title=y, x_title=x)
         for index, (heading, y, x) in enumerate(
-            [("ROC curve", recall, words.metric("false_positive_rate")), ("Precision-recall curve", precision, recall)]
+            [
+                (words("figures.curves.roc"), recall, words.metric("false_positive_rate")),
+                (words("figures.curves.precision_recall"), precision, recall),
+            ]
         )
     )
     roc.reference((0, 0), (1, 1))
@@ -83,15 +84,14 @@ def curves(sheet: Sheet) -> Figure | None:
         precision_recall.points(found.value, curve.precision.value, colour)
     models = [curve.model for curve in drawn]
     if len(results.models) > 1:
-        draw_key(sheet.canvas, [*sheet.line_key(models), ("guessing", MUTED, DASHED)])
+        draw_key(sheet.canvas, [*sheet.line_key(models), (words("figures.guessing"), MUTED, DASHED)])
     areas = [e for model in models if (e := results.estimate(model, "roc_auc")) and e.value is not None]
     return sheet.finish(
-        "Each point on a curve is one cut-off; the further a curve stays above the grey dashed line of guessing, "
-        f"the better. Shading is the {words.level} range at each cut-off"
-        + ("." if banded is drawn else f", for {words.subject(models[0])}."),
+        words("figures.curves.caption"),
+        words("figures.shading") if banded is drawn else words("figures.shading_for", name=words.subject(models[0])),
         sheet.about(models),
-        alt=" ".join(f"The area under the ROC curve of {words.subject(e.model)} is {sheet.told(e)}." for e in areas)
-        or "The ROC and precision-recall curves, whose areas are undefined here.",
+        alt=" ".join(words("figures.curves.alt", name=words.subject(e.model), result=sheet.told(e)) for e in areas)
+        or words("figures.curves.alt_undefined"),
     )
 
 
@@ -117,29 +117,30 @@ def residuals(sheet: Sheet) -> Figure | None:
         sheet.slot(1, 2) if record.grid else sheet.slot(0, 1),
         Scale.around([*errors.edges, 0], margin=0.02),
         Scale(0, max(errors.counts) or 1, whole=True),
-        heading="The misses",
+        heading=words("figures.residuals.misses"),
         y_title=sentence_case(sheet.cases),
-        x_title="Predicted minus true",
-        height=110,
+        x_title=words("figures.residuals.miss"),
     )
     panel.bars(errors, tint(sheet.colours[record.model], 0.5))
-    panel.mark(0, "no miss")
+    panel.mark(0, words("figures.residuals.no_miss"))
     miss = sheet.results.estimate(record.model, "mae")
     return sheet.finish(
-        f"Perfect predictions would all lie on the dashed lines. A darker square holds more {words.cases}, and a miss "
-        "above 0 is a prediction that was too high.",
+        words("figures.residuals.caption"),
         sheet.about(models),
-        alt=f"On average {words.subject(record.model)} misses by {sheet.told(miss)}."
+        alt=words("figures.residuals.alt", name=words.subject(record.model), result=sheet.told(miss))
         if miss
-        else f"The misses run from about {numbers.roughly(errors.edges[0])} to {numbers.roughly(errors.edges[-1])}.",
+        else words(
+            "figures.residuals.alt_span", low=numbers.roughly(errors.edges[0]), high=numbers.roughly(errors.edges[-1])
+        ),
     )
 
 
 def _density(sheet: Sheet, record: Residuals) -> None:
-    scale = Scale.around(record.edges, margin=0.02)
+    words, scale = sheet.words, Scale.around(record.edges, margin=0.02)
     panel = Panel(
         sheet.canvas, sheet.slot(0, 2), scale, scale,
-        heading="True against predicted", y_title="True", x_title="Predicted", height=110,
+        heading=words("figures.residuals.density"),
+        y_title=words("figures.residuals.true"), x_title=words("figures.residuals.predicted"),
     )  # fmt: skip
     fullest, edges = max(map(max, record.grid)), record.edges
     for i, j in product(range(len(record.grid)), repeat=2):
@@ -156,12 +157,12 @@ def _values(sheet: Sheet, drawn: list[Residuals]) -> Figure:
     for index, (record, name, mean) in enumerate(zip(drawn, sheet.model_names(models, 135), means, strict=True)):
         y = Scale(0, max(record.histogram.counts) or 1, whole=True)
         slot = sheet.slot(index, len(drawn))
-        panel = Panel(sheet.canvas, slot, x, y, heading=name, y_title=sentence_case(sheet.cases), height=80)
+        panel = Panel(sheet.canvas, slot, x, y, heading=name, y_title=sentence_case(sheet.cases), height=60)
         panel.bars(record.histogram, tint(sheet.colours[record.model], 0.5))
         if mean and mean.value is not None:
-            panel.mark(mean.value, f"mean {words.value(mean)}")
+            panel.mark(mean.value, words("figures.average", value=words.value(mean)))
     return sheet.finish(
-        f"How many {words.cases} had each value. The dashed line is their mean.",
+        words("figures.values.caption"),
         sheet.about(models),
-        alt=" ".join(f"The values of “{words.model(e.model)}” have a mean of {sheet.told(e)}." for e in means if e),
+        alt=" ".join(words("figures.values.alt", name=words.model(e.model), result=sheet.told(e)) for e in means if e),
     )

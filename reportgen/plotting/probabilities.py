@@ -7,6 +7,7 @@ from reportgen.plotting.axes import LINE_STYLES, UNIT, Panel, Scale, draw_key
 from reportgen.plotting.canvas import DASHED
 from reportgen.plotting.colours import INK, MUTED, tint
 from reportgen.plotting.figure import Figure
+from reportgen.plotting.fonts import text_width
 from reportgen.plotting.sheet import Sheet
 from reportgen.results import Calibration, CostChoice, Curves, NetBenefit
 from reportgen.wording import numbers
@@ -16,15 +17,16 @@ _Slot = tuple[float, float, float]
 
 
 def calibration(sheet: Sheet) -> Figure | None:
-    words, binary = sheet.words, sheet.results.task == "binary"
-    drawn = sheet.of_best([c for c in sheet.results.calibrations if c.bins], 2 if sheet.column else 3)
+    words, task = sheet.words, sheet.results.task
+    drawn = sheet.of_best([c for c in sheet.results.calibrations if c.bins], 3)
     if not drawn:
         return None
     models = [record.model for record in drawn]
-    for index, (record, heading) in enumerate(zip(drawn, sheet.headings(models, "Calibration"), strict=True)):
+    headings = sheet.headings(models, words("figures.calibration.heading"))
+    for index, (record, heading) in enumerate(zip(drawn, headings, strict=True)):
         panel = Panel(
             sheet.canvas, sheet.slot(index, max(len(drawn), 2)), UNIT, UNIT, heading=heading,
-            y_title="How often it happened" if binary else "How often it was right", x_title="Probability given",
+            y_title=words(f"figures.calibration.{task}.observed"), x_title=words("figures.calibration.given"),
         )  # fmt: skip
         given, colour = [b.predicted for b in record.bins], sheet.colours[record.model]
         panel.reference((0, 0), (1, 1))
@@ -37,21 +39,25 @@ def calibration(sheet: Sheet) -> Figure | None:
         _bin_sizes(sheet, drawn[0])
     telling = drawn[0].bins[drawn[0].telling_bin]
     return sheet.finish(
-        f"Each dot is a group of {words.cases} given about the same probability"
-        f"{'' if binary else ' for the answer chosen'}, with its {words.level} range shaded. Probabilities that can "
-        "be taken at face value follow the dashed line; a dot below it promised too much.",
+        words(f"figures.calibration.{task}.caption"),
+        words("figures.calibration.reading"),
         sheet.about(models),
-        alt=f"Of {words.counted(telling.cases)} that {words.subject(models[0])} gave about "
-        f"{numbers.share(telling.predicted)}, {numbers.share(telling.observed)} were "
-        f"{words.noun('positives') if binary else 'answered rightly'}.",
+        alt=words(
+            f"figures.calibration.{task}.alt",
+            counted=words.counted(telling.cases),
+            name=words.subject(models[0]),
+            given=numbers.share(telling.predicted),
+            observed=numbers.share(telling.observed),
+        ),
     )
 
 
 def _bin_sizes(sheet: Sheet, record: Calibration) -> None:
     y = Scale(0, max(group.cases for group in record.bins), whole=True)
     panel = Panel(
-        sheet.canvas, sheet.slot(1, 2), UNIT, y, heading="What each dot rests on",
-        y_title=sentence_case(sheet.cases), x_title="Probability given", height=45 if sheet.column else 100,
+        sheet.canvas, sheet.slot(1, 2), UNIT, y, heading=sheet.words("figures.calibration.sizes"),
+        y_title=sentence_case(sheet.cases), x_title=sheet.words("figures.calibration.given"),
+        height=45 if sheet.column else 80,
     )  # fmt: skip
     for group in record.bins:
         start = max(ceil(group.predicted * 10 - 1e-9) - 1, 0) / 10
@@ -73,29 +79,34 @@ def cutoffs(sheet: Sheet) -> Figure | None:
         return None
     models = [curves.model for curves in drawn]
     used = {model.name: model.threshold for model in results.models}
-    headings = sheet.headings(models, "What each cut-off gives")
+    headings = sheet.headings(models, words("figures.cutoffs.heading"))
     for index, (curves, heading) in enumerate(zip(drawn, headings, strict=True)):
         slot, colour = sheet.slot(index, len(drawn)), sheet.colours[curves.model]
         panel = Panel(
-            sheet.canvas, slot, _cutoff_scale(sheet, curves), UNIT, heading=heading, x_title="Cut-off", height=90
+            sheet.canvas,
+            slot,
+            _cutoff_scale(sheet, curves),
+            UNIT,
+            heading=heading,
+            x_title=words("figures.cutoffs.cutoff"),
+            height=66,
         )
         for band, shade, dashes in ((curves.recall, colour, ()), (curves.precision, MUTED, LINE_STYLES[2])):
             panel.band(curves.cutoffs, band.low, band.high, shade)
             panel.curve(curves.cutoffs, band.value, colour, dashes)
             panel.points(curves.cutoffs, band.value, colour, hollow=bool(dashes))
         if (threshold := used[curves.model]) is not None:
-            panel.mark(threshold, f"used: {numbers.as_given(threshold)}")
+            panel.mark(threshold, words("figures.cutoffs.used", cutoff=numbers.as_given(threshold)))
     ink = sheet.colours[models[0]] if len(models) == 1 else INK
     draw_key(sheet.canvas, [(words.metric("recall"), ink, ()), (words.metric("precision"), ink, LINE_STYLES[2])])
     at_cutoff = [e for metric in ("recall", "precision") if (e := results.estimate(models[0], metric))]
-    told = " and ".join(f"{words.metric_in_sentence(e.metric)} is {sheet.told(e)}" for e in at_cutoff)
-    return sheet.finish(
-        f"An alarm is raised when the score is above the cut-off. A higher cut-off finds fewer of the "
-        f"{words.noun('positives')}, though its alarms may be right more often. Shading is the {words.level} range.",
-        sheet.about(models),
-        alt=f"As the cut-off rises, {words.metric_in_sentence('recall')} falls to none."
-        + (f" With the answers that {words.subject(models[0])} gave, {told}." if told else ""),
-    )
+    name = words.subject(models[0])
+    alt = [words("figures.cutoffs.alt", metric=words.metric_in_sentence("recall"))]
+    alt += [
+        words("figures.cutoffs.alt_used", name=name, metric=words.metric_in_sentence(e.metric), result=sheet.told(e))
+        for e in at_cutoff
+    ]
+    return sheet.finish(words("figures.cutoffs.caption"), sheet.about(models), alt=" ".join(alt))
 
 
 def decisions(sheet: Sheet) -> Figure | None:
@@ -108,43 +119,56 @@ def decisions(sheet: Sheet) -> Figure | None:
     count, caption, alt = bool(benefits) + len(costs), [], []
     if benefits:
         _net_benefit(sheet, benefits, sheet.slot(0, count))
-        lead = benefits[0]
-        caption += [
-            "Net benefit counts true alarms after charging for false ones, for someone who would act at each risk. "
-            "A model is worth using where its line is above both acting on all and acting on none.",
-            sheet.about([record.model for record in benefits]),
-        ]
-        alt.append(
-            f"At no risk is {words.subject(lead.model)} shown to beat both acting on all and acting on none."
-            if lead.useful_from is None or lead.useful_to is None
-            else f"At risks from {numbers.share(lead.useful_from)} to {numbers.share(lead.useful_to)}, "
-            f"{words.subject(lead.model)} beats both acting on all and acting on none."
-        )
+        alt.append(_usefulness(sheet, benefits[0]))
+        caption += [words("figures.decisions.caption"), alt[0], sheet.about([record.model for record in benefits])]
     for choice in costs:
         _cost(sheet, choice, curves[choice.model], sheet.slot(count - 1, count))
-        caption.append(
-            f"The cheapest cut-off for {words.subject(choice.model)} was chosen on these same {words.cases}, "
-            "which flatters it."
-        )
-        alt.append(
-            f"The cost is lowest at a cut-off of about {numbers.roughly(curves[choice.model].cutoffs[choice.best])}."
-        )
+        caption.append(words("figures.decisions.flattered", name=words.subject(choice.model)))
+        cheapest = numbers.roughly(curves[choice.model].cutoffs[choice.best])
+        alt.append(words("figures.decisions.alt_cost", cutoff=cheapest))
     if benefits:
         key = sheet.line_key([record.model for record in benefits])
-        draw_key(sheet.canvas, [*key, ("act on all", MUTED, DASHED), ("act on none", MUTED, ())])
-    whose = f" for {words.subject(benefits[0].model)}" if len(benefits) > 1 else ""
-    return sheet.finish(*caption, f"Shading is the {words.level} range{whose}.", alt=" ".join(alt))
+        key += [(words("figures.decisions.all"), MUTED, DASHED), (words("figures.decisions.none"), MUTED, ())]
+        draw_key(sheet.canvas, key)
+    shading = words("figures.shading_for", name=words.subject(benefits[0].model)) if benefits[1:] else ""
+    return sheet.finish(*caption, shading or words("figures.shading"), alt=" ".join(alt))
+
+
+def _useful_span(record: NetBenefit) -> dict[str, str]:
+    ends = {"low": record.useful_from, "high": record.useful_to}
+    return {name: numbers.as_given(risk, percent=True) for name, risk in ends.items() if risk is not None}
+
+
+def _usefulness(sheet: Sheet, record: NetBenefit) -> str:
+    span, name = _useful_span(record), sheet.words.subject(record.model)
+    if not span:
+        return sheet.words("figures.decisions.not_useful", name=name)
+    key = "figures.decisions.useful_at" if span["low"] == span["high"] else "figures.decisions.useful"
+    return sheet.words(key, name=name, **span)
 
 
 def _net_benefit(sheet: Sheet, records: list[NetBenefit], slot: _Slot) -> None:
-    lead = records[0]
+    words, lead = sheet.words, records[0]
     # The band can flare at high risks, where few alarms are left, and must not flatten the curves.
     heights = [v for r in records for v in (*r.benefit.value, lead.benefit.high[0], *r.act_on_all) if v is not None]
     top = max([*heights, 0]) or 0.01
     # Losses grow without limit as the risk nears 1, and only the fact of a loss matters.
     y = Scale(-0.25 * top, 1.05 * top)
     x = Scale(0, lead.thresholds[-1], percent=True)
-    panel = Panel(sheet.canvas, slot, x, y, heading="Net benefit", x_title="Risk at which one would act", height=90)
+    panel = Panel(
+        sheet.canvas,
+        slot,
+        x,
+        y,
+        heading=words("figures.decisions.heading"),
+        x_title=words("figures.decisions.risk"),
+        height=66,
+    )
+    if lead.useful_from is not None and lead.useful_to is not None:
+        start, end = (x.place(risk, panel.left, panel.right) for risk in (lead.useful_from, lead.useful_to))
+        sheet.canvas.zone(start - 0.5, panel.top, end + 0.5, panel.bottom)
+        label = words("figures.decisions.span", **_useful_span(lead))
+        sheet.canvas.text(min(start, panel.right - text_width(label)), panel.top - 4.5, label, colour=MUTED)
     panel.band(lead.thresholds, lead.benefit.low, lead.benefit.high, sheet.colours[lead.model])
     panel.curve((x.low, x.high), (0, 0), MUTED, width=0.7)
     panel.curve(lead.thresholds, lead.act_on_all, MUTED, DASHED, 0.7)
@@ -156,7 +180,18 @@ def _cost(sheet: Sheet, choice: CostChoice, curves: Curves, slot: _Slot) -> None
     cost, colour = choice.cost, sheet.colours[choice.model]
     y = replace(Scale.around([0, *cost.value, *cost.high]), low=0)
     heading = sheet.words.metric("expected_cost")
-    panel = Panel(sheet.canvas, slot, _cutoff_scale(sheet, curves), y, heading=heading, x_title="Cut-off", height=90)
+    panel = Panel(
+        sheet.canvas,
+        slot,
+        _cutoff_scale(sheet, curves),
+        y,
+        heading=heading,
+        x_title=sheet.words("figures.cutoffs.cutoff"),
+        height=66,
+    )
     panel.band(curves.cutoffs, cost.low, cost.high, colour)
     panel.curve(curves.cutoffs, cost.value, colour)
-    panel.mark(curves.cutoffs[choice.best], f"cheapest: {numbers.roughly(curves.cutoffs[choice.best])}")
+    panel.mark(
+        curves.cutoffs[choice.best],
+        sheet.words("figures.decisions.cheapest", cutoff=numbers.roughly(curves.cutoffs[choice.best])),
+    )

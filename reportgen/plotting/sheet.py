@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from statistics import NormalDist
 from typing import Protocol, TypeVar
 
 from reportgen.plotting.axes import LINE_STYLES, KeyEntry
@@ -29,18 +30,23 @@ _Record = TypeVar("_Record", bound=_OfModel)
 
 
 class Sheet:
-    def __init__(self, key: str, results: Results, column: bool, focus: str | None) -> None:
+    def __init__(self, key: str, results: Results, column: bool) -> None:
         self.key = key
         self.results = results
         self.column = column
-        self._focus = focus or results.primary
         self.words = Vocabulary(results)
         self.colours = model_colours(results)
         self.lead = results.lead_model
         self.canvas = Canvas(COLUMN_WIDTH if column else PAGE_WIDTH)
-        self.cases = self.words.cases if can_draw(self.words.cases) else "cases"
+        self.cases = self.drawable(self.words.cases, "cases")
         self.size_heading = shorten(sentence_case(self.cases), 45)
+        #: The standard errors that a range reaches on either side: "1.96".
+        self.z = f"{NormalDist().inv_cdf((1 + results.confidence) / 2):.2f}"
         self._stand_ins: dict[str, str] = {}
+
+    @staticmethod
+    def drawable(text: str, otherwise: str) -> str:
+        return text if can_draw(text) else otherwise
 
     def names(self, kind: str, texts: Sequence[str], room: float, shown: Sequence[int] | None = None) -> list[str]:
         """Names that fit `room`. One that cannot be drawn, or told from another once shortened, becomes "class 3"."""
@@ -70,7 +76,7 @@ class Sheet:
         return self.model_names(models, 135) if len(self.results.models) > 1 else [alone]
 
     def line_key(self, models: Sequence[str]) -> list[KeyEntry]:
-        names = self.headings(models, "the model")
+        names = self.headings(models, self.words("figures.the_model"))
         return list(zip(names, [self.colours[model] for model in models], LINE_STYLES, strict=False))
 
     def of_best(self, records: Sequence[_Record], most: int) -> list[_Record]:
@@ -82,8 +88,8 @@ class Sheet:
         return list(self.results.ranked_models[:most])
 
     def headline(self, model: str) -> list[Estimate]:
-        """The model's defined headline estimates, led by the one in focus and the primary one."""
-        metrics = dict.fromkeys([self._focus, self.results.primary, *self.results.headline])
+        """The model's defined headline estimates, led by the primary one."""
+        metrics = dict.fromkeys([self.results.primary, *self.results.headline])
         return [e for metric in metrics if (e := self.results.estimate(model, metric)) and e.value is not None]
 
     def about(self, models: Sequence[str]) -> str:
@@ -91,8 +97,8 @@ class Sheet:
         if len(models) == len(self.results.models):
             return ""
         if len(models) == 1:
-            return f"Shown for {self.words.subject(models[0])}."
-        return f"Shown for {len(models)} of the {len(self.results.models)} models."
+            return self.words("figures.shown_for.one_model", name=self.words.subject(models[0]))
+        return self.words("figures.shown_for.some_models", shown=len(models), total=len(self.results.models))
 
     def told(self, estimate: Estimate) -> str:
         """An estimate inside alt text: "14% (6 to 30)"."""
@@ -109,9 +115,7 @@ class Sheet:
 
     def finish(self, *caption: str, alt: str) -> Figure:
         sentences = [sentence for sentence in caption if sentence]
-        if self._stand_ins:
-            keys = "; ".join(f"{key} is “{text}”" for key, text in self._stand_ins.items())
-            sentences.append(f"In this figure, {keys}.")
+        sentences += [self.words("figures.stand_in", stand_in=key, name=name) for key, name in self._stand_ins.items()]
         return Figure(self.key, " ".join(sentences), alt, *self.canvas.inches, partial(_save, self.canvas))
 
 

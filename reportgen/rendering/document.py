@@ -18,9 +18,9 @@ from reportgen.rendering.pictures import Picture, ScreenPicture
 from reportgen.rendering.screen import downloads, with_labelled_cells
 from reportgen.rendering.templating import Templates
 from reportgen.rendering.views import Section, outline
-from reportgen.rendering.views.certainty import Certainty
 from reportgen.results import Results
 from reportgen.wording import Vocabulary
+from reportgen.wording.sentences import sentence_case
 
 _PAGE_SIZES = ("a4", "letter")
 _MOST_PAGES = 14
@@ -40,7 +40,8 @@ _FULL_SIZE = Zoom()
 class Glossary:
     """Remembers the terms that the sections use, so that the last of them can define just those."""
 
-    def __init__(self) -> None:
+    def __init__(self, say: Vocabulary) -> None:
+        self._say = say
         self._sections: dict[str, set[str]] = {}
 
     def is_new(self, term: str, section: str) -> bool:
@@ -49,6 +50,13 @@ class Glossary:
         new = section not in sections
         sections.add(section)
         return new
+
+    def entry(self, term: str) -> str | None:
+        """The term with its meaning; None for one that only a house's own glossary defines."""
+        try:
+            return f"{sentence_case(self._say.term(term))}: {self._say.definition(term)}."
+        except KeyError:
+            return None
 
     @property
     def terms(self) -> list[str]:
@@ -69,7 +77,7 @@ class Document:
         self._notes = [] if summary else author_sections(results.words.notes)
 
     def html(self) -> str:
-        stacked = self._draw(column=True)
+        stacked = draw_figures(self._results, column=True)
         pictures = {key: ScreenPicture(figure, stacked.get(key, figure)) for key, figure in self._figures.items()}
         return self._page(self._sections, pictures, self._fonts, on_screen=True)
 
@@ -95,7 +103,7 @@ class Document:
             "colours": model_colours(self._results),
             "figures": figures,
             "figure_number": count(1).__next__,
-            "glossary": Glossary(),
+            "glossary": Glossary(say),
         }
         render = partial(self._templates.render, **context)
         bodies = [render(f"sections/{each.key}.html", section=each, view=each.view) for each in sections]
@@ -126,11 +134,4 @@ class Document:
 
     @cached_property
     def _figures(self) -> dict[str, Figure]:
-        return self._draw(column=False)
-
-    def _draw(self, column: bool) -> dict[str, Figure]:
-        if self._summary:
-            return {}
-        views = (section.view for section in self._sections)
-        focus = next((view.focus for view in views if isinstance(view, Certainty)), None)
-        return draw_figures(self._results, column=column, focus=focus.estimate.metric if focus else None)
+        return draw_figures(self._results)

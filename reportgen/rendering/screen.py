@@ -2,7 +2,7 @@
 
 import re
 
-from bs4 import BeautifulSoup, NavigableString
+from bs4 import BeautifulSoup
 from markupsafe import Markup
 
 from reportgen.rendering.spreadsheet import csv_text, text_cell
@@ -27,7 +27,7 @@ def _labelled(html: str) -> str:
                     cell["data-label"] = heading
         # A browser copies a restacked row as plain text, in which only these tabs keep the columns apart.
         row.clear()
-        row.extend([part for cell in cells for part in (NavigableString("\t"), cell)][1:])
+        row.extend([part for cell in cells for part in ("\t", cell)][1:])
     return str(table)
 
 

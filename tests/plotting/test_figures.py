@@ -14,9 +14,11 @@ from pypdf import PdfReader
 
 from reportgen.plotting import draw_figures, model_colours
 from reportgen.plotting.export import to_matplotlib
+from reportgen.wording import Vocabulary
+from reportgen.wording.focus import worked_estimate
 from tests.plotting.scenarios import AWKWARD, NAMES, results_of
 
-TEACHING = {"teach_sample", "teach_intervals", "teach_size"}
+TEACHING = {"glance", "teach_intervals"}
 CERTAINTY = {"intervals", "bootstrap", "outlook"}
 SCORES = {"confusion", "curves", "calibration", "cutoffs", "decisions"}
 
@@ -49,11 +51,9 @@ def test_draws_what_the_results_hold(name, keys):
 def test_no_text_is_clipped_or_overlaps(name, column):
     """By matplotlib's own measurement of the text, not the estimate that laid it out."""
     for key, figure in draw_figures(results_of(name), column=column).items():
-        assert figure.width == pytest.approx(3.4 if column else 6.6)
+        assert figure.width == pytest.approx(3.4 if column else 6.6) or key == "glance"
         assert figure.height <= (8 if column else 4), key
         assert figure.caption.endswith(".") and figure.alt.endswith("."), key
-        if key in TEACHING and name != "plain":
-            continue
         drawn = to_matplotlib(canvas_of(figure))
         drawn.set_dpi(288)
         renderer = FigureCanvasAgg(drawn).get_renderer()
@@ -97,10 +97,24 @@ def test_a_difference_is_drawn_the_same_whichever_way_it_is_stored():
     assert (first.alt, first.save("svg")) == (second.alt, second.save("svg"))
 
 
-@pytest.mark.parametrize("key", sorted(CERTAINTY))
-def test_the_metric_in_focus_is_drawn(key):
-    assert "Precision" not in texts_of(draw_figures(results_of("plain"))[key])
-    assert "Precision" in texts_of(draw_figures(results_of("plain"), focus="precision")[key])
+def test_the_teaching_pictures_are_of_the_number_that_the_text_works_through():
+    results = results_of("plain")
+    say, estimate = Vocabulary(results), worked_estimate(results)
+    figures = draw_figures(results)
+    assert {say.metric(estimate.metric), say.range(estimate)} <= set(texts_of(figures["bootstrap"]))
+    assert say.value(estimate) in figures["teach_intervals"].caption
+
+
+def test_the_stretch_where_acting_pays_is_shaded_where_the_text_says():
+    results = results_of("plain")
+    (benefit,) = results.net_benefits
+    canvas = canvas_of(draw_figures(results)["decisions"])
+    ticks = {label.text: label.x for label in canvas.labels}
+    [[zone]] = [shapes for pen, shapes in canvas.shapes.items() if pen.layer == 0 and pen.fill]
+    read = [0.2 + 0.2 * (x - ticks["20%"]) / (ticks["40%"] - ticks["20%"]) for x, _ in zone[:2]]
+    assert read == pytest.approx([benefit.useful_from, benefit.useful_to], abs=0.003)
+    useless = replace(results, net_benefits=(replace(benefit, useful_from=None, useful_to=None),))
+    assert "At no risk" in draw_figures(useless)["decisions"].caption
 
 
 def test_captions_say_what_was_left_out():
@@ -140,12 +154,12 @@ def test_a_name_that_no_font_has_gets_a_key():
     ]
     assert "class 2" in texts_of(figure)
     assert not any(unassigned in text for text in texts_of(figure))
-    assert f"class 2 is “{unassigned}”" in figure.caption
+    assert f"“class 2” stands for “{unassigned}”" in figure.caption
 
 
 @pytest.mark.parametrize(("confidence", "misses"), [(0.8, 4), (0.9, 2), (0.95, 1), (0.99, 0)])
 def test_the_teaching_picture_follows_the_confidence(confidence, misses):
-    figure = draw_figures(replace(results_of("correct"), confidence=confidence))["teach_intervals"]
+    figure = draw_figures(replace(results_of("forecast"), confidence=confidence))["teach_intervals"]
     shapes = canvas_of(figure).shapes
     [[truth]] = [lines for pen, lines in shapes.items() if pen.dashes]
     bars = [bar for pen, each in shapes.items() if pen.fill for bar in each]

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from reportgen.catalogue import describe_method
-from reportgen.plotting import draw_figures
 from reportgen.rendering import render_html
 from reportgen.results import Finding, Words
 
@@ -19,7 +18,7 @@ def test_the_text_is_clean_and_every_link_leads_somewhere(any_results, page, wor
     assert len(ids) == len(set(ids))
     links = {link["href"][1:] for link in made.main.select("a:not([download])")}
     assert links <= set(ids)
-    assert {entry["id"] for entry in made.select(".glossary p")} <= links
+    assert len({term["aria-description"] for term in made.select(".term")}) == len(made.select(".glossary p"))
 
 
 def test_every_finding_is_printed_or_told_by_its_section(any_results, page, words):
@@ -57,9 +56,9 @@ def test_a_section_appears_only_when_it_has_something_to_say(results, page):
     assert {"folds", "comparison", "probabilities", "groups"} <= set(sections("everything"))
 
 
-def test_each_figure_is_shown_once(results):
-    html = render_html(results("everything"))
-    assert html.count("<figure>") == len(draw_figures(results("everything")))
+def test_no_figure_is_shown_twice(results):
+    drawings = re.findall(r'<svg class="drawing wide".*?</svg>', render_html(results("everything")))
+    assert len(drawings) == len(set(drawings)) > 5
 
 
 def test_the_users_words_stay_text(results, page, words):

@@ -41,7 +41,7 @@ def paper_files(results: Results) -> dict[str, bytes]:
     figures = [
         replace(figure, caption=f"{_FIGURE_TITLES[kind]}. {figure.caption}")
         for key, figure in draw_figures(results, column=True).items()
-        if (kind := key.split("_")[0]) != "teach"
+        if (kind := key.split("_")[0]) not in ("glance", "teach")
     ]
     pictures = {figure.key: figure.save("png") for figure in figures}
     texts = {

@@ -48,7 +48,7 @@ def compile_latex(program, folder, files, bibliography=False):
 
 
 def test_every_figure_has_a_title():
-    assert {key.split("_")[0] for key in DRAWINGS} == {*_FIGURE_TITLES, "teach"}
+    assert {key.split("_")[0] for key in DRAWINGS} == {*_FIGURE_TITLES, "glance", "teach"}
 
 
 def test_latex_compiles_with_awkward_names(program, tmp_path):

@@ -1,0 +1,242 @@
+"""Page one's small picture. It follows the question that was asked, and says in words what each mark is."""
+
+from collections.abc import Sequence
+
+from reportgen.plotting.axes import UNLABELLED, Panel, Scale
+from reportgen.plotting.colours import ALERT, AMBER, GREY, tint
+from reportgen.plotting.figure import Figure
+from reportgen.plotting.sheet import Sheet
+from reportgen.plotting.tallies import Bar, Dots, draw_bars, draw_dots, draw_heading, draw_remark
+from reportgen.results import Estimate
+from reportgen.results.estimates import CLEAR_OUTCOMES
+from reportgen.wording import numbers
+from reportgen.wording.focus import chosen_metric, judged_by_ranking
+
+_WIDTH = 150
+_MOST_DOTS = 100
+_MOST_BARS = 6
+_TOP_SHARE = 0.2
+
+
+def glance(sheet: Sheet) -> Figure | None:
+    """Each part draws itself and returns its alt text, or draws nothing and returns ""."""
+    sheet.canvas.width = _WIDTH
+    for part in (_models, _groups, _mean, _chosen, _misses, _classes, _found, _ranked, _right):
+        if alt := part(sheet):
+            return sheet.finish(alt, alt=alt)
+    return None
+
+
+def _lead(sheet: Sheet, metric: str) -> Estimate | None:
+    estimate = sheet.results.estimate(sheet.lead, metric)
+    return estimate if estimate and estimate.value is not None else None
+
+
+def _direction(sheet: Sheet, metric: str) -> str:
+    side = sheet.words.better(metric)
+    return sheet.words(f"figures.glance.better.{side}") if side else ""
+
+
+def _bar(sheet: Sheet, name: str, estimate: Estimate) -> Bar:
+    words, metric = sheet.words, estimate.metric
+    is_share = words.record(metric).high == 1 or (metric == "mean" and words.is_percent(metric))
+    return Bar(name, estimate.value or 0, words.value(estimate), sheet.colours[estimate.model], is_share)
+
+
+def _bars(sheet: Sheet, heading: str, bars: Sequence[Bar], *remarks: str) -> str:
+    words, remark = sheet.words, " ".join(filter(None, remarks))
+    draw_heading(sheet.canvas, heading)
+    draw_bars(sheet.canvas, bars)
+    draw_remark(sheet.canvas, remark)
+    parts = "; ".join(words("figures.glance.part", name=bar.name, value=bar.text) for bar in bars)
+    return f"{words('figures.glance.alt', heading=heading, parts=parts)} {remark}".strip()
+
+
+def _dots(sheet: Sheet, estimate: Estimate, counted: str, hit: str, miss: str) -> str:
+    """A share as one dot for each case, or as a hundred where the cases are many or are not counted once each."""
+    words, share = sheet.words, estimate.value or 0
+    is_whole = estimate.successes is not None and abs(estimate.successes - share * estimate.n) < 1e-6
+    total = estimate.n if is_whole and estimate.n <= _MOST_DOTS else _MOST_DOTS
+    # A kind that occurs keeps a dot, or the picture would say "none" of what is only rare.
+    hits = min(max(round(share * total), share > 0), total - (share < 1))
+    things = sheet.drawable(words.noun(counted, estimate.n), sheet.cases)
+    if is_whole:
+        heading = words("figures.glance.all_of", count=estimate.n, things=things)
+        counts = [round(share * estimate.n), round((1 - share) * estimate.n)]
+    else:
+        heading, counts = words("figures.glance.hundred_of", things=things), [hits, total - hits]
+    labels = [words(f"figures.glance.count.{kind}", count=n) for kind, n in zip((hit, miss), counts, strict=True)]
+    others = Dots(total - hits, labels[1], GREY if miss == "no" else ALERT, hollow=True)
+    if miss == "false":
+        others = Dots(total - hits, labels[1], AMBER, marker="s")
+    draw_heading(sheet.canvas, heading)
+    draw_dots(sheet.canvas, [Dots(hits, labels[0], sheet.colours[sheet.lead]), others])
+    return words("figures.glance.alt", heading=heading, parts="; ".join(labels))
+
+
+def _models(sheet: Sheet) -> str:
+    results, words, ranking = sheet.results, sheet.words, sheet.results.ranking
+    found = [e for model in sheet.best_models(_MOST_BARS) if (e := results.estimate(model, results.primary))]
+    found = [estimate for estimate in found if estimate.value is not None]
+    if len(found) < 2:
+        return ""
+    names, hidden = sheet.model_names([e.model for e in found], 115), len(results.models) - len(found)
+    return _bars(
+        sheet,
+        sheet.metric_name(results.primary),
+        [_bar(sheet, name, estimate) for name, estimate in zip(names, found, strict=True)],
+        _direction(sheet, results.primary),
+        words("figures.glance.no_winner") if ranking and len(ranking.leaders) > 1 else "",
+        words("figures.glance.not_drawn", n=hidden) if hidden else "",
+    )
+
+
+def _groups(sheet: Sheet) -> str:
+    results, words = sheet.results, sheet.words
+    gaps = [gap for gap in results.gaps if gap.model == sheet.lead and gap.outcome != "too_few"]
+    if not gaps:
+        return ""
+    gap = min(gaps, key=lambda g: (not g.matters, g.outcome not in CLEAR_OUTCOMES, g.metric == "accuracy"))
+    grouping = next(grouping for grouping in results.groupings if grouping.column == gap.column)
+    groups = grouping.groups
+    each = [results.estimate(sheet.lead, gap.metric, {"group": {gap.column: group.level}}) for group in groups]
+    judged = {g.level for g in gaps if (g.column, g.metric) == (gap.column, gap.metric)} | {grouping.reference}
+    sound = {i: e for i, e in enumerate(each) if e and e.value is not None and e.verdict != "fragile"}
+    # Of two groups, only one has a gap of its own.
+    sound = {i: e for i, e in sound.items() if groups[i].level in judged or len(groups) == 2}
+    if len(sound) < 2:
+        return ""
+    shown = sorted(sound, key=lambda i: (groups[i].level != gap.level, -groups[i].cases))[:_MOST_BARS]
+    shown.sort(key=lambda i: sound[i].value or 0, reverse=words.better(gap.metric) != "higher")
+    names = sheet.names("group", [group.level for group in groups], 115, shown)
+    column, hidden = sheet.names("grouping", [gap.column], 100)[0], len(groups) - len(shown)
+    return _bars(
+        sheet,
+        words("figures.glance.by", metric=sheet.metric_name(gap.metric), column=column),
+        [_bar(sheet, name, sound[index]) for name, index in zip(names, shown, strict=True)],
+        _direction(sheet, gap.metric),
+        words("figures.glance.gaps_unsure") if gap.outcome == "undecided" else "",
+        words("figures.glance.too_few" if len(shown) == len(sound) else "figures.glance.not_drawn", n=hidden)
+        * bool(hidden),
+    )
+
+
+def _mean(sheet: Sheet) -> str:
+    words, mean = sheet.words, _lead(sheet, "mean")
+    if mean is None or mean.value is None:
+        return ""
+    if words.is_percent("mean"):
+        return _dots(sheet, mean, "cases", "yes", "no")
+    histogram = next((r.histogram for r in sheet.results.residuals if r.model == sheet.lead), None)
+    if histogram is None or len(histogram.counts) < 2:
+        return ""
+    heading, average = words("figures.glance.values"), words("figures.average", value=words.value(mean))
+    x, y = Scale.around(histogram.edges, margin=0.02), Scale(0, max(histogram.counts), labels=UNLABELLED)
+    panel = Panel(sheet.canvas, (0, _WIDTH, 0), x, y, heading=heading, height=60)
+    panel.bars(histogram, tint(sheet.colours[sheet.lead], 0.55))
+    panel.mark(mean.value, average)
+    return words("figures.glance.alt", heading=heading, parts=average)
+
+
+def _against_guessing(sheet: Sheet, metric: str, heading: str) -> str:
+    words, estimate, baseline = sheet.words, _lead(sheet, metric), sheet.results.baseline(metric)
+    contest = sheet.results.comparison(sheet.lead, None, metric)
+    if estimate is None or contest is None or baseline is None or baseline.value is None:
+        return ""
+    guess = Bar(words("figures.glance.guessing"), baseline.value, words.digits(estimate).value(baseline.value), GREY)
+    is_unsure = contest.outcome == "undecided" and bool(contest.difference)
+    bars = [_bar(sheet, words("figures.glance.the_model"), estimate), guess]
+    return _bars(
+        sheet,
+        heading,
+        bars,
+        _direction(sheet, metric) * (metric != "accuracy"),
+        words("figures.glance.lead_unsure") * is_unsure,
+    )
+
+
+def _chosen(sheet: Sheet) -> str:
+    metric = chosen_metric(sheet.results)
+    # The dots show these two better than bars would.
+    if metric is None or metric in ("recall", "precision"):
+        return ""
+    return _against_guessing(sheet, metric, sheet.metric_name(metric))
+
+
+def _misses(sheet: Sheet) -> str:
+    return _against_guessing(sheet, "mae", sheet.words("figures.glance.average_miss"))
+
+
+def _classes(sheet: Sheet) -> str:
+    results, words = sheet.results, sheet.words
+    if results.task != "multiclass":
+        return ""
+    alt = _against_guessing(sheet, "accuracy", words("figures.glance.right_answers"))
+    each = [results.estimate(sheet.lead, "recall", {"class": c.label}) for c in results.classes]
+    found = {index: e for index, e in enumerate(each) if e and e.value is not None}
+    if not alt or not found or min(e.value or 0 for e in found.values()) == 1:
+        return alt
+    worst = min(found, key=lambda index: (found[index].value, -found[index].n))
+    (name,) = sheet.names("class", [words.label(c.label) for c in results.classes], 70, [worst])
+    draw_remark(sheet.canvas, remark := words("figures.glance.hardest", name=name, value=words.value(found[worst])))
+    return f"{alt} {remark}"
+
+
+def _found(sheet: Sheet) -> str:
+    recall, precision = _lead(sheet, "recall"), _lead(sheet, "precision")
+    is_fair = chosen_metric(sheet.results) in ("recall", "precision") or not judged_by_ranking(sheet.results)
+    if sheet.results.task != "binary" or recall is None or not is_fair:
+        return ""
+    alt = _dots(sheet, recall, "positives", "found", "missed")
+    return f"{alt} {_dots(sheet, precision, 'alarms', 'right', 'false')}" if precision else alt
+
+
+def _ranked(sheet: Sheet) -> str:
+    """For scores with no cut-off of the user's: how common the positives were at the top, and below it."""
+    words, colour = sheet.words, sheet.colours[sheet.lead]
+    curves = next((curves for curves in sheet.results.curves if curves.model == sheet.lead), None)
+    # With every case flagged, precision is the share of positives.
+    if curves is None or not (rate := curves.precision.value[0]):
+        return ""
+    splits = [
+        (flagged, rate * found)
+        for found, false in zip(curves.recall.value, curves.false_positive_rate.value, strict=True)
+        if found is not None and false is not None and 1e-6 < (flagged := rate * found + (1 - rate) * false) < 1 - 1e-6
+    ]
+    if not splits:
+        return ""
+    top, positives = min(splits, key=lambda split: abs(split[0] - _TOP_SHARE))
+    shares = {
+        words("figures.glance.top_scored", share=numbers.share(top)): min(positives / top, 1),
+        words("figures.glance.the_rest"): max(rate - positives, 0) / (1 - top),
+    }
+    heading = words("figures.glance.how_common", positives=sheet.drawable(words.noun("positives"), "positive"))
+    alt = _bars(
+        sheet, heading, [Bar(name, x, numbers.share(round(x, 4)), colour, is_share=True) for name, x in shares.items()]
+    )
+    return f"{alt} {_promised(sheet, rate)}".strip()
+
+
+def _promised(sheet: Sheet, rate: float) -> str:
+    """Added where the probabilities run too high or too low."""
+    words, colour = sheet.words, sheet.colours[sheet.lead]
+    record = next((c for c in sheet.results.calibrations if c.model == sheet.lead), None)
+    ratio = _lead(sheet, "oe_ratio")
+    if (
+        record is None
+        or record.outcome != "miscalibrated"
+        or ratio is None
+        or (ratio.low or 0) <= 1 <= (ratio.high or 1)
+    ):
+        return ""
+    promised = sum(b.cases * b.predicted for b in record.bins) / sum(b.cases for b in record.bins)
+    bars = [
+        Bar(words("figures.glance.predicted"), promised, numbers.share(promised), GREY),
+        Bar(words("figures.glance.happened"), rate, numbers.share(rate), colour),
+    ]
+    return _bars(sheet, words("figures.glance.overall", cases=sheet.cases), bars)
+
+
+def _right(sheet: Sheet) -> str:
+    accuracy = _lead(sheet, "accuracy")
+    return _dots(sheet, accuracy, "cases", "right", "wrong") if accuracy else ""

@@ -1,0 +1,77 @@
+"""Page one's picture shows the numbers that the reader asked about, and nothing that would mislead."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import reportgen
+from reportgen.plotting import draw_figures
+from tests.plotting.scenarios import binary_frame, results_of
+
+
+def glance(results):
+    return draw_figures(results)["glance"]
+
+
+def canvas_of(results):
+    return glance(results).save.args[0]
+
+
+def dots_by_kind(results):
+    """Counting the one beside each label."""
+    return {(dot.marker, dot.fill == "#ffffff"): len(points) for dot, points in canvas_of(results).dots.items()}
+
+
+def bar_lengths(results):
+    bars = [shape for pen, shapes in canvas_of(results).shapes.items() if pen.layer == 1 for shape in shapes]
+    return [bar[1][0] - bar[0][0] for bar in sorted(bars, key=lambda bar: bar[0][1])]
+
+
+def test_two_classes_have_a_dot_for_each_case_in_a_shape_of_its_own():
+    assert (
+        glance(results_of("counts")).alt
+        == "The 51 positive cases: 7 found; 44 missed. The 11 alarms: 7 right; 4 false."
+    )
+    assert dots_by_kind(results_of("counts")) == {("o", False): 8 + 8, ("o", True): 45, ("s", False): 5}
+
+
+def test_a_rare_mistake_keeps_its_dot():
+    results = reportgen.counts(correct=9999, of=10_000).results
+    assert dots_by_kind(results) == {("o", False): 100, ("o", True): 2}
+    assert "9,999 right; 1 wrong" in glance(results).alt
+
+
+def test_our_own_cutoff_is_not_held_against_a_score():
+    frame = binary_frame(1000).assign(m0=lambda frame: frame.m0 / 3)
+    ours, theirs = (
+        reportgen.audit(frame, truth="truth", prob="m0", resamples=200, threshold=given).results
+        for given in (None, 0.5)
+    )
+    assert " 0 found" in glance(theirs).alt
+    assert "found" not in glance(ours).alt
+    is_top = frame.m0 > frame.m0.quantile(0.8)
+    top, rest, predicted, happened = np.array(bar_lengths(ours)) / canvas_of(ours).width
+    assert [top, rest] == pytest.approx([frame.truth[is_top].mean(), frame.truth[~is_top].mean()], abs=0.02)
+    assert predicted / happened == pytest.approx(frame.m0.mean() / frame.truth.mean(), rel=1e-3)
+
+
+def test_a_regression_is_set_against_guessing_from_zero():
+    results = results_of("huge_values")
+    model, guessing = bar_lengths(results)
+    assert model / guessing == pytest.approx(results.estimate("guess", "mae").value / results.baseline("mae").value)
+
+
+def test_models_are_in_order_and_a_close_race_is_called_one():
+    assert "No clear leader. 14 more not drawn." in glance(results_of("twenty_models")).alt
+    lengths = bar_lengths(results_of("twenty_models"))
+    assert len(lengths) == 6 and lengths == sorted(lengths, reverse=True)
+
+
+def test_the_group_served_worst_comes_first_and_a_tiny_one_is_not_judged():
+    site = np.repeat(["east", "west", "tiny"], [600, 600, 4])
+    truth = np.arange(len(site)) % 2
+    is_false_alarm = (np.arange(len(site)) % 10 < np.where(site == "west", 6, 2)) & (truth == 0)
+    frame = pd.DataFrame({"truth": truth, "pred": truth | is_false_alarm, "site": site})
+    alt = glance(reportgen.audit(frame, truth="truth", pred="pred", by="site", resamples=200).results).alt
+    assert alt.startswith("False alarm rate, by site: west 60%; east 20%.")
+    assert alt.endswith("1 more too small to judge.")

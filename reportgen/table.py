@@ -64,6 +64,8 @@ class Model(_PerRow):
     threshold: float | None = None
     #: Regression predictions, or the per-row numbers of the task "mean".
     values: Floats | None = None
+    #: From `cv`: its output for the same rows after learning from half as many, which shows how stable it is.
+    halved: "Model | None" = None
     #: One for each training run, named after the run. This model's own arrays are then those of the first.
     runs: tuple["Model", ...] = ()
 

@@ -1,48 +1,29 @@
 """Cross-validation from start to end."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from sklearn.utils import _safe_indexing
 
-from reportgen.errors import InputError
-from reportgen.fitting import built_in, predictions
+from reportgen.fitting import predictions
 from reportgen.fitting.checks import check
 from reportgen.fitting.data import Data, read_test_set, read_training
-from reportgen.fitting.description import describe
-from reportgen.fitting.estimators import is_pairwise, is_prefitted, seeded_copy
-from reportgen.fitting.fits import Job, Output
+from reportgen.fitting.estimators import is_pairwise
 from reportgen.fitting.leakage import prefitted_note
+from reportgen.fitting.learners import Fitted, fit_all, make_learner, was_not_refitted
 from reportgen.fitting.models import name_models, predict_classes
 from reportgen.fitting.options import FitOptions
-from reportgen.fitting.running import run_jobs
 from reportgen.fitting.splits import Split, make_splits
 from reportgen.reading import ReadOptions, read_predictions, read_test
 from reportgen.reading.remarks import quoted
 from reportgen.reading.roles.saved import ROW_INDEX
 from reportgen.reading.rows import printed_labels
 from reportgen.results import Fitting
-from reportgen.table import Table
+from reportgen.table import Model, Table
 
 _DEFAULT_MODEL = "linear"
-
-
-@dataclass(frozen=True, eq=False)
-class _Learner:
-    estimator: Any
-    description: str
-    is_built_in: bool
-
-    def view(self, data: Data) -> Any:
-        return data.features.typed if self.is_built_in else data.features.given
-
-    def is_prefitted(self, data: Data) -> bool:
-        if self.is_built_in:
-            return False
-        rows = data.cases.rows
-        return is_prefitted(self.estimator, _safe_indexing(self.view(data), rows[:: 1 + len(rows) // 200]))
 
 
 def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptions) -> tuple[Table, Table | None]:
@@ -56,34 +37,40 @@ def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptio
     cases = data.cases
     splitter_input = None if fit.splitter is None else _safe_indexing(data.features.given, cases.rows)
     splits, splitting = make_splits(cases.table, splitter_input, cases.y[cases.rows], fit)
-    learners = {name: _learner(name, model, data, splits, fit.seed) for name, model in named.items()}
+    learners = {name: make_learner(name, model, data, splits, fit.seed) for name, model in named.items()}
+    fitted = fit_all(learners, data, splits, test, fit)
+
     pairwise = any(is_pairwise(learner.estimator) for learner in learners.values())
-    prefitted = tuple(name for name, learner in learners.items() if learner.is_prefitted(data))
+    prefitted = tuple(name for name in named if was_not_refitted(learners[name], fitted[name], data))
     if prefitted:
         data.remarks.note(prefitted_note(prefitted))
     data.remarks.notes += check(data, splits, test, has_features=not pairwise)
-    outputs = _fit_all(learners, data, splits, test, fit)
-    for name, own in outputs.items():
-        if any(output.was_renumbered for output in own):
+    for name, own in fitted.items():
+        if own.out_of_fold.was_renumbered:
             data.remarks.infer(f"{quoted(name)} refused the classes' names, so it was given them numbered from 0.")
 
+    outputs = {name: [own.out_of_fold, *filter(None, [own.tested])] for name, own in fitted.items()}
     layout = predictions.Layout.of(outputs, cases.table, read.threshold)
-    frame, options = layout.out_of_fold(cases, splits, {name: own[: len(splits)] for name, own in outputs.items()})
+    frame, options = layout.out_of_fold(cases, splits, {name: own.out_of_fold for name, own in fitted.items()})
     table = _finished(read_predictions(frame, options, cases.table.classes), data, list(named))
+    halved = _halved_models(fitted, layout, data, splits)
     never_scored = len(cases.table) - frame[ROW_INDEX].nunique()
-    fitting = Fitting(
-        ("X",) if pairwise else data.features.names,
-        splitting,
-        {name: learner.description for name, learner in learners.items()},
-        float(np.mean([len(split.training) for split in splits])) / len(cases.table),
-        never_scored,
-        prefitted,
-        pairwise,
-    )
     dropped = (len(data.features) - len(cases.table)) * splits[-1].repeat
-    # Where the folds overlap, the rows that are counted are predictions, and a row that was never scored made none.
-    rows_read = len(table) + dropped + (never_scored if table.case is None else 0)
-    table = replace(table, fitting=fitting, rows_read=rows_read)
+    table = replace(
+        table,
+        models=tuple(replace(model, halved=halved.get(model.name)) for model in table.models),
+        # Where the folds overlap, the rows that are counted are predictions, and a row that was never scored made none.
+        rows_read=len(table) + dropped + (never_scored if table.case is None else 0),
+        fitting=Fitting(
+            features=("X",) if pairwise else data.features.names,
+            splitting=splitting,
+            estimators={name: learner.description for name, learner in learners.items()},
+            training_share=float(np.mean([len(split.training) for split in splits])) / len(cases.table),
+            never_scored=never_scored,
+            prefitted=prefitted,
+            is_pairwise=pairwise,
+        ),
+    )
     if destination is not None:
         predictions.save(frame, destination)
     if test is None:
@@ -92,49 +79,16 @@ def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptio
     return table, replace(_finished(read_test(frame, options, table), test, list(named)), rows_read=len(test.features))
 
 
-def _learner(name: str, model: Any, data: Data, splits: Sequence[Split], seed: int) -> _Learner:
-    if not isinstance(model, str):
-        return _Learner(seeded_copy(model, seed), describe(model), is_built_in=False)
-    if data.features.typed is None:
-        raise InputError(
-            f"The built-in model {quoted(name)} needs X to be a table: a file, a frame or a dense array with a column "
-            "for each feature. For other input, give an estimator of your own."
-        )
-    estimator, description = built_in.built_in_model(
-        model, for_classes=bool(data.cases.table.classes), training_rows=min(len(split.training) for split in splits)
-    )
-    return _Learner(seeded_copy(estimator, seed), description, is_built_in=True)
-
-
-def _fit_all(
-    learners: Mapping[str, _Learner], data: Data, splits: Sequence[Split], test: Data | None, fit: FitOptions
-) -> dict[str, list[Output]]:
-    """Each model's output for each split, and last for the test set."""
-    cases, rows = data.cases, data.cases.rows
-    examples = np.unique(cases.table.truth, return_index=True)[1][: len(cases.table.classes)]
-    classes = tuple(cases.y[rows[examples]].tolist())
-    of_repeat = " of repeat {}" if splits[-1].repeat > 1 else ""
-    plans = [(f"in fold {s.fold}{of_repeat.format(s.repeat)}", s.training, data, rows[s.scored]) for s in splits]
-    if test is not None:
-        plans.append(("on all the training data, for the test set", np.arange(len(rows)), test, test.cases.rows))
-    jobs = [
-        Job(
-            model=name,
-            place=place,
-            estimator=learner.estimator,
-            X=learner.view(data),
-            y=cases.y,
-            training=rows[training],
-            clusters=None if cases.table.cluster is None else cases.table.cluster.codes[training],
-            new=learner.view(new),
-            scored=scored,
-            classes=classes,
-        )
-        for name, learner in learners.items()
-        for place, training, new, scored in plans
-    ]
-    outputs = iter(run_jobs(jobs, fit.jobs, fit.scheduler))
-    return {name: [next(outputs) for _ in plans] for name in learners}
+def _halved_models(
+    fitted: Mapping[str, Fitted], layout: predictions.Layout, data: Data, splits: Sequence[Split]
+) -> dict[str, Model]:
+    """Read as the models' own predictions are, so that the two differ only in what was learned."""
+    if not any(own.halved for own in fitted.values()):
+        return {}
+    # A model with no such fit keeps its columns, since a cut-off may be given by its name.
+    outputs = {name: own.halved or own.out_of_fold for name, own in fitted.items()}
+    table = read_predictions(*layout.out_of_fold(data.cases, splits, outputs), data.cases.table.classes)
+    return {model.name: model for model in table.models if fitted[model.name].halved}
 
 
 def _finished(table: Table, data: Data, order: Sequence[str]) -> Table:

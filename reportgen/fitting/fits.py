@@ -1,5 +1,8 @@
 """One fit of one model, and its predictions."""
 
+import warnings
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -32,6 +35,8 @@ class Job:
     scored: Integers
     #: The classes as `y` spells them; empty for regression.
     classes: tuple[Any, ...]
+    #: For a fit that the user did not ask for, whose errors and warnings would only puzzle them.
+    may_fail: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +50,26 @@ class Output:
     was_renumbered: bool = False
 
 
-def run_job(job: Job, X: Any, new: Any) -> Output:
+def joined(outputs: Sequence[Output]) -> Output:
+    scores = [output.scores for output in outputs if output.scores is not None]
+    return Output(
+        np.concatenate([output.predicted for output in outputs]),
+        np.concatenate(scores) if len(scores) == len(outputs) else None,
+        all(output.are_probabilities for output in outputs),
+        any(output.was_renumbered for output in outputs),
+    )
+
+
+def run_job(job: Job, X: Any, new: Any) -> Output | None:
     """X and `new` stand for the job's own."""
+    quiet = warnings.catch_warnings(action="ignore") if job.may_fail else nullcontext()
     try:
         # The order of a threaded sum depends on the number of threads, and so would the last digits.
-        with threadpool_limits(1):
+        with threadpool_limits(1), quiet:
             return _fit_and_predict(job, _rows_of(X, job.training, job), _rows_of(new, job.scored, job))
     except Exception as error:
+        if job.may_fail:
+            return None
         raise InputError(f"The model {quoted(job.model)} failed {job.place}. {cause(error)}") from error
 
 

@@ -12,7 +12,7 @@ from reportgen.arguments import is_path
 from reportgen.errors import InputError, OutputError
 from reportgen.files import write_whole
 from reportgen.fitting.cases import Cases
-from reportgen.fitting.fits import Output
+from reportgen.fitting.fits import Output, joined
 from reportgen.fitting.splits import Split
 from reportgen.reading import ReadOptions
 from reportgen.reading.formats.records import is_sequence
@@ -42,11 +42,11 @@ class Layout:
             implied = output.scores[:, 1] > 0.5 if cases.task == "binary" else output.scores.argmax(axis=1)
             return output.are_probabilities and np.array_equal(implied, output.predicted)
 
-        labelled = frozenset(name for name, own in outputs.items() if not is_implied(name, _joined(own)))
+        labelled = frozenset(name for name, own in outputs.items() if not is_implied(name, joined(own)))
         return cls(cases.classes, labelled, threshold)
 
     def out_of_fold(
-        self, cases: Cases, splits: Sequence[Split], outputs: Mapping[str, Sequence[Output]]
+        self, cases: Cases, splits: Sequence[Split], outputs: Mapping[str, Output]
     ) -> tuple[pd.DataFrame, ReadOptions]:
         """The scored rows in the input's order, one repeat after another."""
         scored = np.concatenate([split.scored for split in splits])
@@ -57,7 +57,7 @@ class Layout:
         if repeat[-1] > 1:
             places["repeat"], options = repeat, replace(options, repeat="repeat")
         context = pd.concat([pd.DataFrame(places), cases.context.iloc[scored].reset_index(drop=True)], axis=1)
-        frame, options = self.beside(context, options, {name: _joined(own) for name, own in outputs.items()})
+        frame, options = self.beside(context, options, outputs)
         return frame.iloc[np.lexsort((scored, repeat))].reset_index(drop=True), options
 
     def beside(
@@ -76,15 +76,6 @@ class Layout:
                 columns.update(zip(prob[name], output.scores.T, strict=True))
         frame = pd.concat([context, pd.DataFrame(columns)], axis=1)
         return frame, replace(options, pred=pred or None, prob=prob or None, threshold=self.threshold)
-
-
-def _joined(outputs: Sequence[Output]) -> Output:
-    scores = [output.scores for output in outputs if output.scores is not None]
-    return Output(
-        np.concatenate([output.predicted for output in outputs]),
-        np.concatenate(scores) if len(scores) == len(outputs) else None,
-        all(output.are_probabilities for output in outputs),
-    )
 
 
 def destination(given: Any, inputs: Iterable[Any]) -> Path | None:

@@ -16,7 +16,7 @@ from reportgen.reading.remarks import quoted
 PATIENCE = 15.0
 
 
-def run_jobs(jobs: Sequence[Job], at_once: int | None, scheduler: str | None) -> list[Output]:
+def run_jobs(jobs: Sequence[Job], at_once: int | None, scheduler: str | None) -> list[Output | None]:
     # Cancelling tasks on Dask prints tracebacks, so there a failure waits for the other fits.
     run = joblib.delayed(run_job if scheduler is None else _output_or_error)
     # As arguments of their own, the data go to a Dask worker once, and not with every job.
@@ -74,7 +74,7 @@ def _connect(scheduler: str) -> Any:
         ) from error
 
 
-def _output_or_error(job: Job, X: Any, new: Any) -> Output | InputError:
+def _output_or_error(job: Job, X: Any, new: Any) -> Output | InputError | None:
     try:
         # Otherwise an estimator's own parallel loops would go back to the cluster, as tasks too small to be worth it.
         with joblib.parallel_config(backend="sequential"):

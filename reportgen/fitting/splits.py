@@ -1,6 +1,7 @@
 """Which rows each fold's model learns from, and which it is scored on."""
 
 import warnings
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -48,6 +49,21 @@ def make_splits(cases: Table, X: Any, y: Any, fit: FitOptions) -> tuple[list[Spl
         purged = cases.cluster and _without_scored_clusters(splits, cases.cluster)
         return (purged, words + whole) if purged else (splits, words)
     return _dealt(cases, fit), ("stratified by class" if cases.classes else "at random") + whole
+
+
+def halve(splits: Sequence[Split], cases: Table, seed: int) -> list[Split]:
+    """The same splits with a random half of their training rows or clusters, and about half of each class."""
+    unit = np.arange(len(cases)) if cases.cluster is None else cases.cluster.codes
+    rng = np.random.default_rng(seed)
+    halved = []
+    for split in splits:
+        units, first_rows = np.unique(unit[split.training], return_index=True)
+        stratum = cases.truth[split.training[first_rows]] if cases.classes else np.zeros(len(units))
+        kept = units[np.lexsort((rng.permutation(len(units)), stratum))[::2]]
+        # A lone cluster cannot be halved, and with no rows the fit fails as it should.
+        is_kept = np.isin(unit[split.training], kept) & (len(units) > 1)
+        halved.append(replace(split, training=split.training[is_kept]))
+    return halved
 
 
 def _dealt(cases: Table, fit: FitOptions) -> list[Split]:

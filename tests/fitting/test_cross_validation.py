@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge, RidgeClassifier
 from sklearn.model_selection import FixedThresholdClassifier, KFold, StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
@@ -281,3 +282,36 @@ def test_a_target_that_cannot_be_learned_is_refused(fit, data):
             fit(None, X, y)
     with pytest.raises(InputError, match="another order"):
         fit(None, X, data("binary")["outcome"][::-1])
+
+
+def test_weights_are_no_feature_and_do_not_change_the_fits(fit, data):
+    frame, weights = data("regression"), 1.0 + np.arange(120) % 7
+    weighted = fit(None, frame.assign(share=weights), "outcome", weight="share")
+    np.testing.assert_array_equal(weighted.models[0].values, fit(None, frame, "outcome").models[0].values)
+    np.testing.assert_array_equal(weighted.weight, weights)
+
+
+class Counter(Spy):
+    """Predicts how many rows it learned from, after checking that it has each ward whole or not at all."""
+
+    def fit(self, X, y):
+        assert set(X["place"].value_counts()) == {5}
+        self.places_ = set(X["place"])
+        return self
+
+    def predict(self, X):
+        assert not self.places_ & set(X["place"])
+        return np.full(len(X), 5 * len(self.places_))
+
+
+def test_each_model_is_also_fitted_on_half_of_each_folds_training_clusters(fit, data):
+    frame = data("regression").assign(ward=np.arange(120) // 5, place=np.arange(120) // 5)
+    (model,) = fit(Counter(), frame, "outcome", cluster="ward", folds=3, repeats=2).models
+    assert (set(model.values), set(model.halved.values)) == ({80}, {40})
+
+
+def test_a_model_that_cannot_learn_from_half_the_rows_is_still_scored(fit, data):
+    X, y = data("binary")[NUMBERS], data("binary")["outcome"]
+    needy, modest = fit({"needy": KNeighborsClassifier(60), "modest": "knn"}, X, y, threshold=[0.3, 0.4]).models
+    assert needy.halved is None
+    np.testing.assert_array_equal(modest.halved.labels, modest.halved.scores > 0.4)

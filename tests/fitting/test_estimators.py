@@ -56,11 +56,26 @@ class Wrapper:
         return self.model.predict(X)
 
 
+class Cached(ClassifierMixin, BaseEstimator):
+    """Its fit loads a finished model."""
+
+    def fit(self, *_):
+        self.model_ = LogisticRegression().fit(X, CLASS)
+        return self
+
+    def predict(self, X):
+        return self.model_.predict(X)
+
+    def predict_proba(self, X):
+        return self.model_.predict_proba(X)
+
+
 @pytest.mark.parametrize(
     "wrap",
     [
         FrozenEstimator,
         Wrapper,
+        lambda _: Cached(),
         lambda tree: make_pipeline(StandardScaler(), FrozenEstimator(tree)),
         lambda tree: CalibratedClassifierCV(FrozenEstimator(tree)),
         lambda tree: GridSearchCV(Pipeline([("last", SVC())]), {"last": [FrozenEstimator(tree)]}, cv=2),

@@ -127,6 +127,6 @@ def test_a_saved_series_with_a_text_index_keeps_its_first_row(read, save, labels
 
 
 def test_a_possible_cluster_is_counted_in_cases_where_they_recur(read):
-    rows = "".join(f"{row % 8},{row % 4},{row // 8},{row % 2}\n" for row in range(16))
+    rows = "".join(f"{row // 2},{row // 4},{row % 2},{row // 2 % 2}\n" for row in range(16))
     (note,) = read("rowIndex,patient,y_pred,y_true\n" + rows).notes
     assert "4 different values in 8 cases" in note.text

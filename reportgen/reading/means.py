@@ -55,7 +55,7 @@ def _assign(resolver: Resolver, part: Part, remarks: Remarks) -> Part:
     if not named:
         column = _infer_value(resolver, part.layout)
         resolver.used.add(column)
-        remarks.infer(f"The values were taken from the column {quoted(column.name)}.")
+        remarks.say("inferred.role.value", column=quoted(column.name))
         named = [(column.name, column)]
     return replace(part, truth=None, outputs=tuple(Output(name, yes_as_one(column)) for name, column in named))
 

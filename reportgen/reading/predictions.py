@@ -13,7 +13,7 @@ from reportgen.errors import InputError
 from reportgen.reading.formats.records import is_sequence
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
-from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
+from reportgen.reading.remarks import Remarks, noted, quoted, quoted_list, typed
 from reportgen.reading.roles.binary import TwoClasses, named_class
 from reportgen.reading.roles.gathering import gather
 from reportgen.reading.roles.given import given_outputs
@@ -26,7 +26,6 @@ from reportgen.reading.roles.truth import check_not_a_prediction, infer_truth
 from reportgen.reading.rows import check_same_scale, complete_rows, missing_numbers, with_structure
 from reportgen.reading.values.classes import Classes
 from reportgen.reading.values.labels import coded, label_columns, list_classes, missing_labels
-from reportgen.results import Note
 from reportgen.table import Model, Table
 
 
@@ -52,7 +51,7 @@ def _assign(resolver: Resolver, part: Part, known: Sequence[str], remarks: Remar
     saved, pred, prob = saved_models(resolver.sheet)
     if is_saved := bool(saved) and not resolver.reserve("pred", "prob", "score"):
         resolver.options = replace(resolver.options, pred=pred or None, prob=prob or None)
-        remarks.infer(f"The columns were read as “reportgen cv” saves them, for {quoted_list(saved)}.")
+        remarks.say("inferred.role.saved", models=quoted_list(saved))
     preds, probs = resolver.several("pred"), resolver.several("prob") + resolver.several("score")
     named = [column for given in preds + probs for column in given.columns]
     if layout.is_scored and not named:
@@ -79,7 +78,7 @@ def _assign(resolver: Resolver, part: Part, known: Sequence[str], remarks: Remar
     else:
         outputs = inferred_outputs(resolver, truth, classes, layout, remarks)
         if spare := [column.name for column in resolver.free if column.is_numeric and not layout.rest_are_tuning]:
-            remarks.infer(f"No model was made of {quoted_list(spare)}; --pred or --prob names the models.")
+            remarks.say("inferred.role.spare", columns=quoted_list(spare))
     if resolver.options.score_for is not None:
         outputs = _with_score_for(outputs, str(resolver.options.score_for))
     return replace(part, truth=truth, outputs=tuple(outputs))
@@ -147,7 +146,7 @@ def _multiclass_model(output: Output, classes: Classes, order: Sequence[str], fo
                 f"{column.place} is a single score, which suits two classes, but {found}. Correct any stray label or "
                 "code for a missing value, or give a column for each class, as in --prob 'p_{class}'."
             )
-        remarks.infer(f"{quoted(column.name)} went unused, since one score cannot serve more than two classes.")
+        remarks.say("inferred.role.spare_score", column=quoted(column.name))
     if output.scores is None or len(output.scores.columns) == 1:
         return Model(output.name, labels)
     matrix, are_probabilities = as_matrix(output, classes, order, remarks)
@@ -184,13 +183,11 @@ def _thresholds(outputs: Sequence[Output], given: Any, remarks: Remarks) -> list
     if labelled := [o for o, cut in zip(outputs, cuts, strict=True) if cut is not None and o.predicted is not None]:
         scores = next((output.columns[1].name for output in labelled if output.scores), "COLUMN")
         remarks.note(
-            Note(
+            noted(
                 "threshold_unused",
-                "The cut-off was not applied.",
-                f"The answers of {quoted_list(dict.fromkeys(o.name for o in labelled))} are given in the data, and "
-                "were scored as they stand.",
-                f"To apply the cut-off, name only the scores, as in {typed('--prob', scores)}.",
                 "warning",
+                models=quoted_list(dict.fromkeys(o.name for o in labelled)),
+                flag=typed("--prob", scores),
             )
         )
     return cuts

@@ -24,6 +24,10 @@ class Remarks:
         if said not in self.inferred:
             self.inferred.append(said)
 
+    def say(self, key: str, /, **slots: Slot) -> None:
+        """States a choice in the catalogue's words."""
+        self.infer(sentence(key, **slots))
+
     def note(self, note: Note) -> None:
         if note not in self.notes:
             self.notes.append(note)

@@ -14,15 +14,15 @@ from reportgen.reading.anomalies import anomalies
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import ROW_ROLES, Part
 from reportgen.reading.recurrence import recurring_cases
-from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase
+from reportgen.reading.remarks import Remarks, check_limit, noted, quoted, quoted_list, rows_phrase
 from reportgen.reading.roles.hints import suggest_structure, unused_columns
 from reportgen.reading.roles.joining import check_one_per_case, row_keys
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.dates import read_times
 from reportgen.reading.values.factors import as_factor, as_groups, missing_category
 from reportgen.reading.values.numerals import Mask
-from reportgen.results import Note
 from reportgen.table import Factor, Integers, Model, Table
+from reportgen.wording.sentences import Slot
 
 
 def missing_numbers(columns: Iterable[Column], remarks: Remarks) -> dict[Column, Mask]:
@@ -31,9 +31,9 @@ def missing_numbers(columns: Iterable[Column], remarks: Remarks) -> dict[Column,
     for column in columns:
         missing[column] = np.isnan(column.numbers())
         if column.numerals.has_decimal_comma and column.style.given is None:
-            remarks.infer("A comma inside a number was read as the decimal mark.")
+            remarks.say("inferred.values.decimal_comma")
         if column.numerals.has_percent:
-            remarks.infer(f"The percentages in {quoted(column.name)} were read as fractions, so that 50% is 0.5.")
+            remarks.say("inferred.values.percentages", column=quoted(column.name))
     return missing
 
 
@@ -61,17 +61,8 @@ def complete_rows(part: Part, missing: dict[Column, Mask], options: ReadOptions,
             "Fill in the values, or add --drop-missing to leave those rows out for every model."
             + (f" If {word} is a real value, give it another name." if word else "")
         )
-    remarks.note(
-        Note(
-            "rows_dropped",
-            f"{rows_phrase(count)} of {len(part):,} {'was' if count == 1 else 'were'} left out.",
-            f"A value was missing in {names}, so every figure rests on the other {rows_phrase(len(part) - count)}. "
-            + (f"{word} was read as missing, not as a name. " if word else "")
-            + "If the cases left out are harder than the rest, the results flatter.",
-            "Find out why the values are missing, and fill them in if you can.",
-            "warning",
-        )
-    )
+    slots: dict[str, Slot] = {"n": count, "rows": len(part), "rest": rows_phrase(len(part) - count), "columns": names}
+    remarks.note(noted("rows_dropped", "warning", "word" if word else "", word=word or "", **slots))
     return part.take(np.flatnonzero(~incomplete))
 
 
@@ -147,14 +138,7 @@ def _rows_with_weight(column: Column, remarks: Remarks) -> Integers:
     if not (weights > 0).any():
         raise InputError(f"{column.place} has no weight above 0. Give --weight the column of sampling weights.")
     if count := int((weights == 0).sum()):
-        remarks.note(
-            Note(
-                "zero_weights",
-                "Rows with no weight were left out.",
-                f"The weight in {quoted(column.name)} is 0 for {count:,} of the {rows_phrase(len(column))}.",
-                "If such rows should count, give them a weight above 0.",
-            )
-        )
+        remarks.note(noted("zero_weights", column=quoted(column.name), n=count, rows=rows_phrase(len(column))))
     return np.flatnonzero(weights != 0)
 
 
@@ -234,8 +218,10 @@ def _cases(part: Part, repeat: Factor | None, remarks: Remarks) -> tuple[Integer
     within_repeat = case if repeat is None else case * len(repeat.levels) + repeat.codes
     if not pd.Index(within_repeat).has_duplicates:
         return None, first_rows
-    remarks.infer(
-        f"Going by {quoted_list(column.name for column in part.case)}, the {rows_phrase(len(case))} cover "
-        f"{len(first_rows):,} different cases, some of them predicted more than once."
+    remarks.say(
+        "inferred.matched.recurring",
+        columns=quoted_list(column.name for column in part.case),
+        rows=rows_phrase(len(case)),
+        cases=len(first_rows),
     )
     return case, first_rows

@@ -135,7 +135,7 @@ def _as_utf8(name: str, content: bytes, encoding: str | None, remarks: Remarks) 
         decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
         content = (decoded.unicode_markup or "").encode(errors="replace")
         if not (used := decoded.original_encoding or "").startswith("utf"):
-            remarks.infer(f"{name} was read in the encoding {used}; if its letters look wrong, use --encoding.")
+            remarks.say("inferred.file.encoding", file=name, encoding=used)
             remarks.guessed_encoding = used
     if content[:1024].count(b"\0") > len(content[:1024]) / 10:
         raise InputError(f"{name} is not text, or needs a flag such as --encoding utf-16-le. {_SAVE_AS_CSV}")

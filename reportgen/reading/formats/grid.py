@@ -53,7 +53,7 @@ def find_header(name: str, top: Sequence[Sequence[str]], remarks: Remarks) -> in
             )
         header = above[-1]
     if skipped := sum(index < header for index in filled):
-        remarks.infer(f"In {name}, the column names are in row {header + 1}; {rows_phrase(skipped)} above went unused.")
+        remarks.say("inferred.file.header", file=name, row=header + 1, rows=rows_phrase(skipped))
     return header
 
 
@@ -71,16 +71,16 @@ def sheet_from_grid(
     unwanted = np.logical_and.reduce([column.is_empty for column in columns])
     filled = np.flatnonzero(~unwanted)
     if len(filled) and (gaps := int(unwanted[filled[0] : filled[-1]].sum())):
-        remarks.infer(f"In {name}, {rows_phrase(gaps)} with nothing in any column went unused.")
+        remarks.say("inferred.file.empty_rows", file=name, rows=rows_phrase(gaps))
     if (again := _header_copies(columns)).any():
-        remarks.infer(f"In {name}, {rows_phrase(int(again.sum()))} that only repeated the column names went unused.")
+        remarks.say("inferred.file.repeated_header", file=name, rows=rows_phrase(int(again.sum())))
         unwanted |= again
     kept = np.flatnonzero(~unwanted)
     while len(kept) > 2 and _is_summary(columns, int(kept[-1])):
-        remarks.infer(f"A total or other summary at the foot of {name} is not a case, and went unused.")
+        remarks.say("inferred.file.total", file=name)
         kept = kept[:-1]
     if len(kept) > 2 and _are_units(columns, int(kept[0])):
-        remarks.infer(f"The row below the column names of {name} gives units or is a rule, and went unused.")
+        remarks.say("inferred.file.units", file=name)
         kept = kept[1:]
     if len(kept) < len(unwanted):
         columns, row_numbers = [column.take(kept) for column in columns], row_numbers[kept]

@@ -59,7 +59,7 @@ def named_columns(name: str, data: Any) -> list[tuple[Any, Any]]:
         ]
         if not index and isinstance(data.index, pd.DatetimeIndex | pd.PeriodIndex):
             index = [("", data.index)]
-        columns = [(level, values) for level, values in index if level not in data.columns]
+        columns: list[tuple[Any, Any]] = [(level, values) for level, values in index if level not in data.columns]
         for header, values in data.items():
             is_vector = len(values) and isinstance(first := values.iloc[0], dict) and {"type", "values"} <= set(first)
             columns += _flattened(str(header), values.tolist()) if is_vector else [(header, values)]
@@ -87,10 +87,10 @@ def read_json(name: str, content: bytes, style: Style) -> Sheet:
         return sheet_from_object(name, records, style, lambda position: (name, lines[position][0]))
     document = _decoded(name, content, 1)
     try:
-        records = log_records(document)
+        answers = log_records(document)
     except (KeyError, TypeError, AttributeError):
         raise InputError(f"{name} starts like a log of Inspect or HELM, but a part is missing. {_SHAPES}") from None
-    return sheet_from_object(name, records or _unwrapped(name, document), style)
+    return sheet_from_object(name, answers or _unwrapped(name, document), style)
 
 
 def _with_plain_vectors(columns: list[tuple[Any, Any]]) -> list[tuple[Any, Any]]:

@@ -58,7 +58,7 @@ def _chosen_sheet(name: str, workbook: Any, wanted: str | int | None, remarks: R
             f"Choose one, as in {typed('--sheet', tables[0].name if tables else 'NAME')}."
         )
     if len(sheets) > 1:
-        remarks.infer(f"The sheet {quoted(tables[0].name)} of {name} was read, as the only one that holds a table.")
+        remarks.say("inferred.file.sheet", sheet=quoted(tables[0].name), file=name)
     return tables[0]
 
 

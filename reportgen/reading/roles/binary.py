@@ -10,13 +10,12 @@ from reportgen.errors import InputError, did_you_mean
 from reportgen.reading.names import plain_number, squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
-from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
+from reportgen.reading.remarks import Remarks, noted, quoted, quoted_list, typed
 from reportgen.reading.roles.probabilities import as_matrix, holds_probabilities
 from reportgen.reading.values.classes import Classes, conventional_positive
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.labels import coded
 from reportgen.reading.values.numerals import Mask
-from reportgen.results import Note
 from reportgen.table import Floats, Model
 
 _PERCENT = re.compile("%|percent(?!ile)|pct", re.IGNORECASE)
@@ -33,9 +32,7 @@ class TwoClasses:
 
     def positive(self, part: Part) -> str:
         if self.options.positive is None:
-            key, reason = self._choose_positive(part)
-            self.remarks.infer(f"The positive class is {quoted(self.spelling[key])}, {reason}; --positive changes it.")
-            return key
+            return self._choose_positive(part)
         return named_class("--positive", self.options.positive, self.classes, self.spelling)
 
     def model(self, output: Output, order: Sequence[str], threshold: float | None) -> Model:
@@ -57,7 +54,11 @@ class TwoClasses:
         labels = None if threshold is None else (scores > threshold).astype(np.intp)
         return Model(output.name, labels, scores, are_probabilities, negative, threshold)
 
-    def _choose_positive(self, part: Part) -> tuple[str, str]:
+    def _choose_positive(self, part: Part) -> str:
+        def chosen(key: str, reason: str, **slots: str) -> str:
+            self.remarks.say(f"inferred.positive.{reason}", label=quoted(self.spelling[key]), **slots)
+            return key
+
         keys = list(self.spelling)
         scored = [output.scores for output in part.outputs if output.scores]
         # Where the user named one column of a pair, it comes first and the model has its name.
@@ -67,26 +68,25 @@ class TwoClasses:
         usual = conventional_positive(keys)
         if self.options.score_for is not None:
             if usual is None:
-                return self.classes.key(str(self.options.score_for)), "since a high score points to it"
+                return chosen(self.classes.key(str(self.options.score_for)), "score_for")
         elif len({self.classes.key(scores.owners[0]) for scores in named}) == 1:
-            return self.classes.key(named[0].owners[0]), f"since {quoted(named[0].name)} is named after it"
+            return chosen(self.classes.key(named[0].owners[0]), "column_name", column=quoted(named[0].name))
         unnamed = [output for output in part.outputs if output.scores and not output.scores.owners]
         unnamed = [output for output in unnamed if not self._is_score_of_label(output)]
         # R's first factor level survives in a file only as the order of the columns of probabilities.
         first_level = next((self.classes.key(s.owners[0]) for s in scored if len(s.columns) > 1), keys[0])
         if usual is not None:
             if part.layout.first_class_is_positive and scored and first_level != usual:
-                self.remarks.infer(
-                    f"By default {part.layout.tool} takes the first level, {quoted(self.spelling[first_level])}, as "
-                    "the positive class, so its figures may differ from these."
+                self.remarks.say(
+                    "inferred.positive.tool_differs", tool=part.layout.tool, label=quoted(self.spelling[first_level])
                 )
             (other,) = (label for key, label in self.spelling.items() if key != usual)
-            return usual, f"since the other class is called {quoted(other)}"
+            return chosen(usual, "other_name", other=quoted(other))
         for output in unnamed:
             if (owner := self._owner_by_labels(output)) is not None:
-                return owner, "since it is predicted when the score is high"
+                return chosen(owner, "high_score")
         if all(plain_number(key) is not None for key in keys) and (unnamed or not part.layout.first_class_is_positive):
-            return keys[1], "the higher of the two"
+            return chosen(keys[1], "higher")
         if unnamed:
             choices = " or ".join(typed("--positive", label) for label in self.spelling.values())
             raise InputError(
@@ -94,10 +94,10 @@ class TwoClasses:
                 f"Add {choices}."
             )
         if part.layout.first_class_is_positive:
-            return first_level, f"the first in order, as in {part.layout.tool}"
+            return chosen(first_level, "first", tool=part.layout.tool)
         assert part.truth is not None
         first, second = np.bincount(coded(part.truth, self.classes, keys), minlength=2)
-        return keys[int(second <= first)], "the last in order" if first == second else "the rarer of the two"
+        return chosen(keys[int(second <= first)], "last" if first == second else "rarer")
 
     def _scores(self, output: Output, order: Sequence[str]) -> tuple[Floats, Floats | None, bool]:
         """The positive class's scores, the negative class's own probabilities, and whether these are probabilities."""
@@ -111,26 +111,27 @@ class TwoClasses:
         if output.scores.is_raw:
             are_probabilities = False
         elif _are_percentages(column) and (is_score_of_label or _PERCENT.search(column.name)):
-            self.remarks.infer(f"The numbers in {quoted(column.name)} were read as percentages.")
+            self.remarks.say("inferred.scores.percentages", column=quoted(column.name))
             values, are_probabilities = values / 100, True
         elif are_probabilities := holds_probabilities(column, self.remarks):
             values = np.clip(values, 0, 1)
         if is_score_of_label:
-            self.remarks.infer(
-                f"{quoted(column.name)} is the probability of whichever class was predicted, and was converted to "
-                f"the probability of {quoted(self.spelling[order[1]])}."
+            self.remarks.say(
+                "inferred.scores.of_label", column=quoted(column.name), positive=quoted(self.spelling[order[1]])
             )
             is_positive = self._says(output, order[1])
             return np.where(is_positive, values, 1 - values), np.where(is_positive, 1 - values, values), True
         if self._owner(output, order) == order[1]:
             return values, None, are_probabilities
-        self.remarks.infer(
-            f"{quoted(column.name)} is the score of {quoted(self.spelling[order[0]])}, and was turned round to give "
-            f"that of {quoted(self.spelling[order[1]])}."
+        self.remarks.say(
+            "inferred.scores.reversed",
+            column=quoted(column.name),
+            negative=quoted(self.spelling[order[0]]),
+            positive=quoted(self.spelling[order[1]]),
         )
         if are_probabilities:
             return 1 - values, values, True
-        self.remarks.infer(f"Cut-offs for {quoted(column.name)} therefore appear here with the opposite sign.")
+        self.remarks.say("inferred.scores.cut_offs_reversed", column=quoted(column.name))
         return -values, None, False
 
     def _owner(self, output: Output, order: Sequence[str]) -> str:
@@ -143,13 +144,11 @@ class TwoClasses:
         assumed = order[1] if scores.is_given else conventional_positive(order) or by_labels or order[1]
         if by_labels not in (None, assumed):
             self.remarks.note(
-                Note(
+                noted(
                     "scores_contradict_labels",
-                    "The scores and the answers point opposite ways.",
-                    f"{quoted(scores.name)} was read as the score of {quoted(self.spelling[assumed])}, yet that class "
-                    "is predicted when the score is low.",
-                    "If the score is the other class's, put that class in the column's name, as in p_CLASS.",
                     "warning",
+                    column=quoted(scores.name),
+                    label=quoted(self.spelling[assumed]),
                 )
             )
         return assumed

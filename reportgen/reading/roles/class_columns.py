@@ -10,11 +10,10 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.reading.names import folded, plain_number, slug
 from reportgen.reading.parts import Scores
-from reportgen.reading.remarks import Remarks, quoted, quoted_list
+from reportgen.reading.remarks import Remarks, noted, quoted, quoted_list
 from reportgen.reading.roles.layouts import FILLER_WORDS, LOOSE_SCORE_WORDS, PREDICTION_WORDS, PROBABILITY_WORDS, Layout
 from reportgen.reading.values.classes import Classes
 from reportgen.reading.values.column import Column
-from reportgen.results import Note
 from reportgen.table import Floats
 
 #: What stands before and after the class in a column's name.
@@ -82,15 +81,13 @@ def by_position(name: str, columns: Sequence[Column], classes: Classes, remarks:
             "pandas.DataFrame(model.predict_proba(X), columns=model.classes_)."
         )
     if len({column.name for column in columns}) == 1:
-        remarks.infer(f"The columns of probabilities were taken in the classes' sorted order: {quoted_list(owners)}.")
+        remarks.say("inferred.scores.sorted_order", classes=quoted_list(owners))
     else:
         remarks.note(
-            Note(
+            noted(
                 "matched_by_position",
-                "Probabilities were matched to classes by position.",
-                f"The columns {quoted_list(column.name for column in columns)} are not named as the classes are, so "
-                f"they were taken to belong to {quoted_list(owners)}, in that order.",
-                "Check the order. If it is wrong, name each column after its class.",
+                columns=quoted_list(column.name for column in columns),
+                classes=quoted_list(owners),
             )
         )
     return Scores(name, tuple(columns), tuple(owners))

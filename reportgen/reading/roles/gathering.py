@@ -90,7 +90,7 @@ def _read_sheet(sheet: Sheet, options: ReadOptions, assign: Callable[[Resolver, 
     remedy = ""
     if model_columns and not given:
         names = [column.name for column in model_columns]
-        remarks.infer(f"The rows were divided into models by {quoted_list(names)}.")
+        remarks.say("inferred.role.models", columns=quoted_list(names))
         remedy = f"If {quoted(names[0])} names a kind of case and not a model, add {typed('--by', names[0])}."
     if run is not None:
         part = replace(part, context=part.context | {"run": run})
@@ -133,7 +133,7 @@ def _are_folds(names: Sequence[str], options: ReadOptions, remarks: Remarks) -> 
     patterns = {re.sub(r"\d+", "#", name.casefold()) for name in names}
     pattern = patterns.pop()
     if not patterns and re.fullmatch(r"[^#]*fold[-_ ]?#[^#]*", pattern):
-        remarks.infer("The files were read as the folds of one model, going by their names; --files-are changes that.")
+        remarks.say("inferred.role.files_are_folds")
         return True
     if not patterns and re.fullmatch(r"#|.*(fold|split|cv|part)[-_ ]?#.*", pattern):
         raise InputError(
@@ -168,14 +168,14 @@ def _with_truth_file(sheet: Sheet, truth: Sheet, options: ReadOptions, remarks: 
     keys = [Resolver(side, options).columns("id") for side in (sheet, truth)]
     if not keys[0] and (shared := shared_identifier([sheet.columns, truth.columns])):
         keys = [(column,) for column in shared]
-        remarks.infer(f"The real outcomes were matched to the predictions by {quoted(shared[0].name)}.")
+        remarks.say("inferred.matched.truth_by_column", column=quoted(shared[0].name))
     if keys[0]:
         rows = matching_rows(keys[0], keys[1], (sheet.name, truth.name), "", remarks)
     elif len(sheet) == len(truth):
         check_index("truth_file", truth.index, [sheet.index])
         check_same_order(sheet.columns + sheet.extras, truth.columns + truth.extras)
         rows = np.arange(len(sheet))
-        remarks.infer("The real outcomes were matched to the predictions by row order; --id would match by a column.")
+        remarks.say("inferred.matched.truth_by_order")
     else:
         raise InputError(
             f"There are {rows_phrase(len(sheet))} in {sheet.name} but {len(truth):,} in {truth.name}. "

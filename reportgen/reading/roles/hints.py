@@ -55,15 +55,7 @@ def suggest_structure(
             remarks.note(max(notes, key=lambda note: note.severity == "warning"))
     if options.time is None and (dated := [column for column in columns if _may_be_time(column)]):
         name = min(dated, key=lambda column: squeezed(column.name) not in _TIME_NAMES).name
-        remarks.note(
-            Note(
-                "possible_time",
-                "The rows may be in time order.",
-                f"The column {quoted(name)} looks like a date or a time. The {noun} were treated as independent; if "
-                "neighbouring ones are alike, the ranges here are too narrow.",
-                f"If the order matters, run again with {typed('--time', name)}.",
-            )
-        )
+        remarks.note(noted("possible_time", column=quoted(name), noun=noun, flag=typed("--time", name)))
 
 
 def unused_columns(table: Table, part: Part) -> Iterator[Note]:
@@ -81,13 +73,13 @@ def _training_note(column: Column) -> Note | None:
         return None
     if not (count := int(column.counts[[folded(level) in _TRAINING for level in column.levels]].sum())):
         return None
-    return Note(
+    return noted(
         "training_rows",
-        "Some rows seem to be training data.",
-        f"The column {quoted(column.name)} marks {count:,} of the {len(column):,} rows as training data. They were "
-        "scored with the rest, and a model does better on cases that it learned from.",
-        f"Remove those rows, or run again with {typed('--by', column.name)} to see them apart.",
         "warning",
+        column=quoted(column.name),
+        n=count,
+        rows=len(column),
+        flag=typed("--by", column.name),
     )
 
 
@@ -125,14 +117,14 @@ def _cluster_note(column: Column, noun: str) -> Note | None:
     if not 2 < column.distinct < rows:
         return None
     is_plain = _is_named_as_unit(column) and rows >= 1.1 * column.distinct
-    return Note(
+    return noted(
         "possible_cluster",
-        "Several rows may come from the same source.",
-        f"The column {quoted(column.name)} looks like an identifier, and has only {column.distinct:,} different values "
-        f"in {rows:,} {noun}. The {noun} were treated as independent; if those that share a value are alike, the "
-        "ranges here are too narrow.",
-        f"If rows that share a value belong together, run again with {typed('--cluster', column.name)}.",
         "warning" if is_plain else "note",
+        column=quoted(column.name),
+        values=column.distinct,
+        rows=rows,
+        noun=noun,
+        flag=typed("--cluster", column.name),
     )
 
 

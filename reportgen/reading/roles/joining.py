@@ -90,7 +90,7 @@ def split_by_run(part: Part, remarks: Remarks) -> list[Part]:
         outputs = []
         for output, in_all_runs in zip(rows.outputs, part.outputs, strict=True):
             if _is_blank(output) and not _is_blank(in_all_runs):
-                remarks.infer(f"{quoted(output.name)} has nothing for the run {quoted(run)}, so it has one run fewer.")
+                remarks.say("inferred.matched.absent_run", model=quoted(output.name), run=quoted(run))
             else:
                 outputs.append(replace(output, run=run))
         if outputs:
@@ -121,9 +121,9 @@ def join(parts: Sequence[Part], remedy: str, remarks: Remarks) -> Part:
         shared = shared_identifier([part.unused for part in parts])
         cases = [(column,) for column in shared] or [() for _ in parts]
     if cases[0]:
-        remarks.infer(f"The models' rows were matched by {quoted_list(column.name for column in cases[0])}.")
+        remarks.say("inferred.matched.by_columns", columns=quoted_list(column.name for column in cases[0]))
     else:
-        remarks.infer("The models' rows were matched by their order; --id would match them by a column.")
+        remarks.say("inferred.matched.by_order")
     joined = first
     for part, case in zip(parts[1:], cases[1:], strict=True):
         aligned = _aligned(first, cases[0], part, case, remedy, remarks)
@@ -202,10 +202,7 @@ def matching_rows(
     keys, other_keys = row_keys([wanted, offered])
     for ours, theirs in zip(wanted, offered, strict=True):
         if _is_padded(ours) != _is_padded(theirs):
-            remarks.infer(
-                f"The values of {quoted(ours.name)} have leading zeros in one table and not in another, and were "
-                "matched without them."
-            )
+            remarks.say("inferred.matched.without_zeros", column=quoted(ours.name))
     if np.array_equal(keys, other_keys):
         return np.arange(len(keys))
     for columns, own, others, (here, there) in (

@@ -100,7 +100,7 @@ def as_scores_if_fractional(
     if any("." in key for key in classes.keys) and classes.are_numbers:
         return output
     if remarks is not None:
-        remarks.infer(f"{quoted(output.name)} holds fractions and the truth has two classes, so it was read as scores.")
+        remarks.say("inferred.scores.fractions", model=quoted(output.name))
     return Output(output.name, None, replace(single_scores(column, beside, classes), name=output.name))
 
 
@@ -233,9 +233,9 @@ def _paired(labels: list[Output], scores: list[Scores]) -> list[Output]:
 def _say_which(outputs: Sequence[Output], remarks: Remarks) -> None:
     predicted = [output.predicted.name for output in outputs if output.predicted is not None]
     scores = [column.name for output in outputs if output.scores for column in output.scores.columns]
-    for names, role in ((predicted, "predictions"), (scores, "probabilities or scores")):
+    for names, key in ((predicted, "inferred.role.predictions"), (scores, "inferred.role.scores")):
         if names:
-            remarks.infer(f"The {role} were taken from the column{'s' * (len(names) > 1)} {quoted_list(names)}.")
+            remarks.say(key, n=len(names), columns=quoted_list(names))
 
 
 def _refuse_unmatched(columns: Sequence[Column], classes: Classes) -> None:

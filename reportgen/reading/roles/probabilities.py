@@ -6,12 +6,11 @@ import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.reading.parts import Output
-from reportgen.reading.remarks import Remarks, quoted, quoted_list, rows_phrase, typed
+from reportgen.reading.remarks import Remarks, noted, quoted, quoted_list, rows_phrase, typed
 from reportgen.reading.roles.class_columns import rounding_allowance
 from reportgen.reading.roles.layouts import PROBABILITY_WORDS
 from reportgen.reading.values.classes import Classes
 from reportgen.reading.values.column import Column
-from reportgen.results import Note
 from reportgen.table import Floats
 
 
@@ -31,13 +30,13 @@ def holds_probabilities(column: Column, remarks: Remarks) -> bool:
         )
     if outside.mean() < 0.2:
         remarks.note(
-            Note(
+            noted(
                 "read_as_score",
-                f"{quoted(column.name)} was read as a score, not as a probability.",
-                f"It lies outside 0 to 1 in {int(outside.sum()):,} of the {rows_phrase(len(values))}, so it was used "
-                "only to rank the cases.",
-                f"If it is a probability, correct those rows. If not, name it with {typed('--score', column.name)}.",
                 "warning" if are_strays else "note",
+                column=quoted(column.name),
+                n=int(outside.sum()),
+                rows=rows_phrase(len(values)),
+                flag=typed("--score", column.name),
             )
         )
     return False
@@ -45,7 +44,7 @@ def holds_probabilities(column: Column, remarks: Remarks) -> bool:
 
 def as_matrix(output: Output, classes: Classes, order: Sequence[str], remarks: Remarks) -> tuple[Floats, bool]:
     """The scores with a column for each key in `order`, and whether they are probabilities."""
-    scores = output.scores
+    scores, model = output.scores, quoted(output.name)
     assert scores is not None
     index = {key: position for position, key in enumerate(order)}
     positions = [index[classes.key(owner)] for owner in scores.owners]
@@ -63,19 +62,19 @@ def as_matrix(output: Output, classes: Classes, order: Sequence[str], remarks: R
     allowance = rounding_allowance(len(positions))
     sums = matrix.sum(axis=1)
     if matrix.min() >= 0 and np.mean(np.abs(sums / 100 - 1) <= allowance) > 0.8:
-        remarks.infer(f"The probabilities of {quoted(output.name)} sum to 100, and were read as percentages.")
+        remarks.say("inferred.scores.sum_to_100", model=model)
         matrix, sums = matrix / 100, sums / 100
     gaps = np.abs(sums - 1)
     faulty = (gaps > allowance) | (matrix.min(axis=1) < -1e-6)
     if not faulty.any() and not scores.is_raw:
         if absent:
-            remarks.note(_no_column(output.name, absent))
+            remarks.note(noted("class_without_probability", "warning", model=model, classes=quoted_list(absent)))
         if gaps.max() > 1e-3:
-            remarks.note(_rounded(output.name, int((gaps > 1e-3).sum())))
+            remarks.note(noted("probabilities_rounded", model=model, rows=rows_phrase(int((gaps > 1e-3).sum()))))
         return np.clip(matrix, 0, 1, out=matrix), True
     if absent:
         raise InputError(
-            f"In {scores.columns[0].locate(0)[0]}, {quoted(output.name)} has no probability for {quoted_list(absent)}. "
+            f"In {scores.columns[0].locate(0)[0]}, {model} has no probability for {quoted_list(absent)}. "
             "Give a column for every class, as in --prob 'p_{class}'."
         )
     if faulty.mean() < 0.2:
@@ -90,38 +89,6 @@ def as_matrix(output: Output, classes: Classes, order: Sequence[str], remarks: R
         )
     # Scores that cancel out are margins, such as a support vector machine's, which nobody means as probabilities.
     if sums.any():
-        remarks.note(_unnormalised(output.name))
+        remarks.note(noted("probabilities_do_not_sum", "warning", model=model))
     matrix[:, unscored] = min(matrix.min(), 0)
     return matrix, False
-
-
-def _no_column(name: str, labels: Sequence[str]) -> Note:
-    return Note(
-        "class_without_probability",
-        "A real outcome has no probability.",
-        f"{quoted(name)} has no column for {quoted_list(labels)}, and its other columns sum to 1. "
-        "That probability was taken to be 0.",
-        "Check the spelling of the class, and that the model met it in training.",
-        "warning",
-    )
-
-
-def _rounded(name: str, rows: int) -> Note:
-    return Note(
-        "probabilities_rounded",
-        "The probabilities are rounded.",
-        f"In {rows_phrase(rows)}, the probabilities of {quoted(name)} do not sum to exactly 1, by no more than "
-        "rounding explains. They were used as written, without rescaling.",
-        "Save the probabilities with more digits, if you can.",
-    )
-
-
-def _unnormalised(name: str) -> Note:
-    return Note(
-        "probabilities_do_not_sum",
-        "The class scores are not probabilities.",
-        f"The scores of {quoted(name)} do not sum to 1 over the classes. They were used only to rank the cases and "
-        "to choose a class.",
-        "To judge them as probabilities, make each row sum to 1 (for logits, with a softmax).",
-        "warning",
-    )

@@ -58,9 +58,11 @@ def infer_structure(resolver: Resolver, part: Part, remarks: Remarks) -> Part:
         found = [column for column in resolver.free if _has_role(column, names, values)]
         if len(found) == 1 and 1 < found[0].distinct <= limits.FOLDS:
             context[role] = found[0]
-            remarks.infer(f"The {role}s of cross-validation were taken from the column {quoted(found[0].name)}.")
+            key = "inferred.role.fold" if role == "fold" else "inferred.role.repeat"
+            remarks.say(key, column=quoted(found[0].name))
         elif len(found) > 1:
-            remarks.infer(f"{quoted_list(c.name for c in found)} could each be the {role}s; --{role} chooses one.")
+            key = "inferred.role.several_fold" if role == "fold" else "inferred.role.several_repeat"
+            remarks.say(key, columns=quoted_list(column.name for column in found))
         resolver.used.update(found)
     if "fold" in context and "repeat" not in context:
         context |= _split_fold_and_repeat(context["fold"], remarks)
@@ -135,7 +137,7 @@ def _split_fold_and_repeat(fold: Column, remarks: Remarks) -> dict[str, Column]:
     """caret writes both in one cell: Fold1.Rep2."""
     if not (fold.is_text and fold.levels and all(map(layouts.FOLD_AND_REPEAT.fullmatch, fold.levels))):
         return {}
-    remarks.infer(f"The column {quoted(fold.name)} names both a fold and a repeat of cross-validation.")
+    remarks.say("inferred.role.fold_and_repeat", column=quoted(fold.name))
     return {
         "fold": replace(fold, cells=pc.replace_substring_regex(fold.cells, r"\..*", "")),
         "repeat": replace(fold, cells=pc.replace_substring_regex(fold.cells, r".*\.", "")),

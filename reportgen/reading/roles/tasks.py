@@ -67,8 +67,7 @@ def is_regression(part: Part, task: str | None, remarks: Remarks) -> bool:
         return False
     else:
         answer = any(column.is_fractional for column in predicted) or _whole_numbers_are_quantities(truth, predicted)
-    reading, other = ("quantities", "multiclass") if answer else ("classes", "regression")
-    remarks.infer(f"The numbers in {quoted(truth.name)} were read as {reading}; --task {other} changes that.")
+    remarks.say("inferred.values.quantities" if answer else "inferred.values.classes", column=quoted(truth.name))
     return answer
 
 

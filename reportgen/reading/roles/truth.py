@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.reading.names import squeezed
 from reportgen.reading.parts import Part
-from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
+from reportgen.reading.remarks import Remarks, noted, quoted, quoted_list, typed
 from reportgen.reading.roles import layouts
 from reportgen.reading.roles.class_columns import find_families, single_scores
 from reportgen.reading.roles.layouts import Layout
@@ -15,7 +15,6 @@ from reportgen.reading.roles.outputs import fits_truth, is_named_as_output, outp
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.values.classes import Classes, yes_as_one
 from reportgen.reading.values.column import Column, correlation
-from reportgen.results import Note
 from reportgen.table import Table
 
 _MOST_SEARCHED = 100
@@ -51,7 +50,7 @@ def infer_truth(resolver: Resolver, given: Sequence[Column], layout: Layout, rem
     if candidates[0] not in named and (len(pool) > 1 or resolver.options.truth_file is None):
         _check_guess(candidates[0], pool, outputs, resolver, remarks)
     resolver.used.add(candidates[0])
-    remarks.infer(f"The real outcomes were taken from the column {quoted(candidates[0].name)}.")
+    remarks.say("inferred.role.truth", column=quoted(candidates[0].name))
     return candidates[0]
 
 
@@ -71,14 +70,7 @@ def check_not_a_prediction(table: Table, part: Part, remarks: Remarks) -> None:
             f"holds the real outcomes: add {choices}."
         )
     remarks.note(
-        Note(
-            "truth_equals_predictions",
-            "The real outcomes may be the model's own answers.",
-            f"The column {quoted(truth.name)} was taken for the real outcomes, and equals the predictions in every "
-            "row. If the model wrote that column, the perfect score means nothing.",
-            f"If it does hold the real outcomes, confirm it with {typed('--truth', truth.name)}.",
-            "warning",
-        )
+        noted("truth_equals_predictions", "warning", column=quoted(truth.name), flag=typed("--truth", truth.name))
     )
 
 
@@ -89,28 +81,19 @@ def _check_guess(
     likeness = _likeness(truth, outputs)
     if likeness is None:
         return
-    elsewhere = "If the real outcomes are in another column or file, name it with --truth or --truth-file."
     # Two standard errors of a correlation.
     if len(truth) >= _ROWS_TO_JUDGE and likeness < 2 / np.sqrt(len(truth)):
         raise InputError(
             f"{truth.place} could hold the real outcomes, but its name does not say so and the predictions are "
-            f"unrelated to it. If it does, add {typed('--truth', truth.name)}. {elsewhere}"
+            f"unrelated to it. If it does, add {typed('--truth', truth.name)}. If the real outcomes are in "
+            "another column or file, name it with --truth or --truth-file."
         )
     others = [c for c in pool if c is not truth and not (c.is_fractional and c.is_within_unit) and not _is_aside(c)]
     if resolver.options.truth_file is not None or not any(yes_as_one(column).is_numeric for column in others):
         return
     closer = [c.name for c in _predicted_among(others, outputs, resolver) if (_likeness(c, outputs) or 0) > likeness]
-    rivals = f" The predictions are closer to {quoted_list(closer)}." if closer else ""
-    remarks.note(
-        Note(
-            "truth_guessed",
-            f"The real outcomes were taken to be {quoted(truth.name)}.",
-            "No column's name says that it holds them. If this one is something that the model was given, and not "
-            f"what it predicts, every figure here is wrong.{rivals}",
-            f"Confirm it with {typed('--truth', truth.name)}. {elsewhere}",
-            "warning" if closer else "note",
-        )
-    )
+    slots = {"column": quoted(truth.name), "flag": typed("--truth", truth.name), "rivals": quoted_list(closer)}
+    remarks.note(noted("truth_guessed", "warning", "rivals", **slots) if closer else noted("truth_guessed", **slots))
 
 
 def _likeness(column: Column, outputs: Sequence[Column]) -> float | None:

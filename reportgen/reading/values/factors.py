@@ -41,9 +41,9 @@ def as_factor(column: Column, remarks: Remarks) -> Factor:
         if (key := keys[index]) is not None:
             names.setdefault(key, shown(spellings[index]) if column.is_text else key)
     if len(names) < len(keys) - keys.count(None):
-        remarks.infer(f"In {quoted(column.name)}, values that differ only in letter case or spelling count as one.")
+        remarks.say("inferred.values.spellings", column=quoted(column.name))
     if "na" in names:
-        remarks.infer(f"In {quoted(column.name)}, “NA” was read as a value like any other, not as missing.")
+        remarks.say("inferred.values.na", column=quoted(column.name))
     # Nobody reads through more levels than this, and sorting them naturally is slow.
     order = sorted(names, key=natural_order) if len(names) <= limits.GROUPS else sorted(sorted(names), key=len)
     code_of = {key: code for code, key in enumerate(order)}
@@ -76,7 +76,7 @@ def _key(level: str) -> str:
 def _one_way(column: Column, remarks: Remarks) -> Factor:
     if _is_quantity(column):
         factor = _bands(column)
-        remarks.infer(f"The numbers in {quoted(column.name)} were cut into bands: {quoted_list(factor.levels)}.")
+        remarks.say("inferred.values.bands", column=quoted(column.name), bands=quoted_list(factor.levels))
     else:
         remedy = "Give --by a column with fewer values, or use --cluster for an identifier."
         check_limit(column.distinct, limits.GROUPS, "different values", column.place, remedy)

@@ -11,11 +11,10 @@ from reportgen.errors import InputError
 from reportgen.reading.names import natural_order, plain_number, slug
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Part
-from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase
+from reportgen.reading.remarks import Remarks, check_limit, noted, quoted, quoted_list
 from reportgen.reading.values.classes import Classes, shown
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.numerals import MISSING_WORDS, Mask
-from reportgen.results import Note
 from reportgen.table import Integers
 
 _OPPOSITES = {"true": "false", "yes": "no", "t": "f", "y": "n", "1": "0"}
@@ -52,7 +51,9 @@ def missing_labels(
         if is_class or word in declared:
             words.add(word)
             if word not in ("-", "+"):
-                remarks.note(_word_as_class(classes.spelling[word], int(rows[0].sum()), in_same_rows))
+                said, count = quoted(classes.spelling[word]), int(rows[0].sum())
+                form = "same_rows" if in_same_rows else ""
+                remarks.note(noted("word_read_as_class", "warning" if form else "note", form, word=said, n=count))
     missing = {
         column: _rows_with(column, MISSING_WORDS - words - declared, classes) | column.is_empty for column in columns
     }
@@ -85,13 +86,8 @@ def list_classes(
     _remark_on_typos(truth, classes, remarks)
     if len(spelling) > 2 and (unseen := [spelling[key] for key in spelling if key not in expected]):
         remarks.note(
-            Note(
-                "class_only_predicted",
-                "Some answers are never the real outcome.",
-                f"The predictions use {quoted_list(sorted(unseen))}, which the real outcomes never do. "
-                "Those answers all count as errors.",
-                "If this is another spelling of a real class, correct it in the file.",
-                "warning" if len(expected) == 2 else "note",
+            noted(
+                "class_only_predicted", "warning" if len(expected) == 2 else "note", labels=quoted_list(sorted(unseen))
             )
         )
     return dict(sorted(spelling.items(), key=lambda item: natural_order(item[1])))
@@ -119,18 +115,6 @@ def _other_class(truth: Column, label: str, classes: Classes, positive: object) 
 
 def _rows_with(column: Column, keys: set[str] | frozenset[str], classes: Classes) -> Mask:
     return column.spread([classes.key(level) in keys for level in column.levels], False)
-
-
-def _word_as_class(word: str, rows: int, in_same_rows: bool) -> Note:
-    return Note(
-        "word_read_as_class",
-        f"{quoted(word)} was read as a class.",
-        f"Some programs write {quoted(word)} for a missing value. Here it is used like the other classes, so the "
-        f"{rows_phrase(rows)} with that outcome {'was' if rows == 1 else 'were'} kept."
-        + (" It is predicted in exactly those rows, as a missing value would be." if in_same_rows else ""),
-        "If it means “missing”, empty those cells and run again with --drop-missing.",
-        "warning" if in_same_rows else "note",
-    )
 
 
 def _refuse_stray_text(column: Column, columns: Sequence[Column], classes: Classes, missing: Mask) -> None:
@@ -183,13 +167,11 @@ def _remark_on_typos(truth: Column, classes: Classes, remarks: Remarks) -> None:
         ]
         if alike:
             remarks.note(
-                Note(
+                noted(
                     "possible_typo",
-                    "A class may be a slip of the keyboard.",
-                    f"{quoted(classes.spelling[key])} is the real outcome of only one row, and resembles "
-                    f"{quoted(classes.spelling[alike[0]])}. It was kept as a class of its own.",
-                    "If they are the same class, correct the cell.",
                     "warning",
+                    label=quoted(classes.spelling[key]),
+                    resembled=quoted(classes.spelling[alike[0]]),
                 )
             )
             return
@@ -201,6 +183,5 @@ def _remark_on_spellings(
     pairs = {(level, spelling[classes.key(level)]) for column in columns for level in column.levels}
     if others := sorted(pair for pair in pairs if pair[1] not in (pair[0], shown(pair[0]))):
         examples = ", ".join(f"{quoted(level)} as {quoted(label)}" for level, label in others[:4])
-        remarks.infer(
-            f"Different spellings of a class were read as one: {examples}{', and so on' * (len(others) > 4)}."
-        )
+        key = "inferred.values.many_class_spellings" if len(others) > 4 else "inferred.values.class_spellings"
+        remarks.say(key, examples=examples)

@@ -1,6 +1,8 @@
 """What only the page on a screen has: tables that can restack, and the numbers as downloads."""
 
 import re
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from bs4 import BeautifulSoup
 from markupsafe import Markup
@@ -9,6 +11,9 @@ from reportgen.rendering.spreadsheet import csv_text, text_cell
 from reportgen.rendering.templating import data_uri
 from reportgen.results import Estimate, Results
 from reportgen.wording import Vocabulary
+
+# In bytes. More would take the page past a megabyte, which is awkward to send.
+_LARGEST_UNZIPPED = 400_000
 
 
 def with_labelled_cells(html: Markup) -> Markup:
@@ -36,10 +41,13 @@ def downloads(results: Results) -> dict[str, str]:
     say = Vocabulary(results)
     header = ("Model", "Measure", "Part", "Count", "Result", f"{say.level} low", f"{say.level} high", "How well known")
     table = csv_text([header, *(_row(say, estimate) for estimate in results.estimates)])
-    return {
-        "numbers.csv": data_uri(table.encode(), "text/csv"),
-        "results.json": data_uri(results.to_json(), "application/json"),
-    }
+    files = {"numbers.csv": data_uri(table.encode(), "text/csv")}
+    if len(whole := results.to_json()) <= _LARGEST_UNZIPPED:
+        return files | {"results.json": data_uri(whole, "application/json")}
+    zipped = BytesIO()
+    with ZipFile(zipped, "w") as archive:
+        archive.writestr(ZipInfo("results.json"), whole, ZIP_DEFLATED)
+    return files | {"results.zip": data_uri(zipped.getvalue(), "application/zip")}
 
 
 def _row(say: Vocabulary, estimate: Estimate) -> tuple[object, ...]:

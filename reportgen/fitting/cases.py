@@ -26,6 +26,7 @@ from reportgen.reading.values.dates import read_times
 from reportgen.reading.values.factors import as_groups
 from reportgen.reading.values.labels import missing_labels
 from reportgen.table import Integers, Table
+from reportgen.wording.sentences import sentence
 
 _OWN_COLUMNS = ("truth", "row_index", "fold", "repeat")
 
@@ -82,8 +83,8 @@ def read_cases(
     outcomes = context["truth"].rename(truth.name)
     perfect = replace(options, truth=outcomes, pred={"perfect": outcomes}, by=None)
     table = read_predictions(context, perfect if options.task != "binary" else replace(perfect, threshold=None), known)
-    for sentence in table.inferred:
-        remarks.infer(sentence)
+    for said in table.inferred:
+        remarks.infer(said)
     if table.task == "binary":
         options = replace(options, positive=table.classes[1])
     y = _own_values(target, truth, features, table, rows)
@@ -106,8 +107,8 @@ def _is_regression(truth: Column, read: ReadOptions, for_classes: bool | None, r
     if truth.is_fractional:
         return True
     is_quantity = values > FEW_CLASSES
-    reading, other = ("quantities", "multiclass") if is_quantity else ("classes", "regression")
-    remarks.infer(f"The numbers in {quoted(truth.name)} were read as {reading}; --task {other} changes that.")
+    reading = "quantities" if is_quantity else "classes"
+    remarks.infer(sentence(f"fitting.chosen.{reading}", column=quoted(truth.name)))
     return is_quantity
 
 

@@ -8,20 +8,21 @@ import numpy as np
 from sklearn.utils import _safe_indexing
 
 from reportgen.fitting import predictions
-from reportgen.fitting.checks import check
+from reportgen.fitting.checks import check, stray_text
 from reportgen.fitting.data import Data, read_test_set, read_training
 from reportgen.fitting.estimators import is_pairwise
-from reportgen.fitting.leakage import prefitted_note
 from reportgen.fitting.learners import Fitted, fit_all, make_learner, was_not_refitted
 from reportgen.fitting.models import name_models, predict_classes
+from reportgen.fitting.notes import note
 from reportgen.fitting.options import FitOptions
 from reportgen.fitting.splits import Split, make_splits
 from reportgen.reading import ReadOptions, read_predictions, read_test
-from reportgen.reading.remarks import quoted
+from reportgen.reading.remarks import quoted, quoted_list
 from reportgen.reading.roles.saved import ROW_INDEX
 from reportgen.reading.rows import printed_labels
 from reportgen.results import Fitting
 from reportgen.table import Model, Table
+from reportgen.wording.sentences import sentence
 
 _DEFAULT_MODEL = "linear"
 
@@ -32,7 +33,7 @@ def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptio
     data = read_training(X, y, fit, read, predict_classes(named))
     if not named:
         named = {_DEFAULT_MODEL: _DEFAULT_MODEL}
-        data.remarks.infer(f"No model was named, so {quoted(_DEFAULT_MODEL)} was fitted; --model chooses others.")
+        data.remarks.infer(sentence("fitting.chosen.default_model", name=quoted(_DEFAULT_MODEL)))
     test = None if fit.test is None else read_test_set(fit.test, data, read)
     cases = data.cases
     splitter_input = None if fit.splitter is None else _safe_indexing(data.features.given, cases.rows)
@@ -43,11 +44,11 @@ def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptio
     pairwise = any(is_pairwise(learner.estimator) for learner in learners.values())
     prefitted = tuple(name for name in named if was_not_refitted(learners[name], fitted[name], data))
     if prefitted:
-        data.remarks.note(prefitted_note(prefitted))
+        data.remarks.note(note("model_not_refitted", "warning", names=quoted_list(prefitted)))
     data.remarks.notes += check(data, splits, test, has_features=not pairwise)
     for name, own in fitted.items():
         if own.out_of_fold.was_renumbered:
-            data.remarks.infer(f"{quoted(name)} refused the classes' names, so it was given them numbered from 0.")
+            data.remarks.infer(sentence("fitting.chosen.renumbered", name=quoted(name)))
 
     outputs = {name: [own.out_of_fold, *filter(None, [own.tested])] for name, own in fitted.items()}
     layout = predictions.Layout.of(outputs, cases.table, read.threshold)
@@ -75,6 +76,7 @@ def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptio
         predictions.save(frame, destination)
     if test is None:
         return table, None
+    test.remarks.notes += stray_text(test)
     frame, options = layout.beside(test.cases.context, test.cases.options, {n: own[-1] for n, own in outputs.items()})
     return table, replace(_finished(read_test(frame, options, table), test, list(named)), rows_read=len(test.features))
 

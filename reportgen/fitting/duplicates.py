@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from reportgen.fitting.notes import note
 from reportgen.fitting.splits import Split
 from reportgen.results import Note
 
@@ -18,29 +19,15 @@ def duplicate_rows(features: pd.DataFrame, truth: NDArray[Any], splits: Sequence
     first = [split for split in splits if split.repeat == 1]
     scored = len(np.unique(np.concatenate([split.scored for split in first])))
     if (duplicates := _count_duplicates(features, truth, first)) >= _FEW * scored:
-        yield Note(
-            "duplicate_rows",
-            "Some rows were both learned from and scored.",
-            f"{duplicates:,} of the {scored:,} rows scored have an identical row, with the same outcome, among "
-            "those that their model learned from. If these are copies of one case, the model had already seen the "
-            "answer.",
-            "Remove the copies, or keep them in one fold by naming their identifier with --cluster.",
-            "warning" if duplicates >= _MANY * scored else "note",
-        )
+        yield note("duplicate_rows", "warning" if duplicates >= _MANY * scored else "note", n=duplicates, rows=scored)
 
 
 def overlap_with_test(features: pd.DataFrame, truth: NDArray[Any], training_rows: int) -> Iterator[Note]:
     """The test rows come after the training rows."""
     training, tested = np.split(np.arange(len(truth)), [training_rows])
     if duplicates := _count_duplicates(features, truth, [Split(training, tested, 1)]):
-        yield Note(
-            "test_overlap",
-            "The test set repeats rows of the training data.",
-            f"{duplicates:,} of the {len(tested):,} test rows are identical to a training row, outcome included. The "
-            "models had already seen those answers, so the test scores may flatter.",
-            "Remove those rows from the test set, and run again.",
-            "warning" if duplicates >= _FEW * len(tested) else "note",
-        )
+        is_many = duplicates >= _FEW * len(tested)
+        yield note("test_overlap", "warning" if is_many else "note", n=duplicates, rows=len(tested))
 
 
 def _count_duplicates(features: pd.DataFrame, truth: NDArray[Any], splits: Sequence[Split]) -> int:

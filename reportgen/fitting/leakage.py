@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
+from reportgen.fitting.notes import note
 from reportgen.reading import ReadOptions
 from reportgen.reading.names import squeezed
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
@@ -15,7 +16,9 @@ from reportgen.reading.roles.hints import suggest_structure
 from reportgen.reading.roles.layouts import CASE_NAMES
 from reportgen.reading.values.column import Column
 from reportgen.results import Note
+from reportgen.results.context import Severity
 from reportgen.table import Table
+from reportgen.wording.sentences import sentence
 
 _FEWEST_ROWS = 20
 _SAMPLE_ROWS = 20_000
@@ -23,15 +26,12 @@ _SAMPLE_ROWS = 20_000
 #: The petal width of Fisher's irises, an honest feature, leaves about 0.06.
 _LEAKS, _TRACKS, _COPIES_CLASSES = 0.035, 0.12, 0.2
 
-_WHY_IT_MATTERS = {
-    "possible_cluster": " The scores may flatter too, since rows that share a value were both learned from and scored.",
-    "possible_time": " The scores may flatter too, since the models learned from later rows than they scored.",
-}
 
-
-def with_consequence(note: Note) -> Note:
+def with_consequence(found: Note) -> Note:
     """Ignored clusters or time only narrow the ranges of an audit, but here they also shape the folds."""
-    return replace(note, text=note.text + _WHY_IT_MATTERS.get(note.code, ""))
+    if found.code not in ("possible_cluster", "possible_time"):
+        return found
+    return replace(found, text=f"{found.text} {sentence(f'fitting.consequence.{found.code}')}")
 
 
 def target_leaks(features: pd.DataFrame, cases: Table) -> Iterator[Note]:
@@ -54,10 +54,9 @@ def target_leaks(features: pd.DataFrame, cases: Table) -> Iterator[Note]:
         elif share <= _TRACKS and not cases.classes:
             tracks.append(str(name))
     if leaks:
-        yield _giveaway("feature_leaks_target", "A column gives the answer away.", "almost exactly", leaks, cases)
+        yield _giveaway("feature_leaks_target", "warning", leaks, cases)
     if tracks:
-        note = _giveaway("feature_tracks_target", "A column nearly gives the answer.", "closely", tracks, cases)
-        yield replace(note, severity="note")
+        yield _giveaway("feature_tracks_target", "note", tracks, cases)
 
 
 def identifiers(columns: Sequence[Column]) -> list[str]:
@@ -66,47 +65,21 @@ def identifiers(columns: Sequence[Column]) -> list[str]:
 
 def identifier_note(names: Sequence[str], notes: Sequence[Note]) -> Note:
     """Where one of `notes` suggests a column as the cluster, the advice here agrees with it."""
-    flags = {name: typed("--cluster", name) for name in names}
-    clusters = [name for name in names if any(note.next_step.endswith(f"{flags[name]}.") for note in notes)]
-    steps = [f"{flags[name]}, which also takes it out of the features" for name in clusters]
-    if rest := [name for name in names if name not in clusters]:
-        steps.append(_dropping(rest))
-    return Note(
-        "identifier_feature",
-        "An identifier was used as a feature.",
-        f"{quoted_list(names)} {'seems' if len(names) == 1 else 'seem'} to say which case a row is, not what it is "
-        "like. A model can use that to recognise cases or their order, which is no help with new ones.",
-        f"Run again with {', and '.join(steps)}.",
-        "warning",
-    )
+    flags = []
+    for name in names:
+        as_cluster = typed("--cluster", name)
+        is_cluster = any(found.next_step.endswith(f"{as_cluster}.") for found in notes)
+        flags.append(as_cluster if is_cluster else typed("--drop", name))
+    return note("identifier_feature", "warning", n=len(names), columns=quoted_list(names), flags=_some(flags))
 
 
-def prefitted_note(models: Sequence[str]) -> Note:
-    return Note(
-        "model_not_refitted",
-        "A model was not refitted, so these scores may be far too good.",
-        f"All or part of {quoted_list(models)} was fitted beforehand, and stayed the same in every fold. If that fit "
-        "used any of these rows, the model had already seen the answers that it is scored on.",
-        "Give the estimator unfitted, with no frozen part. To judge a finished model on rows that it has never seen, "
-        "give its predictions to reportgen audit.",
-        "warning",
-    )
+def _giveaway(code: str, severity: Severity, names: Sequence[str], cases: Table) -> Note:
+    flags = _some([typed("--drop", name) for name in names])
+    return note(code, severity, n=len(names), columns=quoted_list(names), target=quoted(cases.truth_name), flags=flags)
 
 
-def _giveaway(code: str, title: str, how: str, names: Sequence[str], cases: Table) -> Note:
-    subject = f"The column {quoted(names[0])}" if len(names) == 1 else f"Each of the columns {quoted_list(names)}"
-    return Note(
-        code,
-        title,
-        f"{subject}, taken alone, tells {quoted(cases.truth_name)} {how}. If it is worked out from the outcome, or "
-        "known only afterwards, the scores here are better than real use will give.",
-        f"Unless it is known when the prediction is needed, run again with {_dropping(names)}.",
-        "warning",
-    )
-
-
-def _dropping(names: Sequence[str]) -> str:
-    return " ".join(typed("--drop", name) for name in names[:6]) + (" and so on" if len(names) > 6 else "")
+def _some(flags: Sequence[str]) -> str:
+    return " ".join(flags[:6]) + (" …" if len(flags) > 6 else "")
 
 
 def _unexplained(keys: Any, target: Any, are_classes: bool) -> float:
@@ -133,9 +106,9 @@ def _is_identifier(column: Column) -> bool:
         return False
     hints = Remarks()
     suggest_structure([column], None, ReadOptions(), hints)
-    if any(note.code == "possible_time" for note in hints.notes):
+    if any(hint.code == "possible_time" for hint in hints.notes):
         return False
-    if any(note.severity == "warning" for note in hints.notes):
+    if any(hint.severity == "warning" for hint in hints.notes):
         return column.distinct >= 10
     if column.distinct < 0.95 * len(column):
         return False

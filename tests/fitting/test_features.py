@@ -33,8 +33,8 @@ def test_a_measurement_that_is_mostly_below_its_limit(fit, data):
 
 def test_text_among_the_test_sets_numbers(fit):
     frame = pd.read_csv(BELOW_LIMIT)
-    table, _ = fit(None, frame[frame["level"] != "<0.5"], "outcome", test=BELOW_LIMIT)
-    assert "test set" in stray_text(table)[0].title
+    table, tested = fit(None, frame[frame["level"] != "<0.5"], "outcome", test=BELOW_LIMIT)
+    assert (len(stray_text(table)), len(stray_text(tested))) == (0, 1)
 
 
 def test_codes_categories_and_dropped_columns_draw_no_warning(fit, data):

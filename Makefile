@@ -23,7 +23,6 @@ lint: .venv/installed-dev
 coverage: .venv/installed-dev
 	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.coverage --jobs -1
 	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.cv_study
-	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.alarms_study
 
 benchmark: .venv-benchmark/installed pango
 	$(BIN)/python -m benchmarks.speed .venv-benchmark/bin/python

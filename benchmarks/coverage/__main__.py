@@ -1,14 +1,24 @@
 """Run as `python -m benchmarks.coverage [FAMILY...]`. Each family writes its own tables to docs/coverage/."""
 
 import pkgutil
+from collections.abc import Sequence
 from importlib import import_module
 
 import click
 from joblib import Parallel, delayed
 
 from benchmarks.coverage import families, pages
+from benchmarks.coverage.cells import Alarm, Coverage, Population, Rate
 
 NAMES = [module.name for module in pkgutil.iter_modules(families.__path__)]
+
+
+def _simulate(cell: Population | Alarm, size: int, samples: int | None) -> Sequence[Coverage | Rate]:
+    try:
+        return cell.simulate(size, samples or cell.samples)
+    except FileNotFoundError as absent:
+        print(f"Skipped {cell.name}: there is no {absent.filename}. Its published rows stay.")
+        return []
 
 
 @click.command()
@@ -25,7 +35,7 @@ def main(names: tuple[str, ...], only: str, samples: int | None, trial: bool, su
     for name in names or NAMES:
         family = import_module(f"{families.__name__}.{name}")
         chosen = [(cell, size) for cell in family.CELLS if only in cell.name for size in cell.sizes]
-        parts = Parallel(jobs)(delayed(cell.simulate)(size, samples or cell.samples) for cell, size in chosen)
+        parts = Parallel(jobs)(delayed(_simulate)(cell, size, samples) for cell, size in chosen)
         measured = [row for part in parts for row in part]
         print(pages.listing(measured))
         if not trial:

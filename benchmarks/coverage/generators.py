@@ -61,6 +61,29 @@ class Series(Independent):
         return shared if self.rows_each == 1 else 0.6**0.5 * shared + 0.4**0.5 * rng.normal(size=size)
 
 
+@dataclass(frozen=True)
+class SlowUnderNoise(Series):
+    """Independent noise, plus an AR(1) series with this share of the variance."""
+
+    share: float = 0.2
+
+    def normals(self, layout: Rows, size: int, rng: Rng) -> Floats:
+        return self.share**0.5 * super().normals(layout, size, rng) + (1 - self.share) ** 0.5 * rng.normal(size=size)
+
+
+@dataclass(frozen=True)
+class Overlapping(Independent):
+    """The errors of forecasts made so many steps ahead, which share all but one of their shocks with the next."""
+
+    steps: int
+
+    def layout(self, size: int, rng: Rng) -> Rows:
+        return {"time": np.arange(size)}
+
+    def normals(self, layout: Rows, size: int, rng: Rng) -> Floats:
+        return np.convolve(rng.normal(size=size + self.steps - 1), np.full(self.steps, self.steps**-0.5), "valid")
+
+
 def _noise(design: Independent, size: int, rng: Rng, count: int) -> tuple[Rows, list[Floats]]:
     layout = design.layout(size, rng)
     size = len(next(iter(layout.values()))) if layout else size

@@ -1,7 +1,9 @@
 """A population's true values, from scikit-learn on all of its rows or on a very large sample."""
 
 import numpy as np
+from scipy import optimize, special
 from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
 
 from benchmarks.coverage.cells import Rows
 
@@ -24,7 +26,7 @@ def true_values(drawn: Rows) -> dict[str, float]:
     table = metrics.confusion_matrix(truth, labels)
     cells = {"y_true": np.repeat(range(len(table)), len(table)), "y_pred": np.tile(range(len(table)), len(table))}
     cells["sample_weight"] = table.ravel()
-    precision, recall, f1, _ = metrics.precision_recall_fscore_support(**cells)
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(**cells, zero_division=np.nan)
     found = {
         "accuracy": metrics.accuracy_score(**cells),
         "balanced_accuracy": metrics.balanced_accuracy_score(**cells),
@@ -42,3 +44,13 @@ def true_values(drawn: Rows) -> dict[str, float]:
     found["roc_auc"] = metrics.roc_auc_score(truth, given)
     found["average_precision"] = metrics.average_precision_score(truth, given)
     return found | {"log_likelihood": -found["log_loss"]}
+
+
+def true_calibration(drawn: Rows) -> dict[str, float]:
+    """The intercept, with the slope held at 1, makes the expected count of events equal the observed one."""
+    usable = (drawn["prob"] > 0) & (drawn["prob"] < 1)
+    truth, logits = drawn["truth"][usable], special.logit(drawn["prob"][usable])
+    return {
+        "calibration_slope": LogisticRegression(C=1e12, tol=1e-10).fit(logits[:, None], truth).coef_[0, 0],
+        "calibration_intercept": optimize.brentq(lambda a: np.sum(truth - special.expit(a + logits)), -30, 30),
+    }

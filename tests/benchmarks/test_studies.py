@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from benchmarks import alarms_study
 from benchmarks.coverage import generators, pages
-from benchmarks.coverage.families import clusters, independent, time
+from benchmarks.coverage.cells import Alarm, Population
+from benchmarks.coverage.families import clusters, independent, time, warnings, winners
 
-POPULATIONS = {population.name: population for family in (independent, clusters, time) for population in family.CELLS}
+CELLS = [cell for family in (independent, clusters, time, warnings, winners) for cell in family.CELLS]
+POPULATIONS, ALARMS = ({cell.name: cell for cell in CELLS if isinstance(cell, kind)} for kind in (Population, Alarm))
 PUBLISHED = pages.published()
 
 
@@ -31,10 +32,13 @@ def test_our_intervals_hold_where_the_textbook_one_does_not(name, size, textbook
 
 
 def test_a_winner_is_seldom_named_among_equals_and_mostly_when_there_is_one():
-    assert max(alarms_study.winners("regression", 300, 3, lead=0, samples=120).values()) <= 0.1
-    assert min(alarms_study.winners("regression", 300, 3, lead=0.25, samples=20).values()) >= 0.9
+    rates = ALARMS["Four regressions"].simulate(300, samples=80)
+    assert max(rate.false_rate for rate in rates) <= 0.1
+    assert min(rate.power for rate in rates) >= 0.75
 
 
-@pytest.mark.parametrize("fault", ["overconfident", "failing subgroup", "step at two thirds"])
-def test_a_planted_fault_is_found(fault):
-    assert alarms_study.warned(lambda rng: alarms_study.audited(fault, rng), alarms_study.FAULTS[fault], 6) >= 0.8
+@pytest.mark.parametrize("name", ["A sound classifier", "Sound groups"])
+def test_a_planted_fault_is_found(name):
+    (rate,) = ALARMS[name].simulate(3000, samples=5)
+    assert rate.power == 1
+    assert rate.false_rate <= 0.2

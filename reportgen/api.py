@@ -5,9 +5,11 @@ from typing import Any, Literal
 
 from reportgen.analysis import AnalysisOptions, analyse
 from reportgen.counted import table_of_counts
+from reportgen.inputs import input_files
 from reportgen.keywords import record, takes_options_of
 from reportgen.options import Counts, Data, Day, Losses, Metrics, Pairs, Place, Role, Texts
 from reportgen.positional import as_roles
+from reportgen.privacy import without_ids, without_small_parts
 from reportgen.provenance import provenance_of
 from reportgen.reading import ReadOptions, read_predictions, read_test, read_values
 from reportgen.report import Report, told
@@ -275,4 +277,6 @@ def _report(
     words: WordOptions,
     test: Table | None = None,
 ) -> Report:
-    return told(analyse(table, analysis, provenance_of(kind, given, analysis, table), test), words)
+    table = without_ids(table, analysis.min_group)
+    results = without_small_parts(analyse(table, analysis, provenance_of(kind, given, analysis, table), test), table)
+    return Report(told(results, words), input_files(kind, given))

@@ -10,6 +10,8 @@ from numbers import Real
 from pathlib import PurePath
 from typing import Any, Literal
 
+import numpy as np
+
 from reportgen import __version__, arguments
 from reportgen.analysis import AnalysisOptions
 from reportgen.declaration import Option
@@ -22,10 +24,14 @@ def provenance_of(
     kind: Literal["audit", "cv", "mean", "counts"], given: Mapping[str, Any], options: AnalysisOptions, table: Table
 ) -> Provenance:
     """The command is the same whichever door was used; what Python gave in memory stands as a word in capitals."""
-    parts = ["reportgen", kind, *(_files(given["data"], "DATA") if "data" in given else ())]
+    parts = ["reportgen", kind]
+    if "data" in given:
+        # `cv` takes one file. A list there holds rows, such as the texts for a pipeline.
+        parts += ["DATA"] if kind == "cv" and not arguments.is_path(given["data"]) else _files(given["data"], "DATA")
+    has_columns, cases = given.get("data") is not None, _cases(table)
     for name, declared in sorted(options_of(kind).items()):
         if declared.shown and given.get(name) is not None:
-            parts += _flag(declared, given[name], has_columns=given.get("data") is not None, cases=_cases(table))
+            parts += _flag(declared, given[name], has_columns, cases)
     libraries = ("numpy", "scipy", "pandas", *(("scikit-learn",) if kind == "cv" else ()))
     return Provenance(
         kind=kind,
@@ -70,8 +76,10 @@ def _flag(declared: Option, value: Any, has_columns: bool, cases: int) -> list[s
 
 
 def _cases(table: Table) -> int:
-    """No array of rows is shorter than this."""
-    return len(table) // (len(table.repeat.levels) if table.repeat else 1)
+    """No array of rows is shorter than this, though it may serve several files, and its cases recur."""
+    repeats = len(table.repeat.levels) if table.repeat else 1
+    cases = len(table) // repeats if table.case is None else len(np.unique(table.case))
+    return cases // max(len(table.sources), 1)
 
 
 def _metric_name(metric: Any) -> str:

@@ -2,14 +2,16 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from reportgen.arguments import comma_separated
-from reportgen.errors import InputError
+from reportgen.errors import InputError, OutputError
+from reportgen.inputs import input_files
 from reportgen.keywords import record, takes_options_of
 from reportgen.options import Day, Pairs, Place, Saving
 from reportgen.results import Results
@@ -23,9 +25,11 @@ if TYPE_CHECKING:
 class Report:
     """The results of an analysis, which can be read as data or saved as documents."""
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, inputs: Sequence[Path] = (), loaded_from: Path | None = None) -> None:
         #: Not part of the public interface; programs should read `to_dict()`.
         self.results = results
+        self._inputs = tuple(inputs)
+        self._loaded_from = loaded_from
 
     def to_dict(self) -> dict[str, Any]:
         """The content of results.json."""
@@ -56,14 +60,16 @@ class Report:
 
         checked = record(Saving, locals())
         folder = None if templates is None else Path(templates).expanduser()
-        return save(
-            self.results,
-            Path(path).expanduser(),
-            formats=comma_separated(format) or None,
-            summary=checked.summary,
-            page_size=checked.page_size,
-            templates=folder,
-        )
+        with _blaming(self._loaded_from):
+            return save(
+                self.results,
+                Path(path).expanduser(),
+                formats=comma_separated(format) or None,
+                summary=checked.summary,
+                page_size=checked.page_size,
+                templates=folder,
+                inputs=self._inputs,
+            )
 
     def _repr_html_(self) -> str:
         from reportgen.rendering import render_html
@@ -92,7 +98,8 @@ def load(
     terms: Literal["plain", "clinical"] | None = None,
 ) -> Report:
     """Opens a results.json, or the folder that holds one. The keywords reword it."""
-    options = record(WordOptions, locals())
+    given = dict(locals())
+    options = record(WordOptions, given)
     file = Path(path).expanduser()
     file = file / "results.json" if file.is_dir() else file
     try:
@@ -101,9 +108,28 @@ def load(
         raise InputError(
             f"{path} cannot be opened: {error.strerror}. Give the results.json of an earlier run."
         ) from error
-    return told(results, options) if options.words_for(results) != results.words else Report(results)
+    with _blaming(file):
+        retold = told(results, options) if options.words_for(results) != results.words else results
+    # The file itself is not among the inputs: it is saved again whole, so a report can be rendered in its own folder.
+    return Report(retold, input_files("render", given), file)
 
 
-def told(results: Results, options: WordOptions) -> Report:
-    """The report of these results in these words. It passes through JSON, so that a loaded report is the same one."""
-    return Report(Results.from_json(narrate(replace(results, words=options.words_for(results))).to_json(), "results"))
+def told(results: Results, options: WordOptions) -> Results:
+    """These results in these words. They pass through JSON, so that a loaded report is the same one."""
+    return Results.from_json(narrate(replace(results, words=options.words_for(results))).to_json(), "results")
+
+
+@contextmanager
+def _blaming(loaded_from: Path | None) -> Iterator[None]:
+    """Loading checks each field's type. An edit can still leave the parts at odds, which shows when they are used."""
+    try:
+        yield
+    except (InputError, OutputError):
+        raise
+    except Exception as error:
+        if loaded_from is None:
+            raise
+        raise InputError(
+            f"The parts of {loaded_from.name} do not fit together ({type(error).__name__}: {error}). If it was edited, "
+            "use the original: --title, --name and --label reword a report."
+        ) from error

@@ -13,13 +13,13 @@ import click
 import reportgen
 from reportgen.arguments import comma_separated
 from reportgen.cli.flags import Command
-from reportgen.errors import InputError, OutputError, did_you_mean
+from reportgen.cli.status import NOT_MET, allowing_closed_output, failures_as_statuses, say
+from reportgen.errors import InputError, did_you_mean
+from reportgen.inputs import input_files, spare
 from reportgen.options import Saving
 
 if TYPE_CHECKING:
     from reportgen.report import Report
-
-_INTERRUPTED = 130
 
 
 class _Commands(click.Group):
@@ -27,6 +27,10 @@ class _Commands(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with failures_as_statuses(), allowing_closed_output():
+            return super().parse_args(ctx, args)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         first = args[0]
@@ -40,16 +44,8 @@ class _Commands(click.Group):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
-        try:
+        with failures_as_statuses():
             return super().invoke(ctx)
-        except (InputError, OutputError) as error:
-            from reportgen.cli.terminal import say
-
-            say(f"Error: {error}", err=True)
-            ctx.exit(2 if isinstance(error, InputError) else 3)
-        except KeyboardInterrupt:
-            click.echo("\nStopped.", err=True)
-            ctx.exit(_INTERRUPTED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -77,13 +73,19 @@ def _run(analysis: Callable[..., "Report"], given: dict[str, Any]) -> None:
     }
     saving = {one.name: options.pop(one.name, one.default) for one in Saving.declared()}
     path = saving.pop("output")
-    # A misspelt format should not have to wait for a long analysis.
-    destinations(Path(path), comma_separated(saving.get("format")) or None)
+    context = click.get_current_context()
+    config = [context.meta["config"]] if "config" in context.meta else []
+    # A misspelt format, or an output in the place of an input, should not have to wait for a long analysis.
+    outputs = list(destinations(Path(path).expanduser(), comma_separated(saving.get("format")) or None).values())
+    files = context.params | {"data": context.params.get("files") or context.params.get("data")}
+    spare([*config, *input_files(context.command.name or "", files)], outputs)
+    if "save_predictions" in options:
+        spare(config, [Path(options["save_predictions"]).expanduser()])
     report = analysis(**options)
     say_results(report.results)
     say_written(report.save(path, **saving))
     if any(requirement.status != "met" for requirement in report.results.requirements):
-        sys.exit(1)
+        context.exit(NOT_MET)
 
 
 def _one_or_several(files: tuple[str, ...]) -> str | list[str]:
@@ -167,7 +169,7 @@ def demo(demo_name: str | None, only_list: bool, **given: Any) -> None:
 
     if only_list:
         for name, example in DEMOS.items():
-            click.echo(f"{name:12}{example.summary}")
+            say(f"{name:12}{example.summary}")
         return
     chosen = DEMOS.get(demo_name or next(iter(DEMOS)))
     if chosen is None:

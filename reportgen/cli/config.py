@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from reportgen.cli.status import say
 from reportgen.errors import InputError, did_you_mean
 
 
@@ -18,6 +19,7 @@ def _apply(context: click.Context, _: click.Parameter, path: str | None) -> None
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from error
     except ValueError as error:
         raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from error
+    context.meta["config"] = Path(path)
     options = _options_of(context.command)
     group = context.find_root().command
     assert isinstance(group, click.Group)
@@ -34,7 +36,7 @@ def _apply(context: click.Context, _: click.Parameter, path: str | None) -> None
         else:
             raise InputError(f'{path} sets "{key}", which is not a flag.{did_you_mean(name, options)}')
     if unused:
-        click.echo(f"Not used by {context.command.name}, from {path}: {', '.join(unused)}.", err=True)
+        say(f"Not used by {context.command.name}, from {path}: {', '.join(unused)}.", err=True)
 
 
 def _options_of(command: click.Command) -> dict[str, click.Option]:

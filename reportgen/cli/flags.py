@@ -6,6 +6,7 @@ import click
 
 from reportgen.arguments import flag
 from reportgen.cli.config import config_flag
+from reportgen.cli.status import allowing_closed_output
 from reportgen.declaration import Option
 from reportgen.options import COMMON, HEADINGS, OUTPUT, options_of
 
@@ -17,6 +18,10 @@ class Command(click.Command):
         super().__init__(name, **settings)
         self.params += [_as_flag(declared) for declared in options_of(name).values() if declared.only != "python"]
         self.params.append(config_flag())
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with allowing_closed_output():
+            return super().parse_args(ctx, args)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         headings = {name: declared.heading for name, declared in options_of(self.name or "").items()}

@@ -1,19 +1,14 @@
-"""What a command prints. Users' text is shown with its control characters spelled out."""
+"""What a command prints."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-import click
-
+from reportgen.cli.status import say
 from reportgen.results import Results
 from reportgen.wording import Vocabulary, numbers
 
 _MOST_LINES = 10
 _STATUS = {"met": "Met", "not_met": "Not met", "not_shown": "Not proven"}
-
-
-def say(text: str, *, err: bool = False) -> None:
-    click.echo("".join(c if c.isprintable() or c in "\n\u00a0\u3000" else ascii(c)[1:-1] for c in text), err=err)
 
 
 def say_results(results: Results) -> None:

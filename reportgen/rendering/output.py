@@ -8,6 +8,7 @@ import msgspec
 
 from reportgen.errors import InputError, OutputError, did_you_mean
 from reportgen.files import write_whole
+from reportgen.inputs import spare
 from reportgen.results import Results
 from reportgen.wording.vocabulary import listed
 
@@ -34,10 +35,11 @@ def save(
     summary: bool = False,
     page_size: str = "a4",
     templates: Path | None = None,
+    inputs: Sequence[Path] = (),
 ) -> list[Path]:
     """Write the report into the folder `path`, or as the one file NAME.html, NAME.pdf or NAME.json.
 
-    Returns what was written, with the paper kit as its folder.
+    Returns what was written, with the paper kit as its folder. Neither `inputs` nor a template is ever replaced.
     """
     targets = destinations(Path(path), formats)
     data = msgspec.json.format(results.to_json(), indent=1) + b"\n"
@@ -60,6 +62,7 @@ def save(
         kit = _paper_kit(results, targets["paper"])
         leftovers = [file for file in _earlier_kit(targets["paper"]) if file not in kit]
         files |= kit
+    spare([*inputs, *(Path(templates).rglob("*.html") if templates else ())], [*files, *leftovers])
     write_whole(files, remove=leftovers)
     if missing_library:
         pdf = targets.pop("pdf")

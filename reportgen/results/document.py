@@ -1,5 +1,6 @@
 """The whole of results.json."""
 
+import codecs
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -131,13 +132,25 @@ class Results:
     @staticmethod
     def from_json(data: bytes, name: str) -> "Results":
         try:
-            document: Any = msgspec.json.decode(data)
+            document: Any = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8))
             version = document.get("schema_version") if isinstance(document, dict) else None
             if isinstance(version, int) and version > SCHEMA_VERSION:
                 raise InputError(f"{name} has format version {version}, from a newer reportgen. Upgrade to open it.")
-            return msgspec.convert(document, Results)
-        except msgspec.DecodeError as error:
+            results = msgspec.convert(document, Results)
+            results._check()
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise InputError(f"{name} is not a results.json as reportgen writes it: {error}.") from error
+        return results
+
+    def _check(self) -> None:
+        """What every reader of the results takes for granted."""
+        names = {model.name for model in self.models}
+        if not 0 < self.confidence < 1:
+            raise msgspec.ValidationError("`confidence` is not between 0 and 1")
+        if not names or set(self.ranked_models) != names or {e.model for e in self.estimates} != names:
+            raise msgspec.ValidationError("`models`, `ranking` and `estimates` do not name the same models")
+        if not self.headline or not {self.primary, *self.headline} <= {e.metric for e in self.estimates}:
+            raise msgspec.ValidationError("`primary` and `headline` must name metrics that have estimates")
 
 
 def _subset_key(subset: Subset) -> str:

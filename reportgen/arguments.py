@@ -51,4 +51,7 @@ def number(given: Any, option: str) -> float:
         value = float("nan")
     if not isfinite(value):
         raise InputError(f'{option} has "{given}" where a number belongs.')
+    # Squares and ratios of such numbers overflow.
+    if value and not 1e-100 <= abs(value) <= 1e100:
+        raise InputError(f"{option} has {given}, which is too extreme to work with. Keep between 1e-100 and 1e100.")
     return value

@@ -59,8 +59,8 @@ DECIDING = "audit cv counts"
 ANALYSES = "audit cv mean counts demo"
 ALL = "audit cv mean counts demo render"
 
-_POSITIVE = number_that(lambda x: x > 0, "a number above 0")
-_SHARE = number_that(lambda x: 0 < x < 1, "a fraction between 0 and 1, such as 0.02")
+_COST = number_that(lambda x: 1e-30 <= x <= 1e30, "a number above 0, from 1e-30 to 1e30")
+_SHARE = number_that(lambda x: 1e-30 <= x < 1, "a fraction between 0 and 1, such as 0.02")
 _LEVEL = number_that(lambda x: 0.5 <= x <= 0.9999, "a fraction from 0.5 to 0.9999, such as 0.95")
 _JOBS = number_that(lambda x: x == int(x) != 0, "the number of fits to run at once, or -1 for every core", int)
 
@@ -227,10 +227,10 @@ class Analysis(Seeded):
         DECISIONS, ROWS, "", "Judge the requirements in every subgroup too.", default=False, recorded=True
     )
     cost_miss: float | None = option(
-        DECISIONS, DECIDING, "X", "What a missed positive costs.", check=_POSITIVE, recorded=True
+        DECISIONS, DECIDING, "X", "What a missed positive costs.", check=_COST, recorded=True
     )
     cost_false_alarm: float | None = option(
-        DECISIONS, DECIDING, "X", "What a false alarm costs.", check=_POSITIVE, recorded=True
+        DECISIONS, DECIDING, "X", "What a false alarm costs.", check=_COST, recorded=True
     )
     prevalence: float | None = option(
         DECISIONS, DECIDING, "P", "The share of positives where the model will be used.", check=_SHARE, recorded=True

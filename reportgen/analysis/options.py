@@ -12,5 +12,7 @@ class AnalysisOptions(Analysis):
         super().__post_init__()
         if (self.cost_miss is None) != (self.cost_false_alarm is None):
             raise InputError("Give both --cost-miss and --cost-false-alarm, in the same unit.")
+        if self.cost_miss and self.cost_false_alarm and not 1e-15 <= self.cost_miss / self.cost_false_alarm <= 1e15:
+            raise InputError("One cost is over 1e15 times the other, so the cut-off that they imply rounds to 0 or 1.")
         if self.require_each and not self.require:
             raise InputError('--require-each needs a requirement, such as --require "recall>=0.8".')

@@ -104,7 +104,7 @@ def test_ctrl_c_stops_cleanly_and_keeps_the_earlier_report(run, monkeypatch):
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("matplotlib.figure.Figure.__init__", interrupt)
+    monkeypatch.setattr("reportgen.rendering.document.Document.html", interrupt)
     result = run(*AUDIT, "--seed", "1", "--format", "json,html")
     assert (result.exit_code, result.stderr.strip()) == (130, "Stopped.")
     assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pandas as pd
@@ -105,6 +106,23 @@ def test_an_unforeseen_failure_is_not_a_failed_requirement(error, monkeypatch):
     result = run("audit p.csv")
     assert result.exit_code == 2
     assert type(error).__name__ in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "is_refused"),
+    [
+        ({"cost_miss": 1e308, "cost_false_alarm": 1e308}, True),
+        ({"cost_miss": 1e-20, "cost_false_alarm": 1}, True),
+        ({"prevalence": 1e-320}, True),
+        ({"within": "recall=1e-300"}, True),
+        ({"cost_miss": 1e15, "cost_false_alarm": 1e30, "prevalence": 1e-30, "within": "recall=1e-100"}, False),
+        ({"cost_miss": 1e-15, "cost_false_alarm": 1e-30, "margin": "recall=1e-100", "require": "brier<1e100"}, False),
+    ],
+)
+def test_an_extreme_option_gives_a_report_or_a_refusal(options, is_refused):
+    with pytest.raises(reportgen.InputError) if is_refused else nullcontext():
+        reportgen.audit(FRAME, resamples=200, **options).save("r.html")
+    assert Path("r.html").exists() != is_refused
 
 
 @pytest.mark.parametrize(

@@ -18,3 +18,8 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'reportgen' has no attribute {name!r}")
     return getattr(import_module("reportgen.report" if name in ("Report", "load") else "reportgen.api"), name)
+
+
+def __dir__() -> list[str]:
+    # A notebook completes names from this, before they are loaded.
+    return [*__all__, "__version__"]

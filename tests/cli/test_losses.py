@@ -116,7 +116,10 @@ def test_an_unforeseen_failure_is_not_a_failed_requirement(error, monkeypatch):
         ({"prevalence": 1e-320}, True),
         ({"within": "recall=1e-300"}, True),
         ({"cost_miss": 1e15, "cost_false_alarm": 1e30, "prevalence": 1e-30, "within": "recall=1e-100"}, False),
-        ({"cost_miss": 1e-15, "cost_false_alarm": 1e-30, "margin": "recall=1e-100", "require": "brier<1e100"}, False),
+        (
+            {"cost_miss": 1e-15, "cost_false_alarm": 1e-30, "margin": "recall=1e-100", "require": "log_loss<1e100"},
+            False,
+        ),
     ],
 )
 def test_an_extreme_option_gives_a_report_or_a_refusal(options, is_refused):

@@ -9,6 +9,7 @@ from reportgen.reading.parts import Part
 from reportgen.reading.remarks import noted, quoted
 from reportgen.reading.roles.joining import differs_by_zeros
 from reportgen.reading.values.column import Column
+from reportgen.reading.values.labels import label_columns
 from reportgen.results import Note
 from reportgen.table import Floats, Model, Table
 
@@ -38,11 +39,11 @@ def _missing_codes(table: Table, part: Part) -> Iterator[Note]:
     def note(column: Column, code: float, count: int) -> Note:
         return noted("missing_value_code", "warning", column=quoted(column.name), code=quoted(f"{code:.10g}"), n=count)
 
-    if not table.classes:
-        for column in filter(None, (part.truth, *(output.predicted for output in part.outputs))):
-            if (code := _code_among_quantities(column.numbers())) is not None:
-                yield note(column, code, int((column.numbers() == code).sum()))
-    elif len(table.classes) > 2 and part.truth is not None:
+    quantities = [o.scores.columns[0] for o in part.outputs if o.scores and len(o.scores.columns) == 1]
+    for column in quantities if table.classes else label_columns(part):
+        if (code := _code_among_quantities(column.numbers())) is not None:
+            yield note(column, code, int((column.numbers() == code).sum()))
+    if len(table.classes) > 2 and part.truth is not None:
         numbered = np.array([float(plain_number(label) or "nan") for label in table.classes])
         is_code = np.isin(numbered, _MISSING_CODES)
         for index in np.flatnonzero(is_code).tolist():
@@ -64,7 +65,7 @@ def _code_among_quantities(values: Floats) -> float | None:
         is_far = max(low - code, code - high) > high - low > 0
         # On a scale of whole numbers, -1 may be the step below 0.
         is_next_step = code == -1 and low == 0 and bool((rest == np.rint(rest)).all())
-        is_only_negative = code < 0 <= low and not is_next_step
+        is_only_negative = code < 0 <= low < high and not is_next_step
         if is_far or is_only_negative:
             return code
     return None

@@ -29,7 +29,7 @@ def names(table):
     return [model.name for model in table.models]
 
 
-@pytest.mark.parametrize("name", [*NAMES, "Linear Model"])
+@pytest.mark.parametrize("name", [*NAMES, "Linear Model", "Mixed Model"])
 def test_no_model_loses_its_place_by_its_name(read, name):
     assert names(read({"y_true": REAL, "Lasso": FIRST, name: SECOND})) == ["Lasso", name]
     assert len(read({"y_true": REAL, "pred_Lasso": FIRST, f"pred_{name}": SECOND}).models) == 2
@@ -53,6 +53,30 @@ def test_no_model_loses_its_place_by_its_name(read, name):
 @pytest.mark.parametrize("name", ["pred", "forest_pred"])
 def test_bounds_and_errors_are_not_models(read, name, aside):
     assert names(read({"y_true": REAL, name: FIRST, **aside})) == [name]
+
+
+def test_logit_may_be_a_model(read):
+    said, other = (CHANCE > 0.5).astype(int), (OTHER_CHANCE > 0.5).astype(int)
+    table = read({"y_true": EVENT, "Logit": said, "Probit": other})
+    assert [(model.name, model.scores) for model in table.models] == [("Logit", None), ("Probit", None)]
+    assert names(read({"y_true": EVENT, "pred_logit": said, "prob_logit": CHANCE})) == ["pred_logit"]
+    assert len(read({"y_true": EVENT, "rf_model": said, "lr_model": other, "sex": 1 - said}).models) == 2
+    assert read({"y_true": EVENT, "logit": FIRST, "sex": other}).models[0].scores.tolist() == FIRST.tolist()
+
+
+def test_a_poor_model_keeps_its_place_and_a_target_its_prediction(read):
+    poor = 20 + RANDOM.normal(0, 0.1, 80)
+    assert len(read({"y_true": REAL + 20, "pred_ARIMA": FIRST + 20, "pred_VAR": poor}).models) == 2
+    assert names(read({"weight": REAL, "pred_weight": FIRST})) == ["pred_weight"]
+    assert len(read({"price": REAL, "pred_price": FIRST, "pred_price_rf": SECOND, "rf": CHANCE}).models) == 2
+
+
+def test_a_last_column_called_label_may_be_the_prediction(refusal):
+    assert "--truth price or --truth Label" in refusal({"price": REAL, "Label": FIRST})
+
+
+def test_a_stray_class_is_shown_beside_a_single_probability(refusal):
+    assert "3 classes: “-999”, “0” and “1”" in refusal({"y_true": [-999, *EVENT[1:]], "y_prob": CHANCE})
 
 
 def test_a_truth_that_equals_the_predictions_is_suspect(read, refusal):

@@ -35,6 +35,7 @@ SUSPECT = {
     "missing_value_code": [
         *(with_cells(QUANTITIES, "y_true", code) for code in (-999, -9999, 9999, 999.9, -1, -9)),
         with_cells(QUANTITIES, "y_pred", -999, [7]),
+        with_cells(RISKS, "y_prob", -1),
         with_cells(QUANTITIES * 1000, "y_true", -999),
         with_cells(with_cells(QUANTITIES, "y_true", -999), "y_true", -888, [9]),
         *(with_cells(labels(CLASS, CLASS), "y_true", code) for code in (-1, 99)),
@@ -92,6 +93,7 @@ def test_independent_rows_with_features_stay_quiet(read, seed):
 def test_a_code_among_values_to_average():
     (note,) = read_values([*CHANCE, -999], ReadOptions()).notes
     assert "“-999” in 1 row," in note.text
+    assert read_values(2 * EVENT - 1, ReadOptions()).notes == ()
 
 
 def test_leading_zeros(read):

@@ -31,13 +31,17 @@ _NOT_KEYS = frozenset({"rank", "ranking", "position", "order"})
 def row_keys(tables: Sequence[Sequence[Column]]) -> list[Integers]:
     """For the same columns of several tables, a number for each row, which is equal where all the cells are."""
     keys = np.zeros(sum(len(columns[0]) for columns in tables), dtype=np.int64)
+    span = 1
     for same in zip(*tables, strict=True):
         column = stack(same) if len(same) > 1 else same[0]
         if column.is_text:
             # Leading zeros go too, unless they tell the cases of one table apart.
             zeros = "0*" if len(same) > 1 and not any(map(differs_by_zeros, same)) else ""
             column = replace(column, cells=pc.replace_substring_regex(column.cells, rf"^{zeros}(\d+)(\.0)?$", r"\1"))
-        keys = pd.factorize(keys * (column.distinct + 1) + column.codes + 1)[0]
+        if span * (column.distinct + 1) > 2**62:
+            keys, span = pd.factorize(keys)[0], len(keys)
+        keys, span = keys * (column.distinct + 1) + column.codes + 1, span * (column.distinct + 1)
+    keys = pd.factorize(keys)[0]
     return list(np.split(keys, np.cumsum([len(columns[0]) for columns in tables])[:-1]))
 
 

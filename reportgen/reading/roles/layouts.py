@@ -28,11 +28,11 @@ LOOSE_PREDICTION_WORDS = _words("forecast estimate estimated fitted output")
 LOOSE_SCORE_WORDS = _words("score scores yscore confidence conf p decision")
 FILLER_WORDS = _words("y label labels class value of is function positive pos")
 BOUND_WORDS = _words("lo hi low high lower upper lwr upr ci interval bound q quantile")
+#: No model's name ends in one of these.
+ERROR_WORDS = _words("std sd variance error err diff resid residual residuals correct")
 #: What may accompany a prediction without being one: its bounds, its error, when it was made.
-ASIDE_WORDS = BOUND_WORDS | _words(
-    "std sd se var variance error err diff resid residual residuals loss correct "
-    "time timestamp date ms id name version weight weights threshold rank"
-)
+ASIDE_WORDS = BOUND_WORDS | ERROR_WORDS
+ASIDE_WORDS |= _words("se var loss time timestamp date ms id name version weight weights threshold rank")
 #: The last word in the name of a column that numbers the rows, the attempts or the parts of a study.
 INDEX_WORDS = _words("index idx id no nr epoch seed fold trial run rep repeat iteration")
 CASE_NAMES = _words("id caseid rowid rowids rowindex row index idx sampleid exampleid instanceid itemid docid uid")

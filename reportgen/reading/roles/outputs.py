@@ -14,12 +14,16 @@ from reportgen.reading.roles import layouts
 from reportgen.reading.roles.class_columns import find_families, single_scores, sum_to_one
 from reportgen.reading.roles.layouts import Layout
 from reportgen.reading.roles.resolver import CLASS_PLACEHOLDER, Resolver
+from reportgen.reading.roles.tasks import FEW_CLASSES
 from reportgen.reading.values.classes import Classes
 from reportgen.reading.values.column import Column, correlation
 
 _PREDICTED = layouts.PREDICTION_WORDS | layouts.LOOSE_PREDICTION_WORDS
 _SCORED = layouts.PROBABILITY_WORDS | layouts.LOOSE_SCORE_WORDS
 _PLAIN_OUTPUT = layouts.PREDICTION_WORDS | layouts.PROBABILITY_WORDS
+#: Predictions of one thing correlate by more than this, with it and with each other.
+_ALIKE = 0.3
+_SCHEME = _PLAIN_OUTPUT - {"model", "logit"}
 
 
 def stem(name: str) -> str:
@@ -28,9 +32,11 @@ def stem(name: str) -> str:
     return "_".join(word for word in slug(name).split("_") if word not in common)
 
 
-def is_named_as_output(column: Column, layout: Layout) -> bool:
-    """Going by the name alone, so not if it may be a bound or an error."""
-    return _has_output_word(column, layout) and not _words(column) & layouts.ASIDE_WORDS
+def named_as_outputs(columns: Sequence[Column], layout: Layout) -> list[Column]:
+    """Going by names alone. `pred_time` is an aside, unless there is a column `time` for it to predict."""
+    slugs = {column.slug for column in columns}
+    named = [column for column in columns if _has_output_word(column, layout)]
+    return [c for c in named if not _words(c) & layouts.ASIDE_WORDS or stem(c.name) in slugs - {c.slug}]
 
 
 def fits_truth(column: Column, truth: Column, classes: Classes | None) -> bool:
@@ -59,21 +65,25 @@ def inferred_outputs(
     scores = find_families(free, classes, layout, remarks) if classes else []
     free = [column for column in free if not any(column in family.columns for family in scores)]
     named = _named_outputs(free, truth, classes, layout)
-    # "Linear Model" is one model's name, and says nothing of how the others are named.
-    is_lone_name = len(named) == 1 and named[0].slug.endswith("_model")
-    if (is_lone_name or not named) and not scores and not (classes and any(_is_class_name(c, classes) for c in free)):
+    # "Linear Model" and "Logit" are names of models, and say nothing of how the others are named.
+    has_scheme = any(c.slug.rpartition("_")[2] not in ("model", "logit") or _words(c) & _SCHEME for c in named)
+    has_scheme |= sum(column.name.lower().endswith("_model") for column in named) > 1
+    if not has_scheme and not scores and not (classes and any(_is_class_name(c, classes) for c in free)):
         unnamed = _unnamed_outputs(resolver, free, truth, classes)
         named = unnamed if set(named) <= set(unnamed) else named
     stems = {stem(column.name) for column in named}
-    named += [c for c in free if c not in named and _is_score(c, truth, classes) and stem(c.name) in stems]
-    singles = [column for column in named if _is_score(column, truth, classes)]
+    beside = [c for c in free if c not in named and c.is_numeric and _words(c) & _SCORED and stem(c.name) in stems]
+    singles = [column for column in named if _is_score(column, truth, classes)] + beside
     predicted = [column for column in named if column not in singles]
     if classes is not None and len(classes.keys) <= 2:
         singles += [c for c in free if c not in named and _is_class_name(c, classes)]
         _refuse_unmatched([column for column in predicted + singles if column.is_fractional], classes)
         scores += [single_scores(column, singles, classes) for column in singles]
     elif classes is not None:
-        _refuse_unmatched([column for column in named if column.is_fractional], classes)
+        _refuse_unmatched([column for column in named + beside if column.is_fractional], classes)
+        if not (predicted or scores) and len(classes.keys) <= FEW_CLASSES:
+            # The refusal of a single score lists the classes, of which one may be a stray.
+            scores = [Scores(column.name, (column,)) for column in singles]
     outputs = [as_scores_if_fractional(Output(c.name, c), predicted, classes, None) for c in predicted]
     scores += [output.scores for output in outputs if output.scores]
     outputs = _paired([output for output in outputs if not output.scores], scores)
@@ -124,12 +134,13 @@ def _named_outputs(free: Sequence[Column], truth: Column, classes: Classes | Non
         if _PLAIN_OUTPUT & _words(column) != {"model"} or column.is_fractional or fits_truth(column, truth, classes)
     ]
     named = _for_this_target(named, [column for column in free if column not in named], truth)
-    plain = [column for column in named if not _words(column) & layouts.ASIDE_WORDS]
-    doubtful = [
-        c for c in named if c not in plain and fits_truth(c, truth, classes) and not _qualifies(c, [*free, truth])
-    ]
-    if not layout.rest_are_models:
-        doubtful = [column for column in doubtful if _behaves_as_model(column, plain, doubtful, truth)]
+    plain = [column for column in named if not (_words(column) - _words(truth)) & layouts.ASIDE_WORDS]
+    doubtful = [column for column in named if column not in plain and not _qualifies(column, [*free, truth])]
+    fitting = [column for column in doubtful if fits_truth(column, truth, classes)]
+    if layout.rest_are_models:
+        doubtful = [column for column in doubtful if column in fitting or correlation(column, truth) > _ALIKE]
+    else:
+        doubtful = [column for column in fitting if _behaves_as_model(column, plain, fitting, truth)]
     return [column for column in named if column in plain or column in doubtful]
 
 
@@ -145,13 +156,15 @@ def _for_this_target(named: Sequence[Column], others: Sequence[Column], truth: C
     if not any(predicts(column, truth) for column in named):
         return list(named)
     targets = [column for column in others if subject(column) and not subject(column) <= subject(truth)]
-    return [column for column in named if not any(predicts(column, target) for target in targets)] or list(named)
+    closer = [target for target in targets if subject(truth) < subject(target)]
+    kept = [c for c in named if not any(predicts(c, target) for target in (closer if predicts(c, truth) else targets))]
+    return kept or list(named)
 
 
 def _qualifies(column: Column, others: Sequence[Column]) -> bool:
     """`Naive-lo-90` says something about `Naive`, and `pred_var` about `pred`."""
     own = _words(column)
-    if "correct" in own:
+    if column.slug.rpartition("_")[2] in layouts.ERROR_WORDS:
         return True
     extras = (own - _words(other) for other in others if _words(other) < own)
     return any(
@@ -161,7 +174,7 @@ def _qualifies(column: Column, others: Sequence[Column]) -> bool:
 
 
 def _behaves_as_model(column: Column, plain: Sequence[Column], doubtful: Sequence[Column], truth: Column) -> bool:
-    """Models rise and fall together, and cross. A spread or an error goes its own way; a bound keeps to one side."""
+    """A model moves with the others, or at least is centred on the truth. A bound keeps to one side of a model."""
     if not column.is_numeric:
         return True
     own = column.sample.numerals.values
@@ -170,7 +183,11 @@ def _behaves_as_model(column: Column, plain: Sequence[Column], doubtful: Sequenc
         if rival is not column and rival.is_numeric and abs(np.nansum(sides)) > 0.95 * np.nansum(np.abs(sides)):
             return False
     peers = [peer for peer in plain if peer.is_numeric] or [truth]
-    return not peers[0].is_numeric or any(correlation(column.sample, peer.sample) > 0.3 for peer in peers)
+    if not truth.is_numeric or any(correlation(column.sample, peer.sample) > _ALIKE for peer in peers):
+        return True
+    real = truth.sample.present
+    could_be_spread = column.present.min() >= 0 and np.mean(real < 0) > 0.25
+    return not could_be_spread and bool(abs(np.nanmean(own) - real.mean()) < 0.25 * real.std())
 
 
 def _is_score(column: Column, truth: Column, classes: Classes | None) -> bool:
@@ -178,10 +195,10 @@ def _is_score(column: Column, truth: Column, classes: Classes | None) -> bool:
     words = _words(column)
     if not (column.is_numeric and words & _SCORED):
         return False
-    says_more = bool(stem(column.name) or words & _PREDICTED)
+    says_more = bool(stem(column.name) or words & (_PREDICTED | {"logit"}))
     could_be_chance = classes is not None and column.is_fractional and column.is_within_unit
     holds_answers = says_more and not could_be_chance and fits_truth(column, truth, classes)
-    return bool(words & layouts.PROBABILITY_WORDS) or not holds_answers
+    return bool(words & layouts.PROBABILITY_WORDS & _SCHEME) or not holds_answers
 
 
 def _is_class_name(column: Column, classes: Classes) -> bool:

@@ -11,7 +11,7 @@ from reportgen.reading.remarks import Remarks, noted, quoted, quoted_list, typed
 from reportgen.reading.roles import layouts
 from reportgen.reading.roles.class_columns import find_families, single_scores
 from reportgen.reading.roles.layouts import Layout
-from reportgen.reading.roles.outputs import fits_truth, is_named_as_output, output_flags, stem
+from reportgen.reading.roles.outputs import fits_truth, named_as_outputs, output_flags, stem
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.values.classes import Classes, yes_as_one
 from reportgen.reading.values.column import Column, correlation
@@ -24,7 +24,7 @@ _ROWS_TO_SUSPECT = 20
 
 def infer_truth(resolver: Resolver, given: Sequence[Column], layout: Layout, remarks: Remarks) -> Column:
     """`given` are the columns that `pred` and `prob` name."""
-    outputs = list(given) or [column for column in resolver.free if is_named_as_output(column, layout)]
+    outputs = list(given) or named_as_outputs(resolver.free, layout)
     if resolver.options.truth_file is not None:
         pool = [column for column in resolver.sheet.borrowed if column not in resolver.used]
     else:
@@ -43,6 +43,9 @@ def infer_truth(resolver: Resolver, given: Sequence[Column], layout: Layout, rem
     ):
         # A passenger's `class` is not what a model of survival predicts.
         candidates = candidates + _predicted_among(pool, outputs, resolver)
+    if not outputs and len(pool) > 1 and candidates == pool[-1:] and pool[-1].name == "Label":
+        # PyCaret 2 appends its predictions under this name, after the target.
+        candidates = _predicted_among(pool[-2:-1], candidates, resolver) + candidates
     if not candidates and (outputs or resolver.options.truth_file is not None or len(pool) > 2):
         candidates = _by_values(pool, outputs, resolver)
     if len(candidates) != 1:

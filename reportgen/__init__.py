@@ -7,17 +7,19 @@ from reportgen.errors import InputError, OutputError
 
 if TYPE_CHECKING:
     from reportgen.api import audit, counts, cross_validate, mean
+    from reportgen.metrics import Metric
     from reportgen.report import Report, load
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "OutputError", "Report", "audit", "counts", "cross_validate", "load", "mean"]
+__all__ = ["InputError", "Metric", "OutputError", "Report", "audit", "counts", "cross_validate", "load", "mean"]
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `reportgen --help` does not wait for NumPy and pandas.
     if name not in __all__:
         raise AttributeError(f"module 'reportgen' has no attribute {name!r}")
-    return getattr(import_module("reportgen.report" if name in ("Report", "load") else "reportgen.api"), name)
+    module = {"Report": "report", "load": "report", "Metric": "metrics"}.get(name, "api")
+    return getattr(import_module(f"reportgen.{module}"), name)
 
 
 def __dir__() -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from reportgen.catalogue import describe_metric
+from reportgen.metrics import describe_metric
 from reportgen.results import Calibration, Drift, Estimate, Gap, Reason, Results, Subset
 from reportgen.table import Factor, Integers, Table
 from reportgen.wording.sentences import sentence

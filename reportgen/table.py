@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.inference.arrays import Floats, Integers
 from reportgen.results import Fitting, Note, Source, Task
-from reportgen.stats.arrays import Floats, Integers
 
 __all__ = ["Factor", "Floats", "Integers", "Model", "Table", "Times"]
 
@@ -83,6 +83,8 @@ class Table(_PerRow):
     truth_name: str = ""
     #: Binary: (negative, positive). Multiclass: also classes that only the predictions hold.
     classes: tuple[str, ...] = ()
+    #: Whether the user gave them as text, even if they spell numbers.
+    classes_are_text: bool = False
     fold: Factor | None = None
     repeat: Factor | None = None
     #: Which case each row is. Set only where a case recurs other than once in each repeat.

@@ -12,10 +12,11 @@ STAGES = {
     "reading",
     "fitting",
     "table",
-    "stats",
+    "inference",
+    "metrics",
     "analysis",
     "results",
-    "catalogue",
+    "tasks",
     "wording",
     "plotting",
     "rendering",
@@ -24,15 +25,18 @@ STAGES |= {"api", "cli", "report", "provenance", "counted"}
 DRAWING = {"matplotlib", "jinja2", "weasyprint"}
 COMPUTING = {"pandas", "scipy", "sklearn"}
 MAY_USE = {
-    "stats": ({"stats"}, DRAWING | {"pandas", "sklearn"}),
-    "catalogue": ({"catalogue"}, DRAWING | COMPUTING),
+    "inference": ({"inference", "results"}, DRAWING | {"pandas", "sklearn"}),
+    "metrics": ({"metrics", "inference", "results"}, DRAWING | {"pandas", "sklearn"}),
     "results": ({"results"}, DRAWING | COMPUTING),
     "reading": ({"reading", "table", "results", "wording"}, DRAWING),
     "fitting": ({"fitting", "reading", "table", "results", "wording"}, DRAWING),
-    "analysis": ({"analysis", "stats", "table", "results", "catalogue"}, DRAWING | {"pandas", "sklearn"}),
-    "wording": ({"wording", "results", "catalogue"}, DRAWING | COMPUTING),
-    "plotting": ({"plotting", "wording", "results", "catalogue"}, COMPUTING | {"jinja2", "weasyprint"}),
-    "rendering": ({"rendering", "plotting", "wording", "results", "catalogue"}, COMPUTING),
+    "analysis": ({"analysis", "metrics", "inference", "tasks", "table", "results"}, DRAWING | {"pandas", "sklearn"}),
+    "wording": ({"wording", "results", "metrics", "inference", "tasks"}, DRAWING | COMPUTING),
+    "plotting": (
+        {"plotting", "wording", "results", "metrics", "inference", "tasks"},
+        COMPUTING | {"jinja2", "weasyprint"},
+    ),
+    "rendering": ({"rendering", "plotting", "wording", "results", "metrics", "inference", "tasks"}, COMPUTING),
 }
 
 

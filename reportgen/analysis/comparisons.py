@@ -5,19 +5,16 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.analysis.agenda import Agenda
-from reportgen.analysis.contrasts import Contrast
-from reportgen.analysis.doubts import FEWEST_OF_A_KIND
 from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.measure import Measurement, Slot
+from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.verdicts import growth_to_show, need
-from reportgen.catalogue import describe_metric
+from reportgen.inference.constants import FEWEST_OF_A_KIND, OVERWHELMING_P
+from reportgen.inference.contrasts import Contrast
+from reportgen.inference.intervals import z_value
+from reportgen.inference.paired import holm
 from reportgen.results import Baseline, Comparison, Ranking
-from reportgen.stats.intervals import z_value
-from reportgen.stats.paired import holm
 from reportgen.table import Table
-
-_OVERWHELMING = 0.001
 
 
 def baselines(measurement: Measurement, table: Table) -> list[Baseline]:
@@ -27,14 +24,14 @@ def baselines(measurement: Measurement, table: Table) -> list[Baseline]:
     ]
 
 
-def comparisons(measurement: Measurement, table: Table, agenda: Agenda) -> list[Comparison]:
-    confidence = agenda.options.confidence
+def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> list[Comparison]:
+    confidence = plan.options.confidence
     adjusted = _holm_within_metrics(measurement)
     family = Counter(key for key, _, _ in adjusted)
     found = []
     for (key, a, b), contrast in measurement.contrasts.items():
         p_adjusted = adjusted.get((key, a, b), contrast.p_value)
-        margin = agenda.margins.get(key)
+        margin = plan.margins.get(key)
         outcome: Literal["a", "b", "equivalent", "undecided"] = "undecided"
         needed = None
         if contrast.ends and contrast.difference is not None:
@@ -43,11 +40,11 @@ def comparisons(measurement: Measurement, table: Table, agenda: Agenda) -> list[
             is_shown = p_adjusted is not None and p_adjusted < 1 - confidence and not low <= 0 <= high
             if margin and -margin < low and high < margin and not any(side.doubts for side in sides):
                 outcome = "equivalent"
-            elif is_shown and _can_decide(sides, contrast, key):
-                outcome = _winner(measurement, key, a, b, contrast.difference, agenda)
-            if outcome == "undecided" and agenda.winning(key):
+            elif is_shown and _can_decide(sides, contrast, plan.definitions[key].must_exceed):
+                outcome = _winner(measurement, key, a, b, contrast.difference, plan)
+            if outcome == "undecided" and plan.winning(key):
                 growth = _growth_to_decide(contrast, margin, confidence, 1 if b is None else family[key])
-                needed = need(measurement.evidence[Slot(a, key)], growth, table)
+                needed = need(measurement.evidence[Slot(a, key)], growth)
         found.append(
             Comparison(
                 a=table.models[a].name,
@@ -69,13 +66,14 @@ def comparisons(measurement: Measurement, table: Table, agenda: Agenda) -> list[
     return found
 
 
-def _can_decide(sides: list[Evidence], contrast: Contrast, key: str) -> bool:
-    """On a handful, a test that is not exact must be overwhelming. And losing less than always acting is no win."""
+def _can_decide(sides: list[Evidence], contrast: Contrast, must_exceed: float | None) -> bool:
+    """On a handful, a test that is not exact must be overwhelming."""
     is_handful = min(side.count for side in sides) < FEWEST_OF_A_KIND
-    if is_handful and contrast.test != "mcnemar_exact" and (contrast.p_value or 0) > _OVERWHELMING:
+    if is_handful and contrast.test != "mcnemar_exact" and (contrast.p_value or 0) > OVERWHELMING_P:
         return False
-    beats_always_acting = key == "gain" and len(sides) == 1 and (contrast.difference or 0) > 0
-    return not beats_always_acting or (sides[0].ends is not None and sides[0].ends[0] > 0)
+    if must_exceed is None or len(sides) > 1 or (contrast.difference or 0) <= 0:
+        return True
+    return sides[0].ends is not None and sides[0].ends[0] > must_exceed
 
 
 def _holm_within_metrics(measurement: Measurement) -> dict[tuple[str, int, int | None], float]:
@@ -87,10 +85,10 @@ def _holm_within_metrics(measurement: Measurement) -> dict[tuple[str, int, int |
 
 
 def _winner(
-    measurement: Measurement, key: str, a: int, b: int | None, difference: float, agenda: Agenda
+    measurement: Measurement, key: str, a: int, b: int | None, difference: float, plan: AnalysisPlan
 ) -> Literal["a", "b", "undecided"]:
-    better = agenda.winning(key)
-    ideal = describe_metric(key).ideal
+    better = plan.winning(key)
+    ideal = plan.definitions[key].ideal
     if better is None and ideal is not None and b is not None:
         # The one nearer the ideal wins, which is known only when the two lie, on balance, on one side of it.
         first, second = (measurement.evidence[Slot(model, key)].ends for model in (a, b))
@@ -108,17 +106,21 @@ def _growth_to_decide(contrast: Contrast, margin: float | None, confidence: floa
     return min(to_differ, growth_to_show(margin - size, contrast.half_width, z)) if margin else to_differ
 
 
-def ranking(measurement: Measurement, compared: list[Comparison], table: Table, agenda: Agenda) -> Ranking | None:
-    key = agenda.primary
+def ranking(measurement: Measurement, compared: list[Comparison], table: Table, plan: AnalysisPlan) -> Ranking | None:
+    key = plan.primary
     if len(table.models) < 2:
         return None
+    if plan.winning(key) is None and plan.definitions[key].ideal is None:
+        # Nothing says which side is better, so the models keep their order and none is behind.
+        names = tuple(model.name for model in table.models)
+        return Ranking(key, names, names, None)
     evidence = [measurement.evidence[Slot(model, key)] for model in range(len(table.models))]
 
     def merit(values: np.typing.ArrayLike) -> np.typing.NDArray[np.float64]:
         values = np.asarray(values, dtype=np.float64)
-        if agenda.winning(key) is None:
-            return np.asarray(-np.abs(values - (describe_metric(key).ideal or 0)))
-        return values if agenda.winning(key) == "higher" else -values
+        if plan.winning(key) is None:
+            return np.asarray(-np.abs(values - (plan.definitions[key].ideal or 0)))
+        return values if plan.winning(key) == "higher" else -values
 
     merits = np.nan_to_num(merit([np.nan if e.value is None else e.value for e in evidence]), nan=-np.inf)
     order = [table.models[model].name for model in np.argsort(-merits, kind="stable")]

@@ -1,71 +1,16 @@
 """A binary model across cut-offs: its curves, its net benefit and its costs, each with a pointwise band."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from reportgen.analysis.sample import Sample
+from reportgen.inference.arrays import Flags, Floats
+from reportgen.inference.bands import Slices
 from reportgen.results import Band, CostChoice, Curves, NetBenefit
-from reportgen.stats import intervals
-from reportgen.stats.arrays import Flags, Floats, Integers
-from reportgen.stats.dependence import Units
 
 _POINTS = 60
 _THRESHOLDS = np.round(np.concatenate([np.arange(1, 10), np.arange(10, 96, 2.5)]) / 100, 3)
-
-
-class Slices:
-    """The positives and negatives in each slice of the rows, unit by unit where rows are not independent."""
-
-    def __init__(self, sample: Sample, codes: Integers, count: int, is_positive: Flags, *, cumulative: bool) -> None:
-        self._sample = sample
-        self._tables = [self._count(units, codes, count, is_positive, cumulative) for units in sample.designs]
-
-    def _count(self, units: Units | None, codes: Integers, count: int, is_positive: Flags, cumulative: bool) -> Floats:
-        """Shape (negatives or positives, slices, units). Cumulative slice j holds all from j up."""
-        plan = self._sample.plan(units) if units else None
-        size, unit = (plan.size, plan.codes) if plan and plan.codes is not None else (1, 0)
-        flat = (is_positive * count + codes) * size + unit
-        table = np.bincount(flat, minlength=2 * count * size).reshape(2, count, size).astype(np.float64)
-        return table[:, ::-1].cumsum(axis=1)[:, ::-1] if cumulative else table
-
-    def share(self, successes: Any, trials: Any) -> tuple[Floats, Floats, Floats]:
-        """Wilson's band for `successes(negatives, positives)` out of `trials(...)`, widened for dependence."""
-        confidence = self._sample.agenda.options.confidence
-        k, n = (part(*self._tables[0]).sum(axis=1) for part in (successes, trials))
-        with np.errstate(all="ignore"):
-            value, worth = k / n, np.ones(len(k))
-            for table in self._tables:
-                if (units := table.shape[2]) > 1:
-                    residuals = successes(*table) - value[:, None] * trials(*table)
-                    effect = (residuals**2).sum(axis=1) * units / (units - 1) / (n * value * (1 - value))
-                    effect = np.where(np.isfinite(effect), effect, (trials(*table) ** 2).sum(axis=1) / n)
-                    small = (intervals.z_value(confidence) / intervals.t_value(confidence, units - 1)) ** 2
-                    worth = np.minimum(worth, small / np.maximum(effect, 1))
-            worth = worth / self._sample.discount
-            low, high = intervals.wilson(k * worth, n * worth, confidence)
-        return value, np.where(n > 0, low, np.nan), np.where(n > 0, high, np.nan)
-
-    def mean(self, per_positive: Any, per_negative: Any, rest: Any = (0.0, 0.0)) -> tuple[Floats, Floats]:
-        """The mean of a per-row amount at each cut-off, and its half-width. `rest` is for those below the cut-off."""
-        confidence = self._sample.agenda.options.confidence
-        half = np.zeros(self._tables[0].shape[1])
-        amounts = np.array([amount + half for amount in (per_negative, per_positive, rest[1], rest[0])])[:, :, None]
-        for table in self._tables:
-            counts = np.concatenate([table, table[:, :1] - table])
-            rows = table[:, 0].sum()
-            value = (amounts * counts).sum(axis=(0, 2)) / rows
-            deviations = amounts - value[:, None]
-            squares = (deviations**2 * counts).sum(axis=(0, 2))
-            # One more case of the costliest kind keeps the band open where the sample has none.
-            squares += np.abs(deviations).max(axis=(0, 2)) ** 2
-            half = np.maximum(half, intervals.t_value(confidence, max(rows - 1, 1)) * np.sqrt(squares) / rows)
-            if (units := table.shape[2]) > 1:
-                squares = ((deviations * counts).sum(axis=0) ** 2).sum(axis=1)
-                error = np.sqrt(squares * units / (units - 1)) / rows
-                half = np.maximum(half, intervals.t_value(confidence, units - 1) * error)
-        return value, half * np.sqrt(self._sample.discount)
 
 
 def band(value: Floats, low: Floats, high: Floats) -> Band:
@@ -75,26 +20,38 @@ def band(value: Floats, low: Floats, high: Floats) -> Band:
     return Band(listed(value), listed(low), listed(high))
 
 
-def curves(sample: Sample, model: int) -> tuple[Curves, CostChoice | None] | None:
+def curves(sample: Sample, model: int) -> Curves | None:
+    if (found := _above_cutoffs(sample, model)) is None:
+        return None
+    cutoffs, above = found
+    return Curves(
+        sample.table.models[model].name,
+        tuple(cutoffs.tolist()),
+        recall=band(*above.share(lambda _, hits: hits, lambda _, hits: np.broadcast_to(hits[:1], hits.shape))),
+        false_positive_rate=band(
+            *above.share(lambda false, _: false, lambda false, _: np.broadcast_to(false[:1], false.shape))
+        ),
+        precision=band(*above.share(lambda _, hits: hits, lambda false, hits: false + hits)),
+    )
+
+
+def cost_choice(sample: Sample, model: int) -> CostChoice | None:
     rows, name = sample.scored[model], sample.table.models[model].name
+    if (found := _above_cutoffs(sample, model)) is None or rows.setting.costs is None:
+        return None
+    miss, false_alarm = rows.setting.costs
+    cost, half = found[1].mean(0.0, false_alarm, rest=(miss, 0.0))
+    implied = rows.setting.action_threshold if rows.are_probabilities else None
+    return CostChoice(name, band(cost, np.maximum(cost - half, 0), cost + half), int(cost.argmin()), implied)
+
+
+def _above_cutoffs(sample: Sample, model: int) -> tuple[Floats, Slices] | None:
+    rows = sample.scored[model]
     is_positive = rows.truth == 1
     if rows.scores is None or is_positive.all() or not is_positive.any():
         return None
     cutoffs = _cutoffs(rows.scores, is_positive, sample.table.models[model].threshold)
-    above = Slices(sample, np.searchsorted(cutoffs, rows.scores) - 1, len(cutoffs), is_positive, cumulative=True)
-    found = Curves(
-        name,
-        tuple(cutoffs.tolist()),
-        band(*above.share(lambda _, hits: hits, lambda _, hits: np.broadcast_to(hits[:1], hits.shape))),
-        band(*above.share(lambda false, _: false, lambda false, _: np.broadcast_to(false[:1], false.shape))),
-        band(*above.share(lambda _, hits: hits, lambda false, hits: false + hits)),
-    )
-    options = sample.agenda.options
-    if options.cost_miss is None or options.cost_false_alarm is None:
-        return found, None
-    cost, half = above.mean(0.0, options.cost_false_alarm, rest=(options.cost_miss, 0.0))
-    implied = rows.setting.action_threshold if rows.are_probabilities else None
-    return found, CostChoice(name, band(cost, np.maximum(cost - half, 0), cost + half), int(cost.argmin()), implied)
+    return cutoffs, sample.slices(np.searchsorted(cutoffs, rows.scores) - 1, len(cutoffs), is_positive, cumulative=True)
 
 
 def _cutoffs(scores: Floats, is_positive: Flags, used: float | None) -> Floats:
@@ -126,7 +83,7 @@ def net_benefit(sample: Sample, model: int) -> NetBenefit | None:
     if not rows.are_probabilities or is_positive.all() or not is_positive.any():
         return None
     codes = np.searchsorted(_THRESHOLDS, rows.probabilities, "right")
-    acts = Slices(sample, codes, len(_THRESHOLDS) + 1, is_positive, cumulative=True)
+    acts = sample.slices(codes, len(_THRESHOLDS) + 1, is_positive, cumulative=True)
     charges = np.concatenate([[0], _THRESHOLDS / (1 - _THRESHOLDS)])
     benefit, half = (part[1:] for part in acts.mean(1.0, -charges))
     over_all, over_all_half = (part[1:] for part in acts.mean(0.0, 0.0, rest=(-1.0, charges)))

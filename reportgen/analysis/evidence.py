@@ -1,24 +1,22 @@
 """What some rows say about one metric of one model, before any verdict."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import sqrt
 from statistics import fmean
 
 import numpy as np
+from scipy import special
 
-from reportgen.analysis import textbook
-from reportgen.analysis.doubts import doubts, scarcest
-from reportgen.analysis.recommend import Allowance, recommend
 from reportgen.analysis.sample import Sample
-from reportgen.catalogue import describe_metric
+from reportgen.inference import paired
+from reportgen.inference.arrays import Ends, Floats
+from reportgen.inference.contrasts import Contrast
+from reportgen.inference.design import Uncertainty
+from reportgen.inference.estimation import Estimation
+from reportgen.inference.families.statistic import Undefined
 from reportgen.results import Reason
 from reportgen.results.estimates import Counted
-from reportgen.stats import intervals
-from reportgen.stats.arrays import Ends, Floats
-from reportgen.stats.confusion import Proportion
-from reportgen.stats.dependence import Units, variation
-from reportgen.stats.statistic import Statistic, Term, Undefined
 
 _NOT_GIVEN = ("no_labels", "no_scores", "raw_scores", "no_previous", "no_gain")
 
@@ -36,10 +34,12 @@ class Evidence:
     #: The recommended interval at the stricter level that allows for many looks, when one was asked for.
     strict_ends: Ends | None = None
     others: dict[str, Ends] = field(default_factory=dict)
-    allowance: Allowance | None = None
+    uncertainty: Uncertainty | None = None
     #: What more of would narrow the interval, and how many there are.
     counted: Counted = "cases"
     count: int = 0
+    #: The user's clusters, when they are what the interval rests on.
+    clusters: int | None = None
     is_share: bool = False
     successes: int | None = None
     replicates: Floats | None = None
@@ -51,25 +51,15 @@ class Evidence:
     @property
     def planning_half_width(self) -> float:
         """What shrinks as 1/√n. Wilson's interval is slower at first, so a share is planned from its centre."""
-        if self.successes is None or self.ends is None or self.allowance is None:
+        if self.successes is None or self.ends is None or self.uncertainty is None:
             return self.half_width
-        centre = sum(self.ends) / 2
-        return max(self.half_width, self.allowance.z * sqrt(centre * (1 - centre) / (self.n * self.allowance.worth)))
+        centre, trials = sum(self.ends) / 2, self.n * self.uncertainty.effective_fraction
+        return max(self.half_width, self.uncertainty.z * sqrt(centre * (1 - centre) / trials))
 
     @property
     def row_spread(self) -> float:
         """The standard deviation of the rows, for a mean."""
-        return self.allowance.variation.naive_error * sqrt(self.n) if self.allowance else 0.0
-
-
-@dataclass(frozen=True)
-class Measured:
-    """A statistic with the per-row work behind its evidence, kept only while models are being compared."""
-
-    statistic: Statistic
-    influence: Floats
-    leverage: Floats | None
-    evidence: Evidence
+        return self.uncertainty.naive_se * sqrt(self.n / self.uncertainty.weighting_effect) if self.uncertainty else 0.0
 
 
 def absent(sample: Sample, undefined: Undefined) -> Evidence:
@@ -79,58 +69,29 @@ def absent(sample: Sample, undefined: Undefined) -> Evidence:
     return Evidence(sample.cases, 0 if is_empty else sample.cases, (Reason(code, count=undefined.count, cause=cause),))
 
 
-def weigh(
-    statistic: Statistic,
-    key: str,
-    sample: Sample,
-    units: Units | None,
-    drawn: Mapping[Term, Floats],
-    *,
-    strict: float | None = None,
-) -> Measured:
-    options, metric = sample.agenda.options, describe_metric(key)
-    influence, leverage = statistic.influence(), statistic.leverage() if units else None
-    spread = variation(influence, units, leverage)
-    allowance = Allowance(spread, units, sample.discount, options.confidence)
-
-    def recommended(confidence: float) -> tuple[str | None, Ends | None]:
-        found = recommend(statistic, replace(allowance, confidence=confidence), options.seed)
-        if found is None or (units and units.count < 2):
-            return None, None
-        low, high = intervals.clip(found[1], metric.low, metric.high)
-        return (found[0], (low, high)) if high > low and np.isfinite(high - low) else (None, None)
-
-    method, ends = recommended(options.confidence)
-    others = textbook.closed_forms(statistic, influence, spread, units, options.confidence)
-    replicates = textbook.replicates_of(statistic, drawn)
-    if replicates is not None:
-        others |= textbook.bootstraps(statistic, replicates, drawn, spread, units, options.confidence)
-    counted, count = scarcest(statistic)
-    reasons = doubts(statistic, allowance, counted, count, sample.agenda.setting.true_classes)
-    if ends is None and not reasons:
-        reasons = [Reason("no_variation")]
-    is_share = isinstance(statistic, Proportion) and statistic.is_plain
-    recurs = sample.cases < len(sample)
-    n = round(statistic.n * sample.cases / len(sample))
-    evidence = Evidence(
+def evidence_of(estimation: Estimation, sample: Sample, strict: float | None) -> Evidence:
+    statistic, units = estimation.statistic, estimation.design.units
+    method, ends = estimation.recommended
+    counted, count = statistic.scarcest()
+    # Cases that recur are counted once.
+    cases_per_row = sample.cases / len(sample)
+    return Evidence(
         cases=sample.cases,
-        n=n,
-        doubts=tuple(reasons),
+        n=round(statistic.n * cases_per_row),
+        doubts=estimation.doubts(),
         value=statistic.value,
         ends=ends,
         method=method,
-        strict_ends=recommended(strict)[1] if strict else None,
-        others=others,
-        allowance=allowance,
+        strict_ends=estimation.interval_at(strict)[1] if strict else None,
+        others=estimation.textbook_intervals(),
+        uncertainty=estimation.uncertainty,
         counted=counted,
-        count=round(count * sample.cases / len(sample)),
-        is_share=is_share,
-        successes=statistic.successes
-        if isinstance(statistic, Proportion) and statistic.is_plain and not recurs
-        else None,
-        replicates=replicates,
+        count=round(count * cases_per_row),
+        clusters=units.count if units and units.prefix == "cluster" and sample.table.cluster else None,
+        is_share=statistic.is_share,
+        successes=statistic.successes if cases_per_row == 1 else None,
+        replicates=estimation.uncertainty.replicates,
     )
-    return Measured(statistic, influence, leverage, evidence)
 
 
 def mean_ends(ends: Sequence[Ends | None]) -> Ends | None:
@@ -170,3 +131,20 @@ def wider(designs: Sequence[Evidence]) -> Evidence:
         doubts=tuple(dict.fromkeys(reason for evidence in designs for reason in evidence.doubts)),
         others={name: ends for evidence in designs for name, ends in evidence.others.items()},
     )
+
+
+def average_contrast(repeats: Sequence[Contrast]) -> Contrast:
+    """Repeats hold the same cases: their intervals, and their signed distances from zero, are averaged."""
+    if len(repeats) == 1:
+        return repeats[0]
+    if any(contrast.difference is None for contrast in repeats):
+        return Contrast()
+    difference = fmean(contrast.difference or 0 for contrast in repeats)
+    ends = mean_ends([contrast.ends for contrast in repeats])
+    if ends is None:
+        return Contrast(difference)
+    distances = [
+        -special.ndtri(max(1.0 if c.p_value is None else c.p_value, 1e-300) / 2) * np.sign(c.difference or 0)
+        for c in repeats
+    ]
+    return replace(repeats[0], difference=difference, ends=ends, p_value=paired.two_sided_p(fmean(distances)))

@@ -9,29 +9,25 @@ from typing import Literal
 import numpy as np
 from scipy import special
 
-from reportgen.analysis.agenda import Agenda
 from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.gaps import strict_level
-from reportgen.analysis.measure import Measurement, Request, Slot, measure
+from reportgen.analysis.measure import Measurement, Request, measure
+from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.sample import Sample, rows_by
 from reportgen.analysis.verdicts import estimates
-from reportgen.catalogue import describe_metric
+from reportgen.inference import intervals
+from reportgen.inference.arrays import Ends
+from reportgen.metrics import MetricDefinition
 from reportgen.progress import progress
 from reportgen.results import Estimate, FoldSummary, HoldoutCheck, Interval, Subset
-from reportgen.stats import intervals
-from reportgen.stats.arrays import Ends
 from reportgen.table import Table
 
-#: Pooled out-of-fold cases count as this many times fewer. No theory gives it: in benchmarks/cv_study.py an unstable
-#: learner's score varies up to about twice as much as that of independent rows, at 2 folds as at 10.
-DISCOUNT = 2.0
+
+def fold_metrics(plan: AnalysisPlan) -> list[str]:
+    return list(dict.fromkeys([*plan.of_topic("performance"), *plan.headline]))
 
 
-def fold_metrics(agenda: Agenda) -> list[str]:
-    return list(dict.fromkeys([*agenda.of_topic("performance"), *agenda.headline]))
-
-
-def per_fold(repeats: Sequence[Sample], agenda: Agenda) -> tuple[list[Estimate], list[FoldSummary]]:
+def per_fold(repeats: Sequence[Sample], plan: AnalysisPlan) -> tuple[list[Estimate], list[FoldSummary]]:
     found: list[Estimate] = []
     fold_cases = []
     for sample in repeats:
@@ -39,17 +35,17 @@ def per_fold(repeats: Sequence[Sample], agenda: Agenda) -> tuple[list[Estimate],
         assert table.fold
         rows_of = rows_by(table.fold.codes)
         for code, rows in progress("Folds", len(rows_of), rows_of.items()):
-            fold = replace(sample.where(rows), discount=1.0)
+            fold = replace(sample.where(rows), fold_inflation=1.0)
             subset: Subset = {"fold": table.fold.levels[code]}
             if table.repeat:
                 subset["repeat"] = table.repeat.levels[table.repeat.codes[0]]
-            found += estimates(measure([fold], Request(fold_metrics(agenda))), table, agenda, subset)
+            found += estimates(measure([fold], Request(fold_metrics(plan))), table, plan, subset)
             fold_cases.append(fold.cases / sample.cases)
     scores: dict[tuple[str, str], list[float | None]] = defaultdict(list)
     for estimate in found:
         scores[estimate.model, estimate.metric].append(estimate.value)
     tested = float(np.mean(fold_cases))
-    return found, [_summary(*key, values, tested, agenda.options.confidence) for key, values in scores.items()]
+    return found, [_summary(*key, values, tested, plan.options.confidence) for key, values in scores.items()]
 
 
 def _summary(model: str, key: str, scores: list[float | None], tested: float, confidence: float) -> FoldSummary:
@@ -68,20 +64,20 @@ def _summary(model: str, key: str, scores: list[float | None], tested: float, co
     return FoldSummary(model, key, len(scores), count, mean, sd, ends)
 
 
-def holdout_checks(main: Measurement, test: Measurement | None, table: Table, agenda: Agenda) -> list[HoldoutCheck]:
+def holdout_checks(main: Measurement, test: Measurement | None, table: Table, plan: AnalysisPlan) -> list[HoldoutCheck]:
     """With no test set, the checks say what to expect of one a quarter of the size."""
     checks = []
     for slot, evidence in main.evidence.items():
-        if slot.of_class is not None or slot.metric not in fold_metrics(agenda) or slot.metric == "log_likelihood":
+        if slot.of_class is not None or slot.metric not in fold_metrics(plan) or plan.definitions[slot.metric].per_case:
             continue
         tested = test.evidence[slot] if test else None
         cases = tested.cases if tested else _round_size(evidence.cases / 4)
-        ends = _predicted_range(evidence, tested, cases, slot)
+        ends = _predicted_range(evidence, tested, cases, plan.definitions[slot.metric])
         value = tested.value if tested else None
         outcome, decisive = None, False
         if tested and value is not None and ends and not any(doubt.code == "classes_absent" for doubt in tested.doubts):
-            outcome = _where(value, ends, agenda.better(slot.metric))
-            decisive = outcome != "inside" and _is_decisive(slot.metric, value, evidence.value or 0, ends, agenda)
+            outcome = _where(value, ends, plan.better(slot.metric))
+            decisive = outcome != "inside" and _is_decisive(slot.metric, value, evidence.value or 0, ends, plan)
         checks.append(
             HoldoutCheck(
                 table.models[slot.model].name,
@@ -97,38 +93,37 @@ def holdout_checks(main: Measurement, test: Measurement | None, table: Table, ag
     return checks
 
 
-def _is_decisive(key: str, value: float, expected: float, ends: Ends, agenda: Agenda) -> bool:
+def _is_decisive(key: str, value: float, expected: float, ends: Ends, plan: AnalysisPlan) -> bool:
     """Among many metrics one is bound to miss, so all but the primary must miss by more."""
-    if key == agenda.primary or (key, agenda.primary) == ("log_loss", "log_likelihood"):
+    if key == plan.per_case(plan.primary):
         return True
-    confidence = agenda.options.confidence
-    stretch = intervals.z_value(strict_level(confidence, 2 * len(agenda.headline))) / intervals.z_value(confidence)
-    return key in agenda.headline and abs(value - expected) > stretch * abs(ends[value > expected] - expected)
+    confidence = plan.options.confidence
+    stretch = intervals.z_value(strict_level(confidence, 2 * len(plan.headline))) / intervals.z_value(confidence)
+    return key in plan.headline and abs(value - expected) > stretch * abs(ends[value > expected] - expected)
 
 
 def _round_size(cases: float) -> int:
     return max(10, int(float(f"{cases:.1g}")))
 
 
-def _predicted_range(evidence: Evidence, tested: Evidence | None, cases: int, slot: Slot) -> Ends | None:
+def _predicted_range(evidence: Evidence, tested: Evidence | None, cases: int, metric: MetricDefinition) -> Ends | None:
     """Both the doubt about the long-run value and the luck of the test set's own draw."""
-    allowance = evidence.allowance
-    if evidence.value is None or evidence.ends is None or allowance is None:
+    uncertainty = evidence.uncertainty
+    if evidence.value is None or evidence.ends is None or uncertainty is None:
         return None
-    if evidence.successes is not None and allowance.units is None:
+    if evidence.successes is not None and not uncertainty.is_grouped:
         trials = tested.n if tested and tested.value is not None else max(1, round(evidence.n * cases / evidence.cases))
-        worth = evidence.n * allowance.worth
+        effective = evidence.n * uncertainty.effective_fraction
         return _beta_binomial(
-            evidence.value * worth + 0.5, (1 - evidence.value) * worth + 0.5, trials, allowance.confidence
+            evidence.value * effective + 0.5, (1 - evidence.value) * effective + 0.5, trials, uncertainty.confidence
         )
     # What is scarce in the test set decides its luck, when that is known.
     smaller = evidence.count / tested.count if tested and tested.count else evidence.cases / cases
-    if tested and tested.allowance and tested.allowance.units:
+    if tested and tested.uncertainty and tested.uncertainty.is_grouped:
         # A test set of a few large clusters is worth far fewer cases than it holds.
-        smaller *= allowance.worth * allowance.discount / tested.allowance.worth
-    stretch = sqrt(1 + smaller / allowance.discount)
+        smaller *= uncertainty.dependence_fraction * uncertainty.inflation / tested.uncertainty.dependence_fraction
+    stretch = sqrt(1 + smaller / uncertainty.inflation)
     low, high = (evidence.value + stretch * (end - evidence.value) for end in evidence.ends)
-    metric = describe_metric(slot.metric)
     return intervals.clip((low, high), metric.low, metric.high)
 
 

@@ -5,8 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.stats.arrays import Floats, Integers
+from reportgen.inference.arrays import Floats, Integers
 from reportgen.table import Table
+from reportgen.tasks import TASKS
 
 # A series that spends at least this share of its time on each side of zero is taken for changes or returns.
 _BOTH_SIGNS = 0.05
@@ -29,7 +30,7 @@ class Forecast:
 
 def forecast_for(table: Table) -> Forecast | None:
     """For returns, the naive forecast is the better of zero and the last value. For levels it is the last value."""
-    if table.task != "regression":
+    if TASKS[table.task].outcome != "numbers":
         return None
     previous = _previous(table)
     if min(np.mean(table.truth > 0), np.mean(table.truth < 0)) < _BOTH_SIGNS:

@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from math import exp, log
 
-from reportgen.analysis.agenda import Agenda
 from reportgen.analysis.evidence import Evidence
+from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.verdicts import usual_tolerance
-from reportgen.catalogue import describe_metric
+from reportgen.inference.arrays import Ends
+from reportgen.inference.constants import SMALL_GROUP
+from reportgen.inference.intervals import mover
+from reportgen.metrics import MetricDefinition
 from reportgen.results.estimates import GapOutcome, Verdict
-from reportgen.stats.arrays import Ends
-from reportgen.stats.intervals import mover
 
-#: A group of fewer cases than this cannot be called fine.
-SMALL_GROUP = 30
 # Doubts that come from long tails, not from a lack of rows: a gap beyond even the leaning intervals stands.
 _TAIL_DOUBTS = ("few_rows_decide", "unseen_tail")
 
@@ -32,16 +31,16 @@ def strict_level(confidence: float, looks: int) -> float:
     return 1 - (1 - confidence) / max(looks, 1)
 
 
-def difference(own: Evidence, other: Evidence, key: str, agenda: Agenda) -> Difference:
+def difference(own: Evidence, other: Evidence, key: str, plan: AnalysisPlan) -> Difference:
     """The two sides are taken as independent. Clusters that span both make the interval err on the wide side."""
     if own.value is None or other.value is None:
         return Difference(None, None, "too_few", "fragile", False, None)
-    gap, margin = own.value - other.value, _margin(other, key, agenda)
+    gap, margin = own.value - other.value, _margin(other, key, plan)
     if own.strict_ends is None or other.strict_ends is None:
         return Difference(gap, None, "too_few", "fragile", False, margin)
     low, high = mover(own.value, own.strict_ends, other.value, other.strict_ends)
     doubts = [reason.code for reason in own.doubts + other.doubts]
-    better = agenda.better(key)
+    better = plan.better(key)
     smaller, larger = sorted((own, other), key=lambda side: side.cases)
     # A small side that merely missed a long tail looks too good, so its doubt is waived only when it looks worse.
     looks_worse = better is not None and ((smaller.value or 0) > (larger.value or 0)) == (better == "lower")
@@ -62,11 +61,11 @@ def difference(own: Evidence, other: Evidence, key: str, agenda: Agenda) -> Diff
     return Difference(gap, (low, high), outcome, verdict, False, margin)
 
 
-def ratio(own: Evidence, other: Evidence, key: str) -> tuple[float | None, float | None, float | None]:
+def ratio(own: Evidence, other: Evidence, metric: MetricDefinition) -> tuple[float | None, float | None, float | None]:
     """The ratio and its ends, for a metric that has a true zero. An end that is unbounded is None."""
     if own.value is None or not other.value or min(own.value, other.value) < 0:
         return None, None, None
-    if describe_metric(key).low != 0 and key != "mean":
+    if metric.low != 0 and metric.tasks != ("mean",):
         return None, None, None
     if own.strict_ends is None or other.strict_ends is None or other.strict_ends[0] <= 0:
         return own.value / other.value, None, None
@@ -77,7 +76,7 @@ def ratio(own: Evidence, other: Evidence, key: str) -> tuple[float | None, float
     return own.value / other.value, exp(low) if own.strict_ends[0] > 0 else 0.0, exp(high)
 
 
-def _margin(other: Evidence, key: str, agenda: Agenda) -> float:
+def _margin(other: Evidence, key: str, plan: AnalysisPlan) -> float:
     """Unless `margin` says: 5 points or 0.05, a tenth of an error, or a fifth of the rows' standard deviation."""
-    is_in_spreads = describe_metric(key).within_of == "spread" and not other.is_share
-    return agenda.margins.get(key, usual_tolerance(other, key) * (2 if is_in_spreads else 1))
+    is_in_spreads = plan.definitions[key].within_of == "spread" and not other.is_share
+    return plan.margins.get(key, usual_tolerance(other, plan.definitions[key]) * (2 if is_in_spreads else 1))

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from reportgen.analysis import gaps
-from reportgen.analysis.agenda import Agenda
 from reportgen.analysis.measure import Measurement, Request, Slot, measure
 from reportgen.analysis.options import AnalysisOptions
+from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.sample import Sample, rows_by
 from reportgen.analysis.verdicts import estimates
 from reportgen.arguments import pairs
@@ -54,22 +54,22 @@ def _cases_in(factor: Factor, table: Table, repeats: int) -> np.typing.NDArray[n
     return np.bincount(factor.codes[np.unique(table.case, return_index=True)[1]], minlength=len(factor.levels))
 
 
-def subgroups(repeats: Sequence[Sample], agenda: Agenda, pooled: dict[str, int]) -> Subgroups:
+def subgroups(repeats: Sequence[Sample], plan: AnalysisPlan, pooled: dict[str, int]) -> Subgroups:
     table, found = repeats[0].table, Subgroups()
-    references = _references(table, agenda.options)
+    references = _references(table, plan.options)
     present = [np.flatnonzero(np.bincount(factor.codes)) for factor in table.groups]
     # Two groups give one gap, seen from either side.
-    looks = len(agenda.gap_metrics) * sum(
+    looks = len(plan.gap_metrics) * sum(
         len(levels) - (len(levels) <= 2 or factor.name in references)
         for factor, levels in zip(table.groups, present, strict=True)
     )
-    strict = gaps.strict_level(agenda.options.confidence, looks)
+    strict = gaps.strict_level(plan.options.confidence, looks)
     keys = [
-        *agenda.of_topic("performance", "groups"),
-        *agenda.headline,
-        *(r.metric for r in agenda.rules if not r.label),
+        *plan.of_topic("performance", "groups"),
+        *plan.headline,
+        *(r.metric for r in plan.rules if not r.label),
     ]
-    by_class = [rule.metric for rule in agenda.rules if rule.label and agenda.options.require_each]
+    by_class = [rule.metric for rule in plan.rules if rule.label and plan.options.require_each]
     request = Request(list(dict.fromkeys(keys)), list(dict.fromkeys(by_class)), strict=strict)
     with progress("Subgroups", 2 * sum(map(len, present))) as bar:
         for column, factor in enumerate(table.groups):
@@ -80,7 +80,7 @@ def subgroups(repeats: Sequence[Sample], agenda: Agenda, pooled: dict[str, int])
                 measured[level] = measure(members, request)
                 sizes.append(GroupSize(factor.levels[level], members[0].cases))
                 subset = {"group": {factor.name: factor.levels[level]}}
-                found.estimates += estimates(measured[level], table, agenda, subset)
+                found.estimates += estimates(measured[level], table, plan, subset)
                 found.measurements.append((subset, measured[level]))
                 bar.update()
             reference = references.get(factor.name)
@@ -92,8 +92,8 @@ def subgroups(repeats: Sequence[Sample], agenda: Agenda, pooled: dict[str, int])
                     other = measured[reference if reference is not None else sum(measured) - level]
                 else:
                     rest = [s.where(np.flatnonzero(s.table.groups[column].codes != level)) for s in repeats]
-                    other = measure(rest, Request(agenda.gap_metrics, strict=strict))
-                found.gaps += _gaps(own, other, factor, level, table, agenda, looks)
+                    other = measure(rest, Request(plan.gap_metrics, strict=strict))
+                found.gaps += _gaps(own, other, factor, level, table, plan, looks)
             found.groupings.append(
                 Grouping(
                     factor.name,
@@ -107,13 +107,13 @@ def subgroups(repeats: Sequence[Sample], agenda: Agenda, pooled: dict[str, int])
 
 
 def _gaps(
-    own: Measurement, other: Measurement, factor: Factor, level: int, table: Table, agenda: Agenda, looks: int
+    own: Measurement, other: Measurement, factor: Factor, level: int, table: Table, plan: AnalysisPlan, looks: int
 ) -> list[Gap]:
     found = []
     for index, model in enumerate(table.models):
-        for key in agenda.gap_metrics:
+        for key in plan.gap_metrics:
             mine, theirs = own.evidence[Slot(index, key)], other.evidence[Slot(index, key)]
-            gap = gaps.difference(mine, theirs, key, agenda)
+            gap = gaps.difference(mine, theirs, key, plan)
             low, high = gap.ends or (None, None)
             found.append(
                 Gap(
@@ -125,7 +125,7 @@ def _gaps(
                     gap.value,
                     low,
                     high,
-                    *gaps.ratio(mine, theirs, key),
+                    *gaps.ratio(mine, theirs, plan.definitions[key]),
                     gap.outcome,
                     gap.verdict,
                     gap.matters,

@@ -1,23 +1,26 @@
 """Measures every model on some rows: one bootstrap for all metrics, then the evidence and the differences."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cache, partial
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from reportgen.analysis import contrasts, evidence
-from reportgen.analysis.contrasts import Contrast
-from reportgen.analysis.evidence import Evidence, Measured
+from reportgen.analysis import evidence
+from reportgen.analysis.evidence import Evidence
+from reportgen.analysis.prevalence import is_judged_at_prevalence
 from reportgen.analysis.sample import Sample
-from reportgen.catalogue import describe_metric
-from reportgen.stats.baselines import Baselines, NoSkill, chance_direction
-from reportgen.stats.dependence import Units
-from reportgen.stats.resampling import resample
-from reportgen.stats.statistic import Statistic, Undefined
+from reportgen.inference import constants
+from reportgen.inference.arrays import Floats
+from reportgen.inference.contrasts import Contrast
+from reportgen.inference.design import SamplingDesign
+from reportgen.inference.estimation import Estimation
+from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.inference.resampling import resample
+from reportgen.inference.tallies import Term
+from reportgen.metrics.definition import NoSkill
 
 
 class Slot(NamedTuple):
@@ -32,10 +35,12 @@ class Slot(NamedTuple):
 class Request:
     metrics: Sequence[str]
     class_metrics: Sequence[str] = ()
-    #: The recommended intervals need no resampling, so folds and groups go without.
+    #: Most recommended intervals need no resampling, so folds and groups resample only the statistics that do.
     bootstrap: bool = False
     compare: bool = False
+    #: A second confidence level, which allows for many looks.
     strict: float | None = None
+    #: Told each further share of the work that is done.
     advance: Callable[[float], Any] | None = None
 
 
@@ -51,8 +56,21 @@ class Measurement:
 
 def measure(repeats: Sequence[Sample], request: Request) -> Measurement:
     """Pooled within each repeat, and then averaged."""
+    plan = repeats[0].plan
+    found = _over_repeats(repeats, request)
+    reweighted = [key for key in request.metrics if is_judged_at_prevalence(plan.definitions[key])]
+    if plan.class_weights is not None and reweighted:
+        again = replace(request, metrics=reweighted, class_metrics=(), advance=None)
+        at_prevalence = _over_repeats([sample.at_prevalence for sample in repeats], again)
+        found.evidence |= at_prevalence.evidence
+        found.contrasts |= at_prevalence.contrasts
+        found.baselines |= at_prevalence.baselines
+    return found
+
+
+def _over_repeats(repeats: Sequence[Sample], request: Request) -> Measurement:
     share = 1 / sum(len(sample.designs) for sample in repeats)
-    parts = [[_measure(sample, units, request, share) for units in sample.designs] for sample in repeats]
+    parts = [[_measure(sample, design, request, share) for design in sample.designs] for sample in repeats]
     first = parts[0][0]
     if share == 1:
         return first
@@ -62,7 +80,7 @@ def measure(repeats: Sequence[Sample], request: Request) -> Measurement:
             for slot in first.evidence
         },
         {
-            pair: contrasts.average(
+            pair: evidence.average_contrast(
                 [max((m.contrasts.get(pair, Contrast()) for m in ds), key=lambda c: c.half_width) for ds in parts]
             )
             for pair in first.contrasts
@@ -75,18 +93,13 @@ def measure(repeats: Sequence[Sample], request: Request) -> Measurement:
     )
 
 
-def _measure(sample: Sample, units: Units | None, request: Request, share: float) -> Measurement:
-    models = range(len(sample.table.models))
+def _measure(sample: Sample, design: SamplingDesign, request: Request, share: float) -> Measurement:
+    plan, models, classes = sample.plan, range(len(sample.table.models)), range(len(sample.table.classes))
     slots = [Slot(model, key) for key in request.metrics for model in models]
-    slots += [
-        Slot(model, key, k)
-        for model in models
-        for k in range(len(sample.table.classes))
-        for key in request.class_metrics
-    ]
+    slots += [Slot(model, key, k) for model in models for k in classes for key in request.class_metrics]
 
     def advance(done: float) -> None:
-        """Building the statistics, resampling them and weighing them each count as a third of the work."""
+        """Building the statistics, resampling them and estimating them each count as a third of the work."""
         if request.advance:
             request.advance(done * share / 3)
 
@@ -98,75 +111,76 @@ def _measure(sample: Sample, units: Units | None, request: Request, share: float
     compared = [
         key
         for key in request.metrics
-        if request.compare and (describe_metric(key).topic != "calibration" or key in sample.agenda.headline)
+        if request.compare and (plan.definitions[key].topic != "calibration" or key in plan.headline)
     ]
     no_skill = _no_skill(sample, compared)
-    result = Measurement()
-    drawn = {}
-    if request.bootstrap:
-        defined = [statistic for statistic in statistics.values() if isinstance(statistic, Statistic)]
-        terms = [term for statistic in defined for term in (*statistic.terms, *statistic.helpers)]
-        for baseline in no_skill.values():
-            if isinstance(baseline.score, Statistic):
-                terms += [*baseline.score.terms, *baseline.score.helpers]
-        plan, options = sample.plan(units), sample.agenda.options
-        rng = np.random.default_rng(options.seed)
-        drawn = resample(terms, plan, options.resamples, rng, advance=advance)
-        result.resampled_groups = plan.size if plan.is_shortcut else None
+    scores = [*statistics.values(), *(baseline.score for baseline in no_skill.values())]
+    drawn = _resample([score for score in scores if isinstance(score, Statistic)], sample, design, request, advance)
+    del scores
+    result = Measurement(resampled_groups=design.scheme.size if drawn and design.scheme.is_shortcut else None)
 
-    weigh = partial(evidence.weigh, sample=sample, units=units, drawn=drawn, strict=request.strict)
+    def estimate(statistic: Statistic, key: str) -> Estimation:
+        metric = plan.definitions[key]
+        return Estimation(statistic, design, plan.options.confidence, (metric.low, metric.high), drawn)
 
-    def record(slot: Slot) -> Measured | None:
+    def record(slot: Slot) -> Estimation | None:
         statistic = statistics.pop(slot)
         advance(1 / len(slots))
         if isinstance(statistic, Undefined):
             result.evidence[slot] = evidence.absent(sample, statistic)
             return None
-        measured = weigh(statistic, slot.metric)
-        result.evidence[slot] = measured.evidence
-        return measured
+        estimation = estimate(statistic, slot.metric)
+        result.evidence[slot] = evidence.evidence_of(estimation, sample, request.strict)
+        return estimation
 
     # One metric at a time, since each holds a value for every row of every model.
     for key in request.metrics:
         sides = [record(Slot(model, key)) for model in models]
+        if baseline := no_skill.get(key):
+            rival = estimate(baseline.score, key) if isinstance(baseline.score, Statistic) else baseline.score
+            value = rival.value if isinstance(rival, Estimation) else rival
+            result.baselines[key] = baseline.strategy, baseline.answer, value
+            result.contrasts |= {(key, model, None): _against(side, rival) for model, side in enumerate(sides)}
         if key in compared:
-            _compare(key, sides, [no_skill.get((key, model)) for model in models], partial(weigh, key=key), result)
+            for (a, first), (b, second) in combinations(enumerate(sides), 2):
+                result.contrasts[key, a, b] = first.statistic.compare(first, second) if first and second else Contrast()
     for slot in list(statistics):
         record(slot)
     return result
 
 
-def _compare(
-    key: str,
-    sides: list[Measured | None],
-    baselines: list[NoSkill | None],
-    weigh: Callable[[Statistic], Measured],
-    result: Measurement,
-) -> None:
-    weigh_once = cache(weigh)
-    for model, (side, baseline) in enumerate(zip(sides, baselines, strict=True)):
-        if baseline is None:
-            continue
-        rival = weigh_once(baseline.score) if isinstance(baseline.score, Statistic) else baseline.score
-        value = rival.statistic.value if isinstance(rival, Measured) else rival
-        result.baselines.setdefault(key, (baseline.strategy, baseline.answer, value))
-        result.contrasts[key, model, None] = contrasts.against_baseline(side, rival, key) if side else Contrast()
-    for (a, first), (b, second) in combinations(enumerate(sides), 2):
-        result.contrasts[key, a, b] = contrasts.between_models(first, second) if first and second else Contrast()
-
-
-def _no_skill(sample: Sample, keys: Sequence[str]) -> dict[tuple[str, int], NoSkill]:
-    """Each model's baseline for each metric that has one. Only the direction's differs between models."""
-    if not keys or (sample.agenda.setting.classes and not sample.table.classes):
+def _resample(
+    statistics: list[Statistic],
+    sample: Sample,
+    design: SamplingDesign,
+    request: Request,
+    advance: Callable[[float], None],
+) -> dict[Term, Floats]:
+    options = sample.plan.options
+    resampled = [statistic for statistic in statistics if request.bootstrap or statistic.needs_resamples]
+    if not (terms := [term for statistic in resampled for term in (*statistic.terms, *statistic.helpers)]):
         return {}
-    baselines = Baselines(sample.scored[0])
+    resamples = options.resamples if request.bootstrap else min(options.resamples, constants.RESAMPLES_FOR_PARTS)
+    return resample(terms, design.scheme, resamples, np.random.default_rng(options.seed), advance=advance)
+
+
+def _against(side: Estimation | None, baseline: Estimation | float) -> Contrast:
+    if side is None:
+        return Contrast()
+    if isinstance(baseline, Estimation):
+        return side.statistic.compare_with_baseline(side, baseline)
+    return side.statistic.compare_with_constant(side, baseline)
+
+
+def _no_skill(sample: Sample, keys: Sequence[str]) -> dict[str, NoSkill]:
+    """The baseline of each metric that has one. They depend on the truth alone, so all models share them."""
+    if sample.plan.task.outcome == "classes" and not sample.table.classes:
+        return {}
     found = {}
     for key in keys:
         try:
-            shared = baselines.of(key)
-            for model, rows in enumerate(sample.scored):
-                if baseline := chance_direction(rows) if key == "direction_accuracy" else shared:
-                    found[key, model] = baseline
+            if baseline := sample.plan.definitions[key].baseline:
+                found[key] = baseline(sample.scored[0])
         except Undefined:
             continue  # The metric is undefined too, and says why.
     return found

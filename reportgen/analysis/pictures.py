@@ -7,8 +7,8 @@ from scipy import special
 
 from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.sample import Sample
+from reportgen.inference.arrays import Floats, Integers, whole_counts
 from reportgen.results import Confusion, Histogram, Likelihood, Outlook, Residuals, Spread
-from reportgen.stats.arrays import Floats
 
 _BINS = 30
 _GROWTHS = (0.25, 0.5, 1, 2, 4, 8, 16)
@@ -16,31 +16,36 @@ _GROWTHS = (0.25, 0.5, 1, 2, 4, 8, 16)
 
 def confusion(sample: Sample, model: int) -> Confusion:
     cells = sample.scored[model].confusion
-    counts = zip(cells.true.tolist(), cells.predicted.tolist(), map(round, cells.counts.tolist()), strict=True)
+    counts = zip(
+        cells.true.tolist(),
+        cells.predicted.tolist(),
+        _counts(cells.codes, cells.size, sample.weights).tolist(),
+        strict=True,
+    )
     return Confusion(sample.table.models[model].name, tuple(counts))
 
 
 def residuals(sample: Sample, model: int) -> Residuals:
     rows, name = sample.scored[model], sample.table.models[model].name
-    histogram = _histogram(rows.errors, _round_edges(rows.errors.min(), rows.errors.max()))
-    if sample.table.task == "mean":
+    histogram = _histogram(rows.errors, _round_edges(rows.errors.min(), rows.errors.max()), rows.weights)
+    if sample.plan.task.outcome == "none":
         return Residuals(name, histogram)
     edges = _round_edges(min(rows.truth.min(), rows.numbers.min()), max(rows.truth.max(), rows.numbers.max()))
     size = len(edges) - 1
-    grid = np.bincount(_bin(rows.numbers, edges) * size + _bin(rows.truth, edges), minlength=size * size)
+    grid = _counts(_bin(rows.numbers, edges) * size + _bin(rows.truth, edges), size * size, rows.weights)
     return Residuals(name, histogram, tuple(edges.tolist()), tuple(map(tuple, grid.reshape(size, size).tolist())))
 
 
 def spread(model: str, key: str, evidence: Evidence) -> Spread | None:
-    if evidence.replicates is None or evidence.value is None or evidence.allowance is None:
+    if evidence.replicates is None or evidence.value is None or evidence.uncertainty is None:
         return None
-    values, error = evidence.replicates[np.isfinite(evidence.replicates)], evidence.allowance.variation.naive_error
+    values, error = evidence.replicates[np.isfinite(evidence.replicates)], evidence.uncertainty.naive_se
     if not error or len(values) < 2 or not np.ptp(values):
         return None
     low, high = np.quantile(values, [0.001, 0.999])
     low, high = min(low, evidence.value - 3 * error), max(high, evidence.value + 3 * error)
     edges = np.linspace(low, high, _BINS + 1)
-    if evidence.successes is not None and evidence.n == evidence.cases and evidence.allowance.units is None:
+    if evidence.successes is not None and evidence.n == evidence.cases and not evidence.uncertainty.is_grouped:
         # A share moves in steps of 1/n, and bins out of step with them would show a comb that is not there.
         step = np.ceil((high - low) / _BINS * evidence.n) / evidence.n
         edges = np.arange((floor(low * evidence.n) - 0.5) / evidence.n, high + step, step)
@@ -50,7 +55,7 @@ def spread(model: str, key: str, evidence: Evidence) -> Spread | None:
 
 
 def outlook(model: str, key: str, evidence: Evidence) -> Outlook | None:
-    if evidence.ends is None or key == "log_likelihood":
+    if evidence.ends is None:
         return None
     sizes = sorted({max(1, round(evidence.cases * growth)) for growth in _GROWTHS})
     now, planned = evidence.half_width, evidence.planning_half_width
@@ -67,6 +72,7 @@ def likelihood(model: str, log_loss: Evidence, baseline: float) -> Likelihood | 
 
 def _round_edges(low: float, high: float) -> Floats:
     rough = max(high - low, 1e-9 * max(abs(low), abs(high))) / _BINS if high > low else abs(low) / 10 or 0.1
+    rough = max(rough, 1e-300)
     power = 10.0 ** floor(log10(rough))
     step = next(power * multiple for multiple in (1, 2, 2.5, 5, 10) if power * multiple >= rough * 0.7)
     return np.array([float(f"{step * k:.14g}") for k in range(floor(low / step), floor(high / step) + 2)])
@@ -76,5 +82,10 @@ def _bin(values: Floats, edges: Floats) -> np.typing.NDArray[np.intp]:
     return np.clip(np.searchsorted(edges, values, "right") - 1, 0, len(edges) - 2)
 
 
-def _histogram(values: Floats, edges: Floats) -> Histogram:
-    return Histogram(tuple(edges.tolist()), tuple(np.bincount(_bin(values, edges), minlength=len(edges) - 1).tolist()))
+def _histogram(values: Floats, edges: Floats, weights: Floats | None = None) -> Histogram:
+    return Histogram(tuple(edges.tolist()), tuple(_counts(_bin(values, edges), len(edges) - 1, weights).tolist()))
+
+
+def _counts(codes: Integers, size: int, weights: Floats | None) -> Integers:
+    """Weighted counts are those of as many cases from the population, rounded so that they still add up."""
+    return whole_counts(np.bincount(codes, weights, size))

@@ -4,40 +4,37 @@ from math import sqrt
 
 import numpy as np
 
-from reportgen.analysis.cutoffs import Slices
 from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.measure import Measurement, Slot
 from reportgen.analysis.sample import Sample
+from reportgen.inference import bootstrap, constants
+from reportgen.inference.families.calibration import BINS, BinnedError
+from reportgen.inference.paired import two_sided_p
 from reportgen.results import Calibration, CalibrationBin
-from reportgen.stats import bootstrap
-from reportgen.stats.calibration import BINS, BinnedError
-from reportgen.stats.paired import two_sided_p
 
-# What is large enough to matter: 3 points of error beyond the noise, or a slope or ratio a quarter from 1.
-_ERROR_THAT_MATTERS = 0.03
-_FACTOR_THAT_MATTERS = 1.25
 _CHECKS = 3
 
 
 def calibration(sample: Sample, model: int, measurement: Measurement) -> Calibration | None:
-    rows, options = sample.scored[model], sample.agenda.options
+    rows, options = sample.scored[model], sample.plan.options
     error = measurement.evidence[Slot(model, "ece")]
-    if not rows.are_probabilities or error.allowance is None:
+    if not rows.are_probabilities or error.uncertainty is None:
         return None
     events, given = rows.forecasts
-    binned = BinnedError(events, given)
+    binned = BinnedError(events, given, rows.weights)
     alpha = (1 - options.confidence) / _CHECKS
     noise = np.sort(binned.noise(binned.given_rates, max(2000, round(20 / alpha)), np.random.default_rng(options.seed)))
-    floor = float(noise.mean()) * sqrt(error.allowance.design_effect)
-    noise /= sqrt(error.allowance.worth)
+    floor = float(noise.mean()) * sqrt(error.uncertainty.design_effect)
+    noise /= sqrt(error.uncertainty.dependence_fraction)
     p_value = (1 + int(np.count_nonzero(noise >= binned.value - 1e-12))) / (len(noise) + 1)
 
-    observed, lows, highs = Slices(sample, binned.bin, BINS, events, cumulative=False).share(
+    observed, lows, highs = sample.slices(binned.bin, BINS, events, cumulative=False).share(
         lambda _, happened: happened, lambda others, happened: others + happened
     )
-    occupied, rates = np.flatnonzero(binned.sizes), binned.given_rates
+    cases, rates = np.bincount(binned.bin), binned.given_rates
     bins = [
-        CalibrationBin(int(binned.sizes[b]), *(float(x[b]) for x in (rates, observed, lows, highs))) for b in occupied
+        CalibrationBin(int(cases[b]), *(float(x[b]) for x in (rates, observed, lows, highs)))
+        for b in np.flatnonzero(cases)
     ]
 
     slope, ratio = (measurement.evidence[Slot(model, key)] for key in ("calibration_slope", "oe_ratio"))
@@ -45,10 +42,12 @@ def calibration(sample: Sample, model: int, measurement: Measurement) -> Calibra
         (_is_off(slope, alpha), _is_far(slope.value), "too_extreme" if (slope.value or 0) < 1 else "too_timid"),
         (_is_off(ratio, alpha), _is_far(ratio.value), "too_high" if (ratio.value or 0) < 1 else "too_low"),
     ]
-    is_large = sqrt(max(binned.value**2 - floor**2, 0)) >= _ERROR_THAT_MATTERS
+    is_large = sqrt(max(binned.value**2 - floor**2, 0)) >= constants.CALIBRATION_ERROR_THAT_MATTERS
     # Name a fault that matters before one that is merely beyond chance.
     signs.sort(key=lambda sign: not (sign[0] and sign[1]))
-    is_tight = error.ends is not None and error.ends[1] <= 2 * _ERROR_THAT_MATTERS and not error.doubts
+    is_tight = (
+        error.ends is not None and error.ends[1] <= 2 * constants.CALIBRATION_ERROR_THAT_MATTERS and not error.doubts
+    )
     # The slope leaves out probabilities of 0 and 1, so one that was wrong must be seen here.
     signs.append((is_tight and bool((given == ~events).any()), False, "too_extreme"))
     signs.append((p_value < alpha, False, "uneven"))
@@ -60,7 +59,7 @@ def calibration(sample: Sample, model: int, measurement: Measurement) -> Calibra
     return Calibration(
         model=sample.table.models[model].name,
         bins=tuple(bins),
-        telling_bin=max(range(len(bins)), key=lambda index: _how_telling(bins[index], pattern, float(events.mean()))),
+        telling_bin=max(range(len(bins)), key=lambda index: _how_telling(bins[index], pattern, rows.average(events))),
         noise_floor=floor,
         noise_high=bootstrap.quantile(noise, options.confidence),
         p_value=p_value,
@@ -82,11 +81,14 @@ def _how_telling(shown: CalibrationBin, pattern: str | None, rate: float) -> tup
 
 def _is_off(evidence: Evidence, alpha: float) -> bool:
     """Whether a value whose ideal is 1 differs from it beyond chance."""
-    if evidence.value is None or evidence.ends is None or evidence.allowance is None or evidence.doubts:
+    if evidence.value is None or evidence.ends is None or evidence.uncertainty is None or evidence.doubts:
         return False
     side = abs(evidence.ends[evidence.value < 1] - evidence.value)
-    return bool(side) and two_sided_p(evidence.allowance.z * (evidence.value - 1) / side) < alpha
+    return bool(side) and two_sided_p(evidence.uncertainty.z * (evidence.value - 1) / side) < alpha
 
 
 def _is_far(value: float | None) -> bool:
-    return value is not None and not 1 / _FACTOR_THAT_MATTERS <= value <= _FACTOR_THAT_MATTERS
+    return (
+        value is not None
+        and not 1 / constants.CALIBRATION_FACTOR_THAT_MATTERS <= value <= constants.CALIBRATION_FACTOR_THAT_MATTERS
+    )

@@ -4,29 +4,29 @@ import operator
 from collections.abc import Sequence
 from typing import Literal
 
-from reportgen.analysis.agenda import Agenda
 from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.measure import Measurement, Slot
+from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.rules import Rule
 from reportgen.analysis.verdicts import growth_to_show, need
+from reportgen.inference.intervals import z_value
 from reportgen.results import Need, Requirement, Subset
-from reportgen.stats.intervals import z_value
 from reportgen.table import Table
 
 _HOLDS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 
 
 def judge_requirements(
-    measured: Sequence[tuple[Subset, Measurement]], table: Table, agenda: Agenda
+    measured: Sequence[tuple[Subset, Measurement]], table: Table, plan: AnalysisPlan
 ) -> list[Requirement]:
     found = []
-    for rule in agenda.rules:
+    for rule in plan.rules:
         of_class = None if rule.label is None else table.classes.index(rule.label)
         for index, model in enumerate(table.models):
             for subset, measurement in measured:
                 evidence = measurement.evidence[Slot(index, rule.metric, of_class)]
                 status = _status(evidence, rule)
-                needed = _needed(evidence, rule, table, agenda) if status == "not_shown" else None
+                needed = _needed(evidence, rule, plan) if status == "not_shown" else None
                 rows = subset if rule.label is None else subset | {"class": rule.label}
                 found.append(Requirement(model.name, rule.metric, rows, rule.operator, rule.bound, status, needed))
     return found
@@ -39,12 +39,12 @@ def _status(evidence: Evidence, rule: Rule) -> Literal["met", "not_met", "not_sh
     return "met" if ends_that_pass == 2 else "not_shown" if ends_that_pass else "not_met"
 
 
-def _needed(evidence: Evidence, rule: Rule, table: Table, agenda: Agenda) -> Need | None:
+def _needed(evidence: Evidence, rule: Rule, plan: AnalysisPlan) -> Need | None:
     """The sample that would settle it, one way or the other, if the value is the true one."""
     if evidence.value is None or evidence.ends is None:
         return None
     facing = evidence.ends[0 if rule.bound < evidence.value else 1]
-    z = z_value(agenda.options.confidence)
+    z = z_value(plan.options.confidence)
     growth = growth_to_show(abs(evidence.value - rule.bound), abs(evidence.value - facing), z)
     # When only fragility stands in the way, there is a figure only if it is known what would lift it.
-    return need(evidence, growth, table) if growth > 1 or all(doubt.enough for doubt in evidence.doubts) else None
+    return need(evidence, growth) if growth > 1 or all(doubt.enough for doubt in evidence.doubts) else None

@@ -1,16 +1,15 @@
 """A requirement as users write it: "recall>=0.8"."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, cast
 
+from reportgen.analysis.choices import Choices
 from reportgen.arguments import number
-from reportgen.catalogue import describe_metric
 from reportgen.errors import InputError, did_you_mean
 from reportgen.table import Table
 
-_REQUIREMENT = re.compile(r"\s*([\w -]+?)\s*(?:\[(.+)\])?\s*(>=|<=|>|<|≥|≤)\s*(\S+)\s*")
+_REQUIREMENT = re.compile(r"\s*([\w @.%-]+?)\s*(?:\[(.+)\])?\s*(>=|<=|>|<|≥|≤)\s*(\S+)\s*")
 
 
 @dataclass(frozen=True)
@@ -21,12 +20,12 @@ class Rule:
     bound: float
 
 
-def parse_rule(text: Any, table: Table, known: Callable[[Any, str], str], by_class: list[str]) -> Rule:
+def parse_rule(text: Any, table: Table, choices: Choices) -> Rule:
     if not (match := _REQUIREMENT.fullmatch(str(text))):
         raise InputError(f'--require is "{text}". Write it as in --require "recall>=0.8", with the quotes.')
     name, label, sign, bound = match.groups()
-    key = known(name, "--require")
-    if (key in by_class) != (label is not None):
+    key = choices.key(name, "--require")
+    if (key in choices.by_class) != (label is not None):
         remedy = (
             f'Name a class, as in "{key}[{table.classes[0]}]{sign}{bound}", or use macro_{key}.'
             if not label
@@ -35,7 +34,7 @@ def parse_rule(text: Any, table: Table, known: Callable[[Any, str], str], by_cla
         raise InputError(f'--require is "{text}". {remedy}')
     if label is not None and label not in table.classes:
         raise InputError(f'--require names "{label}", which is not a class.{did_you_mean(label, table.classes)}')
-    value, metric = number(bound, "--require"), describe_metric(key)
+    value, metric = number(bound, "--require"), (choices.offered | choices.by_class)[key]
     if not metric.low <= value <= metric.high:
         raise InputError(f'--require is "{text}", but {key} runs from {metric.low:g} to {metric.high:g}: 80% is 0.8.')
     return Rule(key, label, cast(Any, {"≥": ">=", "≤": "<="}.get(sign, sign)), value)

@@ -1,31 +1,33 @@
-"""Some rows of the table, ready for the statistics: no case twice over through repeats, and their units known."""
+"""Some rows of the table, ready for the statistics: no case twice over through repeats, and their design known."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from reportgen.analysis.agenda import Agenda
 from reportgen.analysis.forecast import Forecast
-from reportgen.errors import InputError
-from reportgen.stats.arrays import Integers
-from reportgen.stats.dependence import Units, time_blocks
-from reportgen.stats.means import Tail, row_mean
-from reportgen.stats.metrics import FUNCTIONS, PER_CLASS
-from reportgen.stats.plans import Plan, plan_for_rows, plan_for_units
-from reportgen.stats.scored import Scored
-from reportgen.stats.statistic import Statistic, Undefined
+from reportgen.analysis.plan import AnalysisPlan
+from reportgen.analysis.setting import scored_rows
+from reportgen.inference.arrays import Flags, Floats, Integers
+from reportgen.inference.bands import Slices
+from reportgen.inference.design import SamplingDesign, Source, Units
+from reportgen.inference.design.clusters import Clusters, clusters_of
+from reportgen.inference.design.folds import SharedTraining
+from reportgen.inference.design.time import TimeBlocks, time_blocks
+from reportgen.inference.design.weights import UnequalWeights
+from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.metrics.scored import Scored
 from reportgen.table import Table
 
 
 @dataclass(eq=False)
 class Sample:
     table: Table
-    agenda: Agenda
-    #: n cases count as n / discount, since folds share training data.
-    discount: float = 1.0
+    plan: AnalysisPlan
+    #: n cases count as n / fold_inflation, since folds share training data.
+    fold_inflation: float = 1.0
     forecast: Forecast | None = None
 
     def __len__(self) -> int:
@@ -35,77 +37,66 @@ class Sample:
         return replace(self, table=self.table.take(rows), forecast=self.forecast and self.forecast.take(rows))
 
     @cached_property
+    def at_prevalence(self) -> "Sample":
+        """An enriched sample, weighted to the prevalence that was stated."""
+        if self.plan.class_weights is None:
+            return self
+        weight = self.plan.class_weights[self.table.truth] * (1 if self.table.weight is None else self.table.weight)
+        return replace(self, table=replace(self.table, weight=weight))
+
+    @cached_property
     def cases(self) -> int:
         return len(self) if self.table.case is None else len(np.unique(self.table.case))
 
     @cached_property
     def scored(self) -> list[Scored]:
-        table, forecast = self.table, self.forecast
-        return [
-            Scored(
-                table.truth,
-                self.agenda.setting,
-                model.labels,
-                model.scores,
-                model.are_probabilities,
-                model.negative_probabilities,
-                model.values,
-                table.gain,
-                forecast.naive if forecast else None,
-                forecast.origin if forecast else None,
-                model.name in self.agenda.shares,
-            )
-            for model in table.models
-        ]
+        return scored_rows(self.table, self.plan.setting, self.forecast, self.plan.shares)
+
+    @property
+    def weights(self) -> Floats | None:
+        return self.scored[0].weights
 
     @cached_property
-    def designs(self) -> list[Units | None]:
-        """Each way in which the rows hang together; [None] when they do not. With two, the wider result stands."""
+    def clusters(self) -> Clusters | None:
+        """A case that recurs across resamples is a cluster too."""
         table = self.table
-        designs: list[Units | None] = []
         codes = table.cluster.codes if table.cluster else table.case if self.cases < len(self) else None
-        if codes is not None:
-            present = np.bincount(codes) > 0
-            designs.append(Units("cluster", (np.cumsum(present) - 1)[codes], int(present.sum())))
-        if table.time:
-            designs.append(time_blocks(table.time.values, [s for rows in self.scored for s in _loss_series(rows)]))
-        return designs or [None]
-
-    def plan(self, units: Units | None) -> Plan:
-        seed = self.agenda.options.seed
-        if units:
-            return plan_for_units(units.codes, units.count, seed)
-        return self._plan_for_rows
+        return None if codes is None else clusters_of(codes)
 
     @cached_property
-    def _plan_for_rows(self) -> Plan:
-        columns = [self.table.truth, self.table.gain]
-        for model in self.table.models:
-            columns += [model.labels, model.scores, model.negative_probabilities, model.values]
-        return plan_for_rows([column for column in columns if column is not None], self.agenda.options.seed)
+    def blocks(self) -> TimeBlocks | None:
+        if self.table.time is None:
+            return None
+        return time_blocks(self.table.time.values, [series for rows in self.scored for series in _loss_series(rows)])
+
+    @cached_property
+    def designs(self) -> list[SamplingDesign]:
+        """One for each way in which the rows hang together. With two, the wider result stands."""
+        groupings: list[Units | None] = [units for units in (self.clusters, self.blocks) if units] or [None]
+        return [self._design(units) for units in groupings]
+
+    def _design(self, units: Units | None) -> SamplingDesign:
+        sources: list[Source] = []
+        if self.weights is not None:
+            sources.append(UnequalWeights(self.weights))
+        if units:
+            sources.append(units)
+        if self.fold_inflation > 1:
+            sources.append(SharedTraining(self.fold_inflation))
+        return SamplingDesign(_columns(self.table), self.plan.options.seed, tuple(sources), self.weights)
 
     def statistic(self, model: int, key: str, of_class: int | None = None) -> Statistic | Undefined:
-        rows = self.scored[model]
+        rows, metric = self.scored[model], self.plan.definitions[key]
         try:
-            if of_class is not None:
-                return PER_CLASS[key](rows, of_class)
-            if key in self.agenda.losses:
-                return self._own_loss(rows, key, self.agenda.losses[key])
-            return FUNCTIONS[key](rows)
+            if of_class is None:
+                return metric.statistic(rows)
+            assert metric.of_class
+            return metric.of_class(rows, of_class)
         except Undefined as undefined:
             return undefined.with_traceback(None)
 
-    def _own_loss(self, rows: Scored, name: str, loss: Callable[..., Any]) -> Statistic:
-        truth, classes = rows.truth, np.array(self.table.classes)
-        predicted = rows.values if rows.values is not None else rows.labels if rows.scores is None else rows.scores
-        if self.table.task == "multiclass":
-            truth, predicted = classes[truth], classes[rows.answers] if rows.scores is None else rows.scores
-        values = np.asarray(loss(truth, predicted), dtype=np.float64)
-        if values.shape != (len(self),):
-            raise InputError(f'The loss "{name}" must return one number for each row, but gave shape {values.shape}.')
-        if bad := int(np.count_nonzero(~np.isfinite(values))):
-            raise Undefined("not_finite", bad)
-        return row_mean(values, Tail(never_negative=bool(values.min() >= 0)))
+    def slices(self, codes: Integers, count: int, is_positive: Flags, *, cumulative: bool) -> Slices:
+        return Slices(self.designs, self.plan.options.confidence, codes, count, is_positive, cumulative=cumulative)
 
 
 def rows_by(codes: Integers) -> dict[int, Integers]:
@@ -113,6 +104,13 @@ def rows_by(codes: Integers) -> dict[int, Integers]:
     order = np.argsort(codes, kind="stable")
     ends = np.cumsum(np.bincount(codes))
     return {code: rows for code, rows in enumerate(np.split(order, ends[:-1])) if len(rows)}
+
+
+def _columns(table: Table) -> tuple[NDArray[Any], ...]:
+    columns = [table.truth, table.gain]
+    for model in table.models:
+        columns += [model.labels, model.scores, model.negative_probabilities, model.values]
+    return tuple(column for column in columns if column is not None)
 
 
 def _loss_series(rows: Scored) -> list[Any]:

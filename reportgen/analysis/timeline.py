@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from reportgen.analysis import gaps
-from reportgen.analysis.agenda import Agenda
 from reportgen.analysis.measure import Request, Slot, measure
+from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.sample import Sample
 from reportgen.analysis.verdicts import estimates
+from reportgen.inference.arrays import Floats
 from reportgen.progress import progress
 from reportgen.results import Drift, Estimate
-from reportgen.stats.arrays import Floats
 from reportgen.table import Times
 
 _PERIODS = 5
@@ -27,7 +27,7 @@ class Timeline:
     drifts: list[Drift] = field(default_factory=list)
 
 
-def timeline(repeats: Sequence[Sample], agenda: Agenda) -> Timeline:
+def timeline(repeats: Sequence[Sample], plan: AnalysisPlan) -> Timeline:
     table = repeats[0].table
     assert table.time
     ordered = np.sort(table.time.values)
@@ -46,13 +46,11 @@ def timeline(repeats: Sequence[Sample], agenda: Agenda) -> Timeline:
     every = range(len(starts))
     # A lasting change at each boundary, and a passing one in each inner period.
     suspects = [every[start:] for start in every[1:]] + [every[inner : inner + 1] for inner in every[1:-1]]
-    keys = _watched(agenda)
-    request = Request(keys, strict=gaps.strict_level(agenda.options.confidence, len(suspects) * len(keys)))
+    keys = _watched(plan)
+    request = Request(keys, strict=gaps.strict_level(plan.options.confidence, len(suspects) * len(keys)))
     for period in every:
-        shown = Request(list(dict.fromkeys([*keys, *agenda.headline])))
-        found.estimates += estimates(
-            measure(rows_in([period]), shown), table, agenda, {"period": found.periods[period]}
-        )
+        shown = Request(list(dict.fromkeys([*keys, *plan.headline])))
+        found.estimates += estimates(measure(rows_in([period]), shown), table, plan, {"period": found.periods[period]})
     sides = [
         (periods, measure(rows_in(periods), request), measure(rows_in([p for p in every if p not in periods]), request))
         for periods in progress("Drift", len(suspects), suspects)
@@ -62,7 +60,7 @@ def timeline(repeats: Sequence[Sample], agenda: Agenda) -> Timeline:
             candidates = []
             for periods, inside, outside in sides:
                 own, other = inside.evidence[Slot(index, key)], outside.evidence[Slot(index, key)]
-                gap = gaps.difference(own, other, key, agenda)
+                gap = gaps.difference(own, other, key, plan)
                 names = tuple(found.periods[period] for period in periods)
                 low, high = gap.ends or (None, None)
                 candidates.append(
@@ -84,13 +82,13 @@ def timeline(repeats: Sequence[Sample], agenda: Agenda) -> Timeline:
     return found
 
 
-def _watched(agenda: Agenda) -> list[str]:
+def _watched(plan: AnalysisPlan) -> list[str]:
     """The primary metric, and one more that sees another kind of change."""
     second = next(
-        (key for key in ("accuracy", "mean_error", "mae") if key in agenda.metrics and key != agenda.primary), None
+        (key for key in ("accuracy", "mean_error", "mae") if key in plan.metrics and key != plan.primary), None
     )
     # A sum differs between periods just because their sizes do.
-    primary = "log_loss" if agenda.primary == "log_likelihood" else agenda.primary
+    primary = plan.per_case(plan.primary)
     return [primary, second] if second else [primary]
 
 

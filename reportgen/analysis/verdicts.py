@@ -4,10 +4,10 @@ from math import ceil, floor, log10
 
 import numpy as np
 
-from reportgen.analysis.agenda import Agenda
 from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.measure import Measurement
-from reportgen.catalogue import describe_metric
+from reportgen.analysis.plan import AnalysisPlan
+from reportgen.metrics import METRICS, MetricDefinition
 from reportgen.results import Estimate, Interval, Need, Reason, Subset, Verdict
 from reportgen.results.estimates import Counted
 from reportgen.table import Table
@@ -17,31 +17,32 @@ POWER = 0.8416
 _MOST_GROWTH = 10_000
 
 
-def estimates(measurement: Measurement, table: Table, agenda: Agenda, subset: Subset) -> list[Estimate]:
+def estimates(measurement: Measurement, table: Table, plan: AnalysisPlan, subset: Subset) -> list[Estimate]:
     found = []
     for slot, evidence in sorted(measurement.evidence.items(), key=lambda item: item[0].model):
         of_class = {} if slot.of_class is None else {"class": table.classes[slot.of_class]}
-        found.append(_estimate(evidence, table.models[slot.model].name, slot.metric, subset | of_class, table, agenda))
+        found.append(_estimate(evidence, table.models[slot.model].name, slot.metric, subset | of_class, plan))
     return found
 
 
-def usual_tolerance(evidence: Evidence, key: str) -> float:
+def usual_tolerance(evidence: Evidence, metric: MetricDefinition) -> float:
     """The half-width that counts as solid, unless `within` says."""
-    metric = describe_metric("accuracy" if key == "mean" and evidence.is_share else key)
+    if evidence.is_share and metric.within_of == "spread":
+        metric = METRICS["accuracy"]  # A mean of 0s and 1s is judged in points, like any other share.
     return (
         metric.within
         * {"itself": 1.0, "value": abs(evidence.value or 0), "spread": evidence.row_spread}[metric.within_of]
     )
 
 
-def need(evidence: Evidence, growth: float, table: Table) -> Need | None:
+def need(evidence: Evidence, growth: float) -> Need | None:
     """The sample that is `growth` times this one, counted in what is scarce. None when that is out of all reach."""
     growth = max(
         growth, 1.1, *(doubt.enough / doubt.count for doubt in evidence.doubts if doubt.enough and doubt.count)
     )
     if not growth < _MOST_GROWTH:
         return None
-    counted, count = _scarce(evidence, table)
+    counted, count = _scarce(evidence)
     # Up to two figures, since it is a plan and not a measurement.
     step = 10 ** max(0, floor(log10(count * growth)) - 1)
     total = ceil(count * growth / step) * step
@@ -53,18 +54,17 @@ def growth_to_show(distance: float, side: float, z: float, strict_z: float | Non
     return (((strict_z or z) + POWER) * side / z / distance) ** 2 if distance > 1e-100 else float("inf")
 
 
-def _scarce(evidence: Evidence, table: Table) -> tuple[Counted, int]:
-    units = evidence.allowance and evidence.allowance.units
-    if units and units.kind == "cluster" and table.cluster:
-        return "clusters", units.count
+def _scarce(evidence: Evidence) -> tuple[Counted, int]:
+    if evidence.clusters:
+        return "clusters", evidence.clusters
     return (evidence.counted, evidence.count) if evidence.count else ("cases", evidence.cases)
 
 
-def _estimate(evidence: Evidence, model: str, key: str, subset: Subset, table: Table, agenda: Agenda) -> Estimate:
-    within = agenda.within.get(key, usual_tolerance(evidence, key)) or None
+def _estimate(evidence: Evidence, model: str, key: str, subset: Subset, plan: AnalysisPlan) -> Estimate:
+    within = plan.within.get(key, usual_tolerance(evidence, plan.definitions[key])) or None
     verdict: Verdict = "fragile" if evidence.doubts else "solid" if evidence.half_width <= (within or 0) else "rough"
     reasons = list(evidence.doubts)
-    counted, count = _scarce(evidence, table)
+    counted, count = _scarce(evidence)
     if verdict != "fragile":
         rests_on = Reason("wide", count=count, counted=counted)
         reasons.append(Reason("narrow", count=evidence.half_width) if verdict == "solid" else rests_on)
@@ -72,16 +72,16 @@ def _estimate(evidence: Evidence, model: str, key: str, subset: Subset, table: T
     if dropped:
         reasons.append(Reason("dropped_resamples", count=dropped))
     ends = evidence.others | ({evidence.method: evidence.ends} if evidence.method and evidence.ends else {})
-    allowance = evidence.allowance
+    uncertainty = evidence.uncertainty
     is_wide = within is not None and evidence.ends is not None and evidence.half_width > within
-    has_error = allowance is not None and allowance.variation.units > 1
+    has_error = uncertainty is not None and uncertainty.units > 1
     return Estimate(
         model=model,
         metric=key,
         subset=subset,
         n=evidence.n,
         value=evidence.value,
-        se=_standard_error(evidence) if has_error else None,
+        se=uncertainty.se if uncertainty and has_error else None,
         low=evidence.ends[0] if evidence.ends else None,
         high=evidence.ends[1] if evidence.ends else None,
         method=evidence.method,
@@ -90,21 +90,16 @@ def _estimate(evidence: Evidence, model: str, key: str, subset: Subset, table: T
         intervals={name: Interval(float(low), float(high)) for name, (low, high) in ends.items()},
         successes=evidence.successes,
         within=within,
-        needed=need(evidence, (evidence.planning_half_width / within) ** 2, table) if is_wide and within else None,
+        needed=need(evidence, (evidence.planning_half_width / within) ** 2) if is_wide and within else None,
         effective_n=_effective_n(evidence) if has_error else None,
         resamples_dropped=dropped,
-        skewness=allowance.variation.skewness if allowance and has_error else None,
+        skewness=uncertainty.skewness if uncertainty and has_error else None,
     )
 
 
-def _standard_error(evidence: Evidence) -> float:
-    assert evidence.allowance
-    return evidence.allowance.variation.error
-
-
 def _effective_n(evidence: Evidence) -> float | None:
-    allowance = evidence.allowance
-    if allowance is None or allowance.units is None:
+    uncertainty = evidence.uncertainty
+    if uncertainty is None or (not uncertainty.is_grouped and "weighted" not in uncertainty.sources):
         return None
-    rows = len(allowance.units.codes) * evidence.n / evidence.cases
-    return min(float(evidence.n), rows / allowance.design_effect)
+    rows = uncertainty.rows * evidence.n / evidence.cases
+    return min(float(evidence.n), rows / (uncertainty.design_effect * uncertainty.kish_effect))

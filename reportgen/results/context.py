@@ -55,7 +55,10 @@ class Fitting:
 @dataclass(frozen=True)
 class ClassCount:
     label: str
+    #: The cases themselves, whatever their weights.
     count: int
+    #: With sampling weights: the class's share of them.
+    weighted_share: float | None = None
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,21 @@ class ModelInfo:
     at_threshold: int = 0
     #: For the task "mean": whether the column holds only 0 and 1.
     is_share: bool = False
+
+
+@dataclass(frozen=True)
+class OwnMetric:
+    """A metric that the user gave as a function."""
+
+    key: str
+    better: Literal["higher", "lower"] | None
+    needs: Literal["labels", "scores", "values"] = "values"
+    low: float | None = None
+    high: float | None = None
+    #: The built-in metric that computed it, for one of scikit-learn's functions that we have.
+    same_as: str | None = None
+    #: Whether it is the mean of a per-row `loss`.
+    is_row_loss: bool = False
 
 
 @dataclass(frozen=True)
@@ -96,6 +114,11 @@ class Design:
     test_cases: int | None = None
     #: For very large input: the random groups of rows that the bootstrap drew in place of single rows.
     resampled_groups: int | None = None
+    #: With unequal sampling weights: the cases of equal weight that the sample is worth (Kish). Counts behind the
+    #: figures are then weighted, and scaled to add up to the cases.
+    weighted_cases: float | None = None
+    #: Whether the share of positives is not the stated prevalence. Calibration and net benefit are then weighted to it.
+    is_enriched: bool = False
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,18 @@ from typing import Any
 import msgspec
 
 from reportgen.errors import InputError
-from reportgen.results.context import ClassCount, Design, Fitting, ModelInfo, Note, Provenance, Rows, Task, Words
+from reportgen.results.context import (
+    ClassCount,
+    Design,
+    Fitting,
+    ModelInfo,
+    Note,
+    OwnMetric,
+    Provenance,
+    Rows,
+    Task,
+    Words,
+)
 from reportgen.results.diagnostics import (
     Calibration,
     Confusion,
@@ -77,6 +88,7 @@ class Results:
     calibrations: tuple[Calibration, ...] = ()
     net_benefits: tuple[NetBenefit, ...] = ()
     cost_choices: tuple[CostChoice, ...] = ()
+    own_metrics: tuple[OwnMetric, ...] = ()
     fitting: Fitting | None = None
     notes: tuple[Note, ...] = ()
     words: Words = field(default_factory=Words)

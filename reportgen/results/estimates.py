@@ -86,7 +86,7 @@ class Baseline:
     subset: Subset
     value: float | None
     #: commonest_class, class_shares, random_labels, random_order, flag_all, flag_none, mean, median,
-    #: best_constant, naive_forecast, chance_direction or always_act.
+    #: best_constant, commonest_classes, naive_forecast, always_up, always_down, always_act or chance_direction.
     strategy: str
     #: The class that "commonest_class" answers.
     label: str | None = None

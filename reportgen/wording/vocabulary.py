@@ -66,7 +66,7 @@ class Vocabulary:
 
     def record(self, metric: str) -> Metric:
         """Every fact about a metric comes through here."""
-        return describe_metric(metric)
+        return describe_metric(metric, self.results.own_metrics)
 
     def model(self, name: str) -> str:
         return self._words.names.get(name, name)

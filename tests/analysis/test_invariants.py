@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import reportgen
 from reportgen.catalogue import describe_method, describe_metric
-from reportgen.stats import plans, ranking
+from reportgen.inference import schemes
+from reportgen.inference.families import ranking
 
 
 def numbers(report):
@@ -108,10 +109,10 @@ def test_resampling_groups_agrees_with_the_full_bootstrap(monkeypatch, prevalenc
     given_ = 1 / (1 + np.exp(-rng.normal(2 * truth - 1.5)))
     keys = ["accuracy", "f1", "mcc", "roc_auc", "average_precision", "log_loss"]
     full = reportgen.audit(truth=truth, prob=given_, metrics=keys, resamples=10_000).results
-    monkeypatch.setattr(plans, "MOST_UNITS", 20_000)
+    monkeypatch.setattr(schemes, "MOST_UNITS", 20_000)
     monkeypatch.setattr(ranking, "MOST_UNITS", 20_000)
     grouped = reportgen.audit(truth=truth, prob=given_, metrics=keys, resamples=10_000).results
-    assert (full.design.resampled_groups, grouped.design.resampled_groups) == (None, plans.GROUPS)
+    assert (full.design.resampled_groups, grouped.design.resampled_groups) == (None, schemes.GROUPS)
     for a, b in zip(full.estimates, grouped.estimates, strict=True):
         assert (a.value, a.low, a.high) == (b.value, b.low, b.high)
         for name, ends in a.intervals.items():

@@ -10,9 +10,11 @@ import pandas as pd
 import pytest
 
 import reportgen
-from reportgen.stats.dependence import Units, newey_west_error, variation
-from reportgen.stats.metrics import FUNCTIONS
-from reportgen.stats.scored import Scored, Setting
+from reportgen.inference.design import Influence, SamplingDesign
+from reportgen.inference.design.clusters import clusters_of
+from reportgen.inference.design.time import newey_west_error
+from reportgen.metrics import METRICS
+from reportgen.metrics.scored import Scored, Setting
 
 FOLDER = Path(__file__).parents[1] / "reference"
 RECORDS = defaultdict(list)
@@ -43,22 +45,26 @@ def estimate(record):
     return results(record["file"], **options).estimate(record["model"], record["metric"], subset)
 
 
+def uncertainty(values, *sources):
+    return SamplingDesign((), 0, sources).uncertainty(Influence(values), 0.95)
+
+
 def influence(record, model):
     frame = pd.read_csv(FOLDER / record["file"])
     truth, output = frame["y_true"].to_numpy(), frame[model].to_numpy()
     if truth.dtype == float:
-        return FUNCTIONS[record["metric"]](Scored(truth, values=output)).influence()
+        return METRICS[record["metric"]].statistic(Scored(truth, values=output)).influence()
     rows = Scored(truth, Setting(classes=2), (output > 0.5).astype(int), output, are_probabilities=True)
-    return FUNCTIONS[record["metric"]](rows).influence()
+    return METRICS[record["metric"]].statistic(rows).influence()
 
 
 def of_pair(record):
     if record["quantity"] == "se":
         difference = influence(record, "model_a") - influence(record, "model_b")
         if record["method"] == "delta":
-            return variation(difference).error
-        codes, levels = pd.factorize(pd.read_csv(FOLDER / record["file"])["patient"])
-        return variation(difference, Units("cluster", codes, len(levels))).error
+            return uncertainty(difference).se
+        codes, _ = pd.factorize(pd.read_csv(FOLDER / record["file"])["patient"])
+        return uncertainty(difference, clusters_of(codes)).se
     comparison = results(record["file"]).comparison(*MODELS, record["metric"])
     if record["quantity"] == "point":
         return comparison.difference
@@ -127,6 +133,6 @@ def test_acceleration_of_row_means_matches_the_jackknife():
     means = [r for r in RECORDS["regression.csv", "bca", "interval", False] if r["metric"] in ("mae", "mse")]
     assert len(means) == 4
     for record in means:
-        assert variation(influence(record, record["model"])).acceleration == pytest.approx(
+        assert uncertainty(influence(record, record["model"])).skewness / 6 == pytest.approx(
             record["acceleration"], abs=1e-6
         )

@@ -1,0 +1,78 @@
+"""Which metrics and options a table of predictions can serve, and why not the others."""
+
+from reportgen.analysis.options import AnalysisOptions
+from reportgen.arguments import flag
+from reportgen.errors import InputError
+from reportgen.metrics import MetricDefinition
+from reportgen.metrics.scored import Scored
+from reportgen.table import Table
+from reportgen.tasks import TASKS
+
+
+def check_fit(table: Table, options: AnalysisOptions) -> None:
+    """An option that would do nothing is refused, not ignored."""
+    task = TASKS[table.task]
+    has_cutoff = task.has_positive and any(model.labels is not None for model in table.models)
+    for name, fits, needs in (
+        ("cost_miss", has_cutoff and bool(table.classes), "two classes, and labels or a --threshold"),
+        ("prevalence", has_cutoff and bool(table.classes), "two classes, and labels or a --threshold"),
+        ("reference", bool(table.groups), "--by"),
+        ("min_group", bool(table.groups), "--by"),
+        ("require_each", bool(table.groups), "--by"),
+        ("bounds", task.outcome != "classes", "a numeric target or value; other ranges are already known"),
+        ("better", task.outcome == "none", "the command mean; every other metric has its own better side"),
+        ("loss", task.outcome != "none", "a truth and predictions"),
+    ):
+        if getattr(options, name) and not fits:
+            raise InputError(f"{flag(name)} needs {needs}.")
+    if table.gain is not None and not has_cutoff and task.outcome != "numbers":
+        raise InputError("--gain needs forecasts of a number, or two classes with labels or a --threshold.")
+    if options.bounds:
+        low, high = options.bounds
+        for values in [table.truth] if task.outcome == "numbers" else [model.values for model in table.models]:
+            assert values is not None
+            if len(outside := values[(values < low) | (values > high)]):
+                raise InputError(
+                    f"--bounds is {low:g} to {high:g}, but {len(outside):,} of the values lie outside it, such as "
+                    f"{outside[0]:g}. Give the range that the values cannot leave."
+                )
+
+
+def why_not(metric: MetricDefinition, table: Table, rows: Scored) -> str | None:
+    """Completes a sentence that starts with the metric's name. None when it can be computed."""
+    task = TASKS[table.task]
+    if task.is_by_class and metric.of_class:
+        return f"has a value for each class. Use macro_{metric.key}."
+    if table.task not in metric.tasks:
+        return f"does not apply to the task {table.task}."
+    if task.outcome == "classes" and not table.classes:
+        return None if metric.key == "accuracy" else "needs the four counts --tp, --fp, --fn and --tn."
+    if metric.requires and not metric.requires.holds(rows):
+        return f"needs {metric.requires.what}."
+    if task.outcome != "classes" or metric.needs == "values":
+        return None
+    if metric.needs == "labels":
+        return None if any(model.labels is not None for model in table.models) else "needs labels or a --threshold."
+    # With raw scores, log loss and Brier are listed all the same, with the reason that they have no value.
+    takes_raw = metric.needs == "scores" or metric.topic == "performance"
+    has_them = any(model.scores is not None and (takes_raw or model.are_probabilities) for model in table.models)
+    return None if has_them else "needs probabilities (--prob)."
+
+
+def skipped_work(table: Table, options: AnalysisOptions, rows: Scored, only_shares: bool) -> tuple[str, ...]:
+    outcome, causes = TASKS[table.task].outcome, []
+    if table.classes and all(model.scores is None for model in table.models):
+        causes.append("Ranking, log loss and calibration need scores or probabilities, and only labels were given.")
+    elif table.classes and not any(model.are_probabilities for model in table.models):
+        causes.append("Log loss, the Brier score and calibration need probabilities, and these are raw scores.")
+    if table.classes and all(model.labels is None for model in table.models):
+        causes.append("Accuracy, recall and the like need a cut-off for these raw scores: give --threshold.")
+    if outcome != "classes" and not options.bounds and not only_shares:
+        causes.append("The distribution-free bounds need the known range of the values: give --bounds LOW HIGH.")
+    if outcome == "numbers" and table.time and rows.naive is None:
+        causes.append(
+            "There is no naive forecast, since rows share a time. If they are several series, give --cluster."
+        )
+    if options.metrics is not None:
+        causes.append("Only the chosen metrics were computed, so curves and other checks may be absent.")
+    return tuple(causes)

@@ -1,0 +1,184 @@
+"""What one analysis will compute, decided from the options and from what the table holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from reportgen.analysis.applicability import check_fit, skipped_work
+from reportgen.analysis.choices import Choices
+from reportgen.analysis.forecast import Forecast
+from reportgen.analysis.options import AnalysisOptions
+from reportgen.analysis.prevalence import weights_for_prevalence
+from reportgen.analysis.rules import Rule, parse_rule
+from reportgen.analysis.setting import scored_rows, setting_for
+from reportgen.arguments import many, number, pairs
+from reportgen.errors import InputError
+from reportgen.inference.arrays import Floats
+from reportgen.inference.families.statistic import Undefined
+from reportgen.metrics import MetricDefinition
+from reportgen.metrics.calling import FunctionFailed
+from reportgen.metrics.scored import Scored, Setting
+from reportgen.results import OwnMetric
+from reportgen.table import Table
+from reportgen.tasks import TASKS, TaskDefinition
+
+_MOST_ON_PAGE_ONE = 5
+# When the rarest class has less than this much of an equal share, accuracy says little.
+_IMBALANCED = 0.4
+
+
+@dataclass(frozen=True)
+class AnalysisPlan:
+    options: AnalysisOptions
+    task: TaskDefinition
+    setting: Setting
+    #: Of every key below.
+    definitions: Mapping[str, MetricDefinition]
+    own_metrics: tuple[OwnMetric, ...]
+    #: Computed for all rows, in the report's order.
+    metrics: tuple[str, ...]
+    #: Computed for each class too.
+    class_metrics: tuple[str, ...]
+    primary: str
+    headline: tuple[str, ...]
+    #: Compared between subgroups.
+    gap_metrics: tuple[str, ...]
+    within: dict[str, float]
+    margins: dict[str, float]
+    rules: tuple[Rule, ...]
+    #: For the task "mean": the columns that hold only 0 and 1.
+    shares: frozenset[str]
+    #: For an enriched sample: the weight of each class that gives it the stated prevalence.
+    class_weights: Floats | None
+    skipped: tuple[str, ...]
+
+    @property
+    def is_complete(self) -> bool:
+        """False when `metrics` narrowed the work, so that curves and the like are left out."""
+        return self.options.metrics is None
+
+    def of_topic(self, *topics: str) -> tuple[str, ...]:
+        return tuple(key for key in self.metrics if self.definitions[key].topic in topics)
+
+    def better(self, key: str) -> str | None:
+        return self.definitions[key].better
+
+    def winning(self, key: str) -> str | None:
+        """The side that wins a comparison. A plain mean with no better side goes to the higher."""
+        return self.better(key) or ("higher" if self.task.outcome == "none" else None)
+
+    def per_case(self, key: str) -> str:
+        """The metric, or for a sum the one that can be set against a set of rows of another size."""
+        return self.definitions[key].per_case or key
+
+
+def make_plan(table: Table, options: AnalysisOptions, forecast: Forecast | None) -> AnalysisPlan:
+    check_fit(table, options)
+    task, setting, shares = TASKS[table.task], setting_for(table, options), _shares(table, options)
+    scored = scored_rows(table, setting, forecast, shares)
+    choices = Choices(table, options, scored[0])
+    rules = tuple(parse_rule(text, table, choices) for text in many(options.require))
+    primary = choices.key(options.primary, "--primary", or_by_class=False) if options.primary else None
+    deciding = [primary, choices.offered[primary].per_case or primary] if primary else []
+    wanted = _wanted(table, choices, {*(rule.metric for rule in rules), *deciding})
+    metrics = {key: metric for key, metric in choices.offered.items() if key in wanted}
+    metrics = metrics or {"accuracy": choices.offered["accuracy"]}
+    _try_own_functions([metrics[own.key] for own in choices.own], scored)
+
+    named = [key for key in choices.named if key in metrics]
+    headline = tuple(dict.fromkeys(named or _usual_headline(table, task, metrics) or metrics))[:_MOST_ON_PAGE_ONE]
+    primary = primary or _primary(table, task, {key: metrics[key] for key in headline})
+    headline = (*([] if primary in headline else [primary]), *headline, *([] if named else choices.losses))
+    headline = tuple(dict.fromkeys(headline))[:_MOST_ON_PAGE_ONE]
+    within, margins = _sizes(options.within, "--within", choices), _sizes(options.margin, "--margin", choices)
+    return AnalysisPlan(
+        options=options,
+        task=task,
+        setting=setting,
+        definitions=choices.offered | choices.by_class,
+        own_metrics=tuple(choices.own),
+        metrics=tuple(metrics),
+        class_metrics=tuple(key for key in choices.by_class if key in wanted),
+        primary=primary,
+        headline=headline,
+        gap_metrics=_gap_metrics(headline, metrics),
+        within=within,
+        margins=margins,
+        rules=rules,
+        shares=shares,
+        class_weights=weights_for_prevalence(scored[0], options.confidence),
+        skipped=skipped_work(table, options, scored[0], only_shares=len(shares) == len(table.models)),
+    )
+
+
+def _shares(table: Table, options: AnalysisOptions) -> frozenset[str]:
+    if TASKS[table.task].outcome != "none" or options.bounds not in (None, (0, 1)):
+        return frozenset()
+    return frozenset(model.name for model in table.models if np.all((model.values == 0) | (model.values == 1)))
+
+
+def _wanted(table: Table, choices: Choices, also: set[str]) -> set[str]:
+    is_narrowed = bool(choices.named)
+    when = {
+        "always": True,
+        "usually": not is_narrowed,
+        "with_time": not is_narrowed and table.time is not None,
+        "with_groups": bool(table.groups),
+        "on_request": False,
+    }
+    definitions = choices.offered | choices.by_class
+    wanted = {*choices.named, *also, *(key for key, metric in definitions.items() if when[metric.computed])}
+    if "ece" in wanted:
+        # The verdict on calibration needs them all.
+        wanted |= {key for key, metric in definitions.items() if metric.topic == "calibration"}
+    return wanted
+
+
+def _try_own_functions(metrics: list[MetricDefinition], scored: list[Scored]) -> None:
+    for metric in metrics:
+        for rows in scored:
+            try:
+                metric.statistic(rows)
+            except FunctionFailed as failure:
+                raise InputError(failure.message) from failure.__cause__
+            except Undefined:
+                continue  # The results will say why.
+
+
+def _usual_headline(table: Table, task: TaskDefinition, metrics: dict[str, MetricDefinition]) -> list[str]:
+    usual = next(keys for needed, keys in task.headlines.items() if set(needed) <= set(metrics))
+    has_probabilities = any(model.are_probabilities for model in table.models)
+    shown = [key for key in usual if key in metrics and (has_probabilities or metrics[key].needs != "probabilities")]
+    # A metric that an option of its own called for was asked for, as much as a named one.
+    called_for = [key for key, metric in metrics.items() if metric.computed == "always" and metric.requires]
+    return shown + sorted(called_for, key=lambda key: metrics[key].topic == "decisions")
+
+
+def _primary(table: Table, task: TaskDefinition, headline: dict[str, MetricDefinition]) -> str:
+    if task.primary in headline and all(model.scores is not None for model in table.models):
+        return task.primary
+    if task.primary_if_imbalanced in headline:
+        counts = np.bincount(table.truth, table.weight)
+        if counts[counts > 0].min() / counts[counts > 0].mean() < _IMBALANCED:
+            return task.primary_if_imbalanced
+    return next((key for key, metric in headline.items() if metric.better), next(iter(headline)))
+
+
+def _gap_metrics(headline: tuple[str, ...], metrics: dict[str, MetricDefinition]) -> tuple[str, ...]:
+    rates = [key for key, metric in metrics.items() if metric.topic == "groups"]
+    # The error rates mirror recall and specificity.
+    mirrored = ("recall", "specificity") if rates else ()
+    comparable = [key for key in headline if key not in mirrored and not metrics[key].per_case]
+    telling = [key for key in comparable if metrics[key].has_gaps or len(headline) == 1]
+    return tuple(dict.fromkeys([*rates, *(telling or comparable)]))
+
+
+def _sizes(given: Any, flag: str, choices: Choices) -> dict[str, float]:
+    sizes = {choices.key(key, flag): number(size, flag) for key, size in pairs(given, flag, "recall=0.05").items()}
+    for key, size in sizes.items():
+        metric = (choices.offered | choices.by_class)[key]
+        if size <= 0 or size >= metric.high - metric.low:
+            raise InputError(f"{flag} {key}={size:g} must be above 0, on the metric's own scale: 5 points is 0.05.")
+    return sizes

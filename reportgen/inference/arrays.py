@@ -1,0 +1,32 @@
+"""Names for the kinds of array used here, and arithmetic on weighted ones."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+#: The low and high end of an interval.
+Ends = tuple[float, float]
+
+
+def weighted_quantile(values: Floats, level: float, weights: Floats | None = None) -> float:
+    """NumPy's default quantile. With weights, the least value at which their running share reaches the level."""
+    if weights is None:
+        return float(np.quantile(values, level))
+    order = np.argsort(values)
+    return float(quantiles_by_weight(values[order], weights[order, None], level)[0])
+
+
+def quantiles_by_weight(ordered: Floats, weights: Floats, level: float) -> Floats:
+    """The quantile under each column of weights. Where the running share meets the level exactly, the midpoint."""
+    running = np.cumsum(weights, axis=0)
+    lower, upper = ((running < running[-1] * (level + slack)).sum(axis=0) for slack in (-1e-12, 1e-12))
+    return np.asarray((ordered[lower] + ordered[np.minimum(upper, len(ordered) - 1)]) / 2)
+
+
+def whole_counts(amounts: NDArray[Any]) -> Integers:
+    """Rounded so that the running total stays right, which favours no size of amount."""
+    return np.asarray(np.diff(np.rint(np.cumsum(amounts)).astype(np.int64), prepend=0))

@@ -1,0 +1,77 @@
+"""Paired differences on the same rows, by the methods that several families share."""
+
+from dataclasses import dataclass
+from math import hypot, sqrt
+
+from reportgen.inference import bootstrap, intervals, paired
+from reportgen.inference.arrays import Ends
+from reportgen.inference.design import Uncertainty
+from reportgen.inference.estimation import Estimation
+
+
+@dataclass(frozen=True)
+class Contrast:
+    difference: float | None = None
+    ends: Ends | None = None
+    method: str | None = None
+    p_value: float | None = None
+    #: The published test that gave the p-value; None when it is read from the interval.
+    test: str | None = None
+
+    @property
+    def half_width(self) -> float:
+        return (self.ends[1] - self.ends[0]) / 2 if self.ends else float("inf")
+
+
+def paired_bootstrap(difference: float, uncertainty: Uncertainty, unseen_se: float = 0.0) -> Contrast:
+    """On each side, the further of Student's t and the shared resamples' percentile, expanded to match it.
+
+    `uncertainty` is that of the difference, and `unseen_se` any error that the rows cannot show.
+    """
+    if not uncertainty.naive_se or not uncertainty.allows_interval:
+        return Contrast(difference, p_value=None if difference else 1.0)
+    # Few rows on which the models differ give few degrees of freedom, as they give McNemar's test few trials.
+    rows = uncertainty.rows
+    degrees = min(uncertainty.degrees, 1 / max(1 / uncertainty.n_over_kurtosis - 1 / rows, 1 / rows) + 1)
+    below = above = hypot(uncertainty.corrected_se, unseen_se)
+    if uncertainty.replicates is not None and len(ordered := bootstrap.usable(uncertainty.replicates)):
+        low, high = bootstrap.percentile(ordered, uncertainty.confidence)
+        scale = sqrt(uncertainty.inflation) / uncertainty.z
+        below, above = max(below, (difference - low) * scale), max(above, (high - difference) * scale)
+    t = intervals.t_value(uncertainty.confidence, degrees)
+    p_value = paired.two_sided_p(difference / (below if difference > 0 else above), degrees)
+    ends = difference - t * below, difference + t * above
+    return Contrast(difference, ends, uncertainty.name("paired_bootstrap"), p_value)
+
+
+def against_constant(own: Estimation, constant: float) -> Contrast:
+    """The statistic's own interval, moved by a number that does not depend on the sample."""
+    method, ends = own.recommended
+    return from_interval(own.value - constant, ends and (ends[0] - constant, ends[1] - constant), method, own)
+
+
+def from_both_intervals(own: Estimation, baseline: Estimation) -> Contrast:
+    """The two intervals combined by MOVER, with the correlation of their influence values.
+
+    A few alarms that were all right have no spread of their own to resample, but their interval shows the doubt.
+    """
+    _, uncertainty = own.difference_from(baseline)
+    first, second = own.uncertainty.corrected_se, baseline.uncertainty.corrected_se
+    correlation = (first**2 + second**2 - uncertainty.corrected_se**2) / (2 * first * second) if first and second else 0
+    ends = None
+    if own.ends:
+        baseline_ends = baseline.ends or (baseline.value, baseline.value)
+        low, high = intervals.mover(own.value, own.ends, baseline.value, baseline_ends, min(max(correlation, -1), 1))
+        # With few positives the correlation is too rough to be allowed to narrow the model's own range.
+        ends = min(low, own.ends[0] - baseline.value), max(high, own.ends[1] - baseline.value)
+    return from_interval(own.value - baseline.value, ends, uncertainty.name("mover"), own)
+
+
+def from_interval(difference: float, ends: Ends | None, method: str | None, own: Estimation) -> Contrast:
+    """With the p-value that agrees with the interval, read from its side that faces zero."""
+    if ends is None:
+        return Contrast(difference)
+    side = difference - ends[0] if difference > 0 else ends[1] - difference
+    return Contrast(
+        difference, ends, method, paired.two_sided_p(own.uncertainty.z * difference / side) if side else 1.0
+    )

@@ -1,0 +1,127 @@
+"""A statistic under a design: its recommended interval, and the published ones that stand beside it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import sqrt
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from reportgen.inference import bootstrap, intervals
+from reportgen.inference.arrays import Ends, Floats
+from reportgen.inference.design import Influence, SamplingDesign, Uncertainty
+from reportgen.inference.tallies import Term
+from reportgen.results import Reason
+
+if TYPE_CHECKING:
+    from reportgen.inference.families.statistic import Statistic
+
+
+@dataclass(frozen=True, eq=False)
+class Estimation:
+    """It holds a value for every row, so it is kept only while models are being compared."""
+
+    statistic: "Statistic"
+    design: SamplingDesign
+    confidence: float
+    #: The lowest and highest value that the metric can take.
+    limits: Ends
+    #: Each term's value in each resample, for the terms that were resampled.
+    drawn: Mapping[Term, Floats]
+
+    @property
+    def value(self) -> float:
+        return self.statistic.value
+
+    @cached_property
+    def influence(self) -> Influence:
+        statistic = self.statistic
+        if self.design.has_plain_rows:
+            return Influence(statistic.influence())
+        return self.design.weighted(statistic.influence(), statistic.row_share(), statistic.possible_share())
+
+    @cached_property
+    def uncertainty(self) -> Uncertainty:
+        found = self.design.uncertainty(self.influence, self.confidence)
+        terms = self.statistic.terms if self.drawn else ()
+        if terms and terms[0] in self.drawn:
+            with np.errstate(invalid="ignore"):
+                found = replace(found, replicates=np.asarray(sum(self.drawn[term] for term in terms) / len(terms)))
+        return self.statistic.refine(found)
+
+    @cached_property
+    def recommended(self) -> tuple[str, Ends] | tuple[None, None]:
+        return self.interval_at(self.confidence)
+
+    @property
+    def ends(self) -> Ends | None:
+        return self.recommended[1]
+
+    def interval_at(self, confidence: float) -> tuple[str, Ends] | tuple[None, None]:
+        """The family's interval. It holds the value, keeps within the limits and is never of zero width."""
+        uncertainty = replace(self.uncertainty, confidence=confidence)
+        found = self.statistic.interval(uncertainty) if uncertainty.allows_interval else None
+        if found is None:
+            return None, None
+        method, ends = found
+        low, high = intervals.clip((float(min(*ends, self.value)), float(max(*ends, self.value))), *self.limits)
+        return (uncertainty.name(method), (low, high)) if high > low and np.isfinite(high - low) else (None, None)
+
+    def doubts(self) -> tuple[Reason, ...]:
+        """Every reason to call the estimate fragile, most telling first."""
+        found = (*self.uncertainty.doubts, *self.statistic.doubts(self.uncertainty))
+        return found if found or self.ends else (Reason("no_variation"),)
+
+    def difference_from(self, other: "Estimation") -> tuple[Influence, Uncertainty]:
+        """The influence values and the uncertainty of this statistic minus another on the same rows."""
+        values = self.influence.values - other.influence.values
+        # Equal models can differ in the last digits of their influence values.
+        values[np.abs(values) < 1e-10 * self.uncertainty.naive_se] = 0
+        influence = replace(self.influence, values=values)
+        found = self.design.uncertainty(influence, self.confidence)
+        if self.uncertainty.replicates is not None and other.uncertainty.replicates is not None:
+            with np.errstate(invalid="ignore"):
+                found = replace(found, replicates=self.uncertainty.replicates - other.uncertainty.replicates)
+        return influence, found
+
+    def textbook_intervals(self) -> dict[str, Ends]:
+        return self._closed_forms() | self._bootstraps()
+
+    def _closed_forms(self) -> dict[str, Ends]:
+        """`normal` and `student_t` always take the rows as independent. Others that do need them to be."""
+        statistic, uncertainty, value = self.statistic, self.uncertainty, self.value
+        if uncertainty.rows < 2:
+            return {}
+        found = {"normal": intervals.around(value, uncertainty.z * uncertainty.naive_se)}
+        is_mean_of_all = statistic.is_mean and statistic.n == uncertainty.rows
+        if is_mean_of_all:
+            t = intervals.t_value(self.confidence, statistic.n - 1)
+            found["student_t"] = intervals.around(value, t * uncertainty.naive_se)
+        if self.design.has_plain_rows:
+            found |= statistic.textbook_intervals(self.influence.values, uncertainty)
+        elif units := self.design.units:
+            bounds = statistic.bounds if is_mean_of_all and self.design.weights is None else None
+            found |= units.textbook_intervals(value, self.influence, uncertainty, bounds)
+        return found
+
+    def _bootstraps(self) -> dict[str, Ends]:
+        uncertainty, units, confidence = self.uncertainty, self.design.units, self.confidence
+        if (replicates := uncertainty.replicates) is None:
+            return {}
+        ordered = bootstrap.usable(replicates)
+        # When most resamples are undefined, the rest are no fair picture of the sample.
+        if len(ordered) < max(2 / (1 - confidence), len(replicates) / 2) or uncertainty.units < 2:
+            return {}
+        found = {
+            "percentile": bootstrap.percentile(ordered, confidence),
+            "bca": bootstrap.bca(ordered, self.value, uncertainty.skewness / 6, confidence),
+        }
+        with np.errstate(all="ignore"):
+            errors = self.statistic.errors_in_resamples(replicates, self.drawn, self.design)
+        if errors is not None:
+            count = units.count if units else uncertainty.units
+            errors = errors * sqrt(count / (count - 1))
+            shifts = replicates - self.value
+            found["studentized"] = bootstrap.studentized(shifts, errors, self.value, uncertainty.se, confidence)
+        return {(f"{units.prefix}_" if units else "") + name: ends for name, ends in found.items() if ends}

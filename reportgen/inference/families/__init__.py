@@ -1,0 +1,1 @@
+"""Families of statistics. Each owns its interval, its reasons for doubt and its paired comparison."""

@@ -1,0 +1,177 @@
+"""Whether probabilities can be taken at face value. None of these is bootstrapped."""
+
+from math import sqrt
+
+import numpy as np
+from scipy import special
+
+from reportgen.inference import bootstrap, constants, contrasts, intervals
+from reportgen.inference.arrays import Ends, Flags, Floats
+from reportgen.inference.contrasts import Contrast
+from reportgen.inference.design import Uncertainty
+from reportgen.inference.estimation import Estimation
+from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.results import Reason
+
+BINS = 10
+
+
+class CalibrationStatistic(Statistic):
+    """A statistic of events and the probabilities that they were given."""
+
+    def __init__(self, events: Flags, given: Floats, weights: Floats | None) -> None:
+        self.events, self.given = events, given
+        self.weights = np.ones(len(events)) if weights is None else weights
+        self.n = len(events)
+        #: How often the rarer of the two outcomes happened.
+        self.rarer = int(min(events.sum(), len(events) - events.sum()))
+
+    def doubts(self, uncertainty: Uncertainty) -> list[Reason]:
+        found = super().doubts(uncertainty)
+        if not found and self.rarer < constants.FEWEST_FOR_A_FIT:
+            found.append(Reason("few_outcomes", count=self.rarer, enough=constants.FEWEST_FOR_A_FIT))
+        return found
+
+    def compare(self, own: Estimation, other: Estimation) -> Contrast:
+        """With no resamples to share, the two intervals are combined as if independent, which errs on the wide side."""
+        ends = own.ends and other.ends and intervals.mover(own.value, own.ends, other.value, other.ends)
+        return contrasts.from_interval(own.value - other.value, ends, own.uncertainty.name("mover"), own)
+
+
+class Recalibration(CalibrationStatistic):
+    """The slope of the logistic fit of events on logit(p), or the intercept when the slope is held at 1 (Cox 1958).
+
+    Rows given exactly 0 or 1 have no logit, and are left out.
+    """
+
+    def __init__(self, events: Flags, given: Floats, weights: Floats | None, *, fit_slope: bool) -> None:
+        self._usable = usable = (given > 0) & (given < 1)
+        super().__init__(events[usable], given[usable], None if weights is None else weights[usable])
+        happened, logits = self.events, special.logit(self.given)
+        if not self.rarer:
+            raise Undefined("one_outcome" if self.n else "all_certain")
+        if fit_slope:
+            hit, missed = logits[happened], logits[~happened]
+            if hit.min() >= missed.max() or missed.min() >= hit.max():
+                raise Undefined("separated" if np.ptp(logits) else "one_probability")
+        predictors = np.array([np.ones(self.n), logits] if fit_slope else [np.ones(self.n)])
+        coefficients, fitted, inverse = logistic_fit(happened, predictors, 0 if fit_slope else logits, self.weights)
+        self.value = float(coefficients[-1])
+        # The standard error if the logistic model is right and the weights are equal.
+        self._wald_se = float(np.sqrt(inverse[-1, -1]))
+        self._influence = len(events) * (inverse[-1] @ predictors) * (happened - fitted)
+
+    def influence(self) -> Floats:
+        values = np.zeros(len(self._usable))
+        values[self._usable] = self._influence
+        return values
+
+    def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends]:
+        """Student's t on the larger of the model's own standard error and the sandwich one."""
+        wald_se = self._wald_se * sqrt(uncertainty.inflation * uncertainty.weighting_effect)
+        return "robust_wald", intervals.around(self.value, uncertainty.t * max(wald_se, uncertainty.corrected_se))
+
+    def textbook_intervals(self, influence: Floats, uncertainty: Uncertainty) -> dict[str, Ends]:
+        return {"wald": intervals.around(self.value, uncertainty.z * self._wald_se)}
+
+
+def logistic_fit(
+    events: Flags, predictors: Floats, offset: Floats | float, weights: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Unpenalised Newton steps, halved when they overshoot. Gives coefficients, fits and the inverse information."""
+    signs = np.where(events, -1.0, 1.0)
+
+    def deviance(coefficients: Floats) -> float:
+        margins = signs * (coefficients @ predictors + offset)
+        return float(weights @ (np.maximum(margins, 0) + np.log1p(np.exp(-np.abs(margins)))))
+
+    coefficients = np.zeros(len(predictors))
+    current = deviance(coefficients)
+    for _ in range(100):
+        fitted = special.expit(coefficients @ predictors + offset)
+        inverse = np.linalg.pinv((predictors * (weights * fitted * (1 - fitted))) @ predictors.T)
+        score = predictors @ (weights * (events - fitted))
+        step = inverse @ score
+        if step @ score < 1e-14:
+            return coefficients, fitted, inverse
+        step /= max(1, np.abs(step).max() / 5)
+        while (proposed := deviance(coefficients + step)) > current * (1 + 1e-12):
+            step /= 2
+        coefficients, current = coefficients + step, proposed
+    raise Undefined("separated")
+
+
+class ObservedOverExpected(CalibrationStatistic):
+    """The events that happened, over the sum of their probabilities."""
+
+    def __init__(self, events: Flags, given: Floats, weights: Floats | None) -> None:
+        super().__init__(events, given, weights)
+        self._expected = float(self.weights @ given)
+        if not self._expected:
+            raise Undefined("all_certain")
+        # Fourth powers of the influence values must stay finite.
+        if self._expected < 1e-60:
+            raise Undefined("too_large")
+        self.value = float(self.weights @ events) / self._expected
+
+    def influence(self) -> Floats:
+        return np.asarray((self.events - self.value * self.given) * (self.n / self._expected))
+
+    def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends]:
+        """A count's score interval. Its variance is the one promised or the one seen, whichever is more."""
+        promised = float(self.weights @ (self.given * (1 - self.given))) / self._expected**2
+        variance = max(
+            promised * min(self.value, 1) / uncertainty.effective_fraction,
+            uncertainty.naive_se**2 / uncertainty.dependence_fraction,
+        )
+        if not variance:
+            unseen = uncertainty.z**2 / (self._expected * uncertainty.effective_fraction)
+            return "score", (self.value / (1 + unseen), self.value + unseen)
+        error = sqrt(variance)
+        below, above = (
+            intervals.leaning(error, lean * error / self.value, uncertainty.z) for lean in constants.COUNT_LEANS
+        )
+        return "score", (self.value - below, self.value + above)
+
+
+class BinnedError(CalibrationStatistic):
+    """The expected calibration error over ten equal-width bins, closed on the right."""
+
+    def __init__(self, events: Flags, given: Floats, weights: Floats | None) -> None:
+        super().__init__(events, given, weights)
+        self.bin = np.searchsorted(np.arange(1, BINS) / BINS, given)
+        self.sizes = np.bincount(self.bin, self.weights, BINS)
+        self.observed = np.bincount(self.bin, self.weights * events, BINS)
+        self.expected = np.bincount(self.bin, self.weights * given, BINS)
+        self.value = float(np.abs(self.observed - self.expected).sum() / self.n)
+
+    def influence(self) -> Floats:
+        sides = np.where(self.observed >= self.expected, 1.0, -1.0)
+        return np.asarray(sides[self.bin] * (self.events - self.given) - self.value)
+
+    @property
+    def given_rates(self) -> Floats:
+        return np.asarray(np.clip(self.expected / np.where(self.sizes > 0, self.sizes, 1), 0, 1))
+
+    def noise(self, rates: Floats, draws: int, rng: np.random.Generator) -> Floats:
+        """Draws of the error that chance alone adds, when each bin's events truly come at these rates."""
+        effect = (1 - rates) * self._usual_weight(self.events) + rates * self._usual_weight(~self.events)
+        trials = np.ceil(self.sizes / effect - 1e-9).astype(np.int64)
+        shares = rng.binomial(trials, rates, (draws, BINS)) / np.maximum(trials, 1)
+        return np.asarray(np.abs(shares - rates) @ self.sizes / self.n)
+
+    def _usual_weight(self, outcome: Flags) -> Floats:
+        """Σw²/Σw in each bin among rows with this outcome, with one more row as for all bins together."""
+        weights = self.weights * outcome
+        overall = weights @ weights / weights.sum() if outcome.any() else 1.0
+        squares, sums = np.bincount(self.bin, weights**2, BINS), np.bincount(self.bin, weights, BINS)
+        return np.asarray((squares + overall**2) / (sums + overall))
+
+    def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends]:
+        """Noise can only raise the error by as much as its own size, and can lower it only as a signed sum does."""
+        given, observed = self.given_rates, (self.observed + 0.5) / (self.sizes + 1)
+        rates = np.where(np.abs(given - 0.5) < np.abs(observed - 0.5), given, (given + observed) / 2)
+        noise = np.sort(self.noise(rates, 1000, np.random.default_rng(uncertainty.seed)))
+        below = bootstrap.quantile(noise, (1 + uncertainty.confidence) / 2) / sqrt(uncertainty.dependence_fraction)
+        unseen = uncertainty.z**2 / (self.n * uncertainty.effective_fraction)
+        return "noise_bound", (self.value - below, self.value + max(uncertainty.t * uncertainty.corrected_se, unseen))

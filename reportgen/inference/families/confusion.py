@@ -1,0 +1,170 @@
+"""Any formula of a confusion matrix."""
+
+from collections.abc import Callable
+from functools import cached_property
+from math import sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from reportgen.inference import bootstrap, constants
+from reportgen.inference.arrays import Ends, Floats, Integers
+from reportgen.inference.design import Uncertainty
+from reportgen.inference.estimation import Estimation
+from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.inference.tallies import STEP, Counts, Term
+from reportgen.results import Reason
+from reportgen.results.estimates import Counted
+
+_DRAWS_AT_ONCE = 2**22
+
+
+class Margins(NamedTuple):
+    """All that any metric needs of a confusion matrix. Each has shape (classes, resamples)."""
+
+    true: NDArray[Any]
+    predicted: NDArray[Any]
+    hits: NDArray[Any]
+    total: NDArray[Any]
+
+
+MarginFormula = Callable[[Margins], NDArray[Any]]
+
+
+class ConfusionCells(Counts):
+    """The occupied cells of a confusion matrix. `true_classes` is how many a mean over classes should cover."""
+
+    def __init__(
+        self, truth: Integers, labels: Integers, classes: int, weights: Floats | None = None, true_classes: int = 0
+    ) -> None:
+        flat = truth.astype(np.int32) * classes + labels
+        rows = np.bincount(flat, minlength=classes * classes)
+        self.occupied = np.flatnonzero(rows)
+        super().__init__((np.cumsum(rows > 0, dtype=np.int32) - 1)[flat], len(self.occupied))
+        self.classes, self.true_classes, self.is_weighted = classes, true_classes, weights is not None
+        self.true, self.predicted = np.divmod(self.occupied, classes)
+        self._to_margins = _margin_matrix(self.occupied, classes)
+        row_counts = rows[self.occupied].astype(np.float64)
+        self.counts = row_counts if weights is None else np.bincount(self.codes, weights).astype(np.float64)
+        self.margins = self.split(self.arrange(self.counts[:, None]))
+        #: The rows themselves, whatever their weights.
+        self.row_margins = self.split(self.arrange(row_counts[:, None]))
+        self._posterior: tuple[tuple[float, int], Margins] | None = None
+
+    def arrange(self, sums: Floats) -> Floats:
+        return np.asarray(self._to_margins @ sums)
+
+    def split(self, sums: NDArray[Any]) -> Margins:
+        k = self.classes
+        return Margins(sums[:k], sums[k : 2 * k], sums[2 * k : 3 * k], sums[3 * k])
+
+    def cell_influence(self, formula: MarginFormula) -> Floats:
+        slopes = formula(self._stepped).imag / STEP
+        return np.asarray(self.counts.sum() * (self._to_margins.T @ slopes))
+
+    @cached_property
+    def _stepped(self) -> Margins:
+        sums = self.arrange(self.counts[:, None])
+        return self.split(sums + 1j * STEP * np.eye(len(sums)))
+
+    def posterior(self, fraction: float, seed: int) -> Margins:
+        """Dirichlet draws of the cell shares, with each row counted as `fraction` of a row.
+
+        The prior is 2/K² in each cell, and more for the hits of a very small class. A class's share of it for errors
+        goes to one cell, which keeps the cost in step with the occupied cells when there are many classes.
+        """
+        if self._posterior and self._posterior[0] == (fraction, seed):
+            return self._posterior[1]
+        seen = np.flatnonzero(self.margins.true + self.margins.predicted) if self.classes > 2 else np.arange(2)
+        k, sizes = len(seen), self.row_margins.true[seen, 0]
+        per_cell = constants.DIRICHLET_PRIOR / k**2
+        for_hits = np.where((sizes > 0) & (sizes < constants.DIRICHLET_SMALL_CLASS), 0.5, per_cell)
+        cells, place = np.unique(
+            np.concatenate([self.occupied, seen * self.classes + seen, seen * self.classes + np.roll(seen, 1)]),
+            return_inverse=True,
+        )
+        shapes = np.bincount(place, np.concatenate([self.counts * fraction, for_hits, np.full(k, (k - 1) * per_cell)]))
+        to_margins, rng = _margin_matrix(cells, self.classes), np.random.default_rng(seed)
+        draws = constants.DIRICHLET_DRAWS
+        batches = np.array_split(np.arange(draws), 1 + draws * len(cells) // _DRAWS_AT_ONCE)
+        sums = np.hstack([to_margins @ rng.standard_gamma(shapes, (len(batch), len(cells))).T for batch in batches])
+        self._posterior = (fraction, seed), self.split(sums)
+        return self._posterior[1]
+
+
+def _margin_matrix(cells: Integers, classes: int) -> Any:
+    true, predicted = np.divmod(cells, classes)
+    rows = np.concatenate([true, classes + predicted, 2 * classes + true, np.full(len(cells), 3 * classes)])
+    columns = np.tile(np.arange(len(cells)), 4)
+    entries = np.ones(len(rows))
+    entries[2 * len(cells) : 3 * len(cells)] = true == predicted
+    if classes > 10:
+        return sparse.csr_array((entries, (rows, columns)), (3 * classes + 1, len(cells)))
+    matrix = np.zeros((3 * classes + 1, len(cells)))
+    matrix[rows, columns] = entries
+    return matrix
+
+
+class OfConfusion(Statistic):
+    """Any formula of the margins. `cause` says why it would be undefined."""
+
+    def __init__(self, cells: ConfusionCells, formula: MarginFormula, cause: str, *, by_class: bool = False) -> None:
+        #: Whether every class counts equally, however small.
+        self.by_class = by_class or cells.classes == 2
+        self.cells = cells
+        self.formula = formula
+        with np.errstate(all="ignore"):
+            self.value = float(formula(cells.margins)[0])
+        if not np.isfinite(self.value):
+            raise Undefined(cause)
+        self.n = len(cells.codes)
+        self.terms = (self._term(formula),)
+
+    def _term(self, formula: MarginFormula) -> Term:
+        return Term(self.cells, lambda sums: formula(self.cells.split(sums)))
+
+    def influence(self) -> Floats:
+        by_cell = self.cells.cell_influence(self.formula)
+        return np.where(np.abs(by_cell) > 1e-11, by_cell, 0)[self.cells.codes]
+
+    def row_share(self) -> Floats | None:
+        if not self.by_class:
+            return None
+        return np.asarray((1 / self.cells.margins.true[self.cells.true, 0])[self.cells.codes])
+
+    def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends]:
+        """The formula's central quantiles over the cells' Dirichlet posterior, on the effective counts.
+
+        The prior pulls the draws towards guessing, so they are joined with the same draws centred on the value.
+        """
+        with np.errstate(all="ignore"):
+            draws = self.formula(self.cells.posterior(uncertainty.effective_fraction, uncertainty.seed))
+        ordered = bootstrap.usable(draws)
+        low, high = bootstrap.percentile(ordered, uncertainty.confidence)
+        pull = self.value - bootstrap.quantile(ordered, 0.5)
+        return "dirichlet", (low + min(pull, 0), high + max(pull, 0))
+
+    def scarcest(self) -> tuple[Counted, int]:
+        if not self.by_class:
+            return "cases", self.n
+        sizes = self.cells.row_margins.true[:, 0]
+        return "negatives" if len(sizes) == 2 and sizes[0] < sizes[1] else "positives", int(sizes[sizes > 0].min())
+
+    def doubts(self, uncertainty: Uncertainty) -> list[Reason]:
+        found = super().doubts(uncertainty)
+        # An average over fewer classes is another quantity, and must not be set beside the overall one.
+        absent = self.cells.true_classes - int(np.count_nonzero(self.cells.margins.true))
+        if self.by_class and self.cells.classes > 2 and absent > 0:
+            found.insert(0, Reason("classes_absent", count=absent))
+        return found
+
+    def unseen_se(self, own: Estimation) -> float:
+        """A few trials show too little of their own doubt, and a perfect score none."""
+        uncertainty = own.uncertainty
+        is_ample = self.scarcest()[1] >= constants.FEW_TRIALS
+        if not own.ends or is_ample or uncertainty.n_over_kurtosis >= constants.FEW_CARRYING_A_COUNT:
+            return 0.0
+        half_width = (own.ends[1] - own.ends[0]) / 2
+        return sqrt(max((half_width / uncertainty.t) ** 2 - uncertainty.corrected_se**2, 0))

@@ -1,0 +1,124 @@
+"""Intervals in closed form. `confidence` is two-sided throughout."""
+
+from collections.abc import Callable
+from math import log, sqrt
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from reportgen.inference.arrays import Ends
+
+
+def z_value(confidence: float) -> float:
+    return float(special.ndtri((1 + confidence) / 2))
+
+
+def t_value(confidence: float, degrees: float) -> float:
+    return float(special.stdtrit(degrees, (1 + confidence) / 2))
+
+
+def around(value: float, half_width: float) -> Ends:
+    return value - half_width, value + half_width
+
+
+def clip(ends: Ends, low: float, high: float) -> Ends:
+    return min(max(ends[0], low), high), max(min(ends[1], high), low)
+
+
+def wilson(successes: Any, trials: Any, confidence: float) -> tuple[Any, Any]:
+    """Wilson's (1927) score interval for a binomial proportion. Takes numbers or arrays, whole or not."""
+    z = z_value(confidence)
+    centre = successes + z * z / 2
+    half = z * np.sqrt(np.maximum(successes * (trials - successes), 0) / trials + z * z / 4)
+    low, high = (centre - half) / (trials + z * z), (centre + half) / (trials + z * z)
+    return np.where(successes > 0, low, 0.0)[()], np.where(successes < trials, high, 1.0)[()]
+
+
+def clopper_pearson(successes: float, trials: float, confidence: float) -> Ends:
+    """Clopper and Pearson's (1934) exact interval for a binomial proportion, from beta quantiles."""
+    tail, failures = (1 - confidence) / 2, trials - successes
+    return (
+        float(special.betaincinv(successes, failures + 1, tail)) if successes else 0.0,
+        float(special.betaincinv(successes + 1, failures, 1 - tail)) if failures else 1.0,
+    )
+
+
+def hoeffding(mean: float, n: float, bounds: Ends, confidence: float) -> Ends:
+    """Hoeffding's (1963) bound for the mean of independent values in a range: ± range·√(ln(2/α)/2n)."""
+    half = (bounds[1] - bounds[0]) * sqrt(log(2 / (1 - confidence)) / (2 * n))
+    return clip(around(mean, half), *bounds)
+
+
+def maurer_pontil(mean: float, variance: float, n: int, bounds: Ends, confidence: float) -> Ends:
+    """Maurer and Pontil's (2009) empirical Bernstein bound for the mean of independent values in a range."""
+    # The theorem is one-sided with ln(2/δ), and each side gets δ = α/2.
+    spent = log(4 / (1 - confidence))
+    half = sqrt(2 * variance * spent / n) + 7 * (bounds[1] - bounds[0]) * spent / (3 * (n - 1))
+    return clip(around(mean, half), *bounds)
+
+
+def distribution_free(mean: float, variance: float, n: int, bounds: Ends, confidence: float) -> dict[str, Ends]:
+    """The bounds that hold for the mean of any n independent values in a known range, by their methods' keys."""
+    found = {"hoeffding": hoeffding(mean, n, bounds, confidence)}
+    if n > 1:
+        found["maurer_pontil"] = maurer_pontil(mean, variance, n, bounds, confidence)
+    return found
+
+
+def on_logit_scale(value: float, half_width: float) -> Ends:
+    """value ± half_width, taken on the logit scale. Needs 0 < value < 1."""
+    low, high = around(float(special.logit(value)), half_width / (value * (1 - value)))
+    return float(special.expit(low)), float(special.expit(high))
+
+
+def score_interval(value: float, variance: Callable[[float], float], z: float, low: float, high: float) -> Ends:
+    """Every θ between low and high that lies within z of its own standard errors from the value."""
+
+    def edge(outside: float) -> float:
+        inside = value
+        for _ in range(40):
+            middle = (inside + outside) / 2
+            if (middle - value) ** 2 <= z * z * variance(middle):
+                inside = middle
+            else:
+                outside = middle
+        return inside
+
+    return edge(low), edge(high)
+
+
+def leaning(error: float, lean: float, t: float) -> float:
+    """One side of a score interval whose variance grows linearly in that direction, as a skewed mean's does.
+
+    It solves d² = t²·(error² + lean·error·d) for the distance d. A negative lean shortens the side.
+    """
+    shift = lean * t / 2
+    return t * error * (shift + sqrt(shift * shift + 1))
+
+
+def skewed_sides(error: float, skewness: float, long_side: float, short_side: float, t: float) -> Ends:
+    """The distances below and above an estimate, each leaning by its own multiple of the skewness."""
+    longer = leaning(error, long_side * abs(skewness), t)
+    shorter = leaning(error, -short_side * abs(skewness), t)
+    return (shorter, longer) if skewness > 0 else (longer, shorter)
+
+
+def mover(a: float, a_ends: Ends, b: float, b_ends: Ends, correlation: float = 0.0) -> Ends:
+    """An interval for a minus b from the interval of each: Zou and Donner's (2008) recovery of variance estimates."""
+
+    def combined(x: float, y: float) -> float:
+        return sqrt(max(x * x + y * y - 2 * correlation * x * y, 0))
+
+    return a - b - combined(a - a_ends[0], b_ends[1] - b), a - b + combined(a_ends[1] - a, b - b_ends[0])
+
+
+def newcombe_variance(auc: float, positives: float, negatives: float) -> float:
+    """The variance of an AUC under Hanley and McNeil's model of the scores, made symmetric by Newcombe."""
+    others = max((positives + negatives) / 2 - 1, 0)
+    return auc * (1 - auc) * (1 + others * ((1 - auc) / (2 - auc) + auc / (1 + auc))) / (positives * negatives)
+
+
+def newcombe_score(auc: float, positives: int, negatives: int, confidence: float) -> Ends:
+    """Newcombe's (2006) score interval for an AUC. Assumes independent cases and his model of the scores."""
+    return score_interval(auc, lambda at: newcombe_variance(at, positives, negatives), z_value(confidence), 0, 1)

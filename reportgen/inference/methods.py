@@ -1,0 +1,86 @@
+"""One record for each interval method and test. docs/methods.md gives the formulas."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+Family = Literal["standard_error", "bootstrap", "tailored", "distribution_free", "folds", "test"]
+
+
+@dataclass(frozen=True)
+class Method:
+    key: str
+    label: str
+    family: Family
+    #: Completes "It assumes ...".
+    assumes: str
+    #: Of "cluster", "block", "cv" and "weighted": the sources of variation that this form of the method allows for.
+    allows_for: tuple[str, ...] = ()
+
+
+# fmt: off
+_RECORDS = (
+    Method("normal", "Standard error", "standard_error",
+           "independent cases, and that the result varies along a symmetric bell curve"),
+    Method("student_t", "Student’s t", "standard_error", "a bell curve, but allows for an uncertain spread"),
+    Method("delong", "DeLong", "standard_error", "a bell curve, with plenty of cases in both classes"),
+    Method("wald", "Wald", "standard_error", "a bell curve, with plenty of cases in both classes"),
+    Method("robust_wald", "Wald, with the larger standard error", "standard_error",
+           "a bell curve, but not that the fitted line is the right shape"),
+    Method("cluster_robust", "Standard error by cluster", "standard_error",
+           "a bell curve, and many independent clusters"),
+    Method("newey_west", "Newey-West", "standard_error", "a bell curve, and dependence that fades within a few steps"),
+    Method("percentile", "Percentile bootstrap", "bootstrap", "that the sample is a fair miniature of the population"),
+    Method("bca", "BCa bootstrap", "bootstrap",
+           "that the sample is a fair miniature, and corrects for bias and lopsidedness"),
+    Method("studentized", "Studentized bootstrap", "bootstrap",
+           "that the sample shows the kinds of value that occur, and allows for lopsidedness and an uncertain spread"),
+    Method("expanded_bootstrap", "Expanded bootstrap", "bootstrap",
+           "that the sample is a fair miniature, and leaves room for an uncertain spread and a long side"),
+    Method("wilson", "Wilson", "tailored", "only yes-or-no outcomes"),
+    Method("wilson_edge", "Wilson, exact at the edge", "tailored", "only yes-or-no outcomes"),
+    Method("mean_of_wilson", "Wilson, combined over classes", "tailored", "only yes-or-no outcomes in each class"),
+    Method("skew_score", "Skew-adjusted", "tailored",
+           "that the sample shows the kinds of value that occur, and leaves room for larger ones on its long side"),
+    Method("clopper_pearson", "Clopper-Pearson", "tailored", "only yes-or-no outcomes, and errs on the wide side"),
+    Method("dirichlet", "Dirichlet", "tailored",
+           "that each kind of right and wrong answer can occur, even one not yet seen"),
+    Method("delong_logit", "DeLong (logit)", "tailored", "a bell curve on a scale that cannot pass 0 or 1"),
+    Method("newcombe_score", "Newcombe", "tailored", "a typical shape for the scores of the two classes"),
+    Method("delong_newcombe", "DeLong with Newcombe", "tailored",
+           "little: it leans on a typical shape for the scores when few cases decide the ranking"),
+    Method("score", "Score interval", "tailored", "that the result varies as a share of yes-or-no outcomes does"),
+    Method("noise_bound", "Noise bound", "tailored", "that noise may have pushed every bin the same way"),
+    Method("hoeffding", "Hoeffding", "distribution_free", "nothing but independent cases and a known range"),
+    Method("maurer_pontil", "Maurer-Pontil", "distribution_free",
+           "nothing but independent cases and a known range, and gains from a small spread"),
+    Method("azuma", "Azuma", "distribution_free",
+           "only a known range, but it bounds the expected score of these same steps given their past, "
+           "not the long-run or future score"),
+    Method("cv_normal", "Fold mean ± standard error", "folds", "independent folds, though they share training data"),
+    Method("cv_naive", "Fold mean with Student’s t", "folds", "independent folds, though they share training data"),
+    Method("nadeau_bengio", "Nadeau-Bengio", "folds", "a rule of thumb for how much the folds overlap"),
+    Method("tango", "Tango", "tailored", "only paired yes-or-no outcomes"),
+    Method("paired_bootstrap", "Paired bootstrap", "bootstrap", "that both sides were scored on the same cases"),
+    Method("mover", "Combined ranges", "tailored", "that the range of each side holds"),
+    Method("mcnemar_exact", "McNemar’s exact test", "test", "only paired yes-or-no outcomes"),
+    Method("sign_test", "Sign test", "test", "only that the cases are independent"),
+    Method("pesaran_timmermann", "Pesaran-Timmermann test", "test", "independent steps"),
+)
+# fmt: on
+
+_METHODS = {method.key: method for method in _RECORDS}
+_ALLOWANCES = {
+    "cv": "widened for folds",
+    "cluster": "by cluster",
+    "block": "by stretch of time",
+    "weighted": "weighted",
+}
+
+
+def describe_method(key: str) -> Method:
+    """The record of a method. A prefix such as cluster_ marks a form that allows for a source of variation."""
+    if key in _METHODS:
+        return _METHODS[key]
+    prefix, rest = key.split("_", 1)
+    base = describe_method(rest)
+    return replace(base, key=key, label=f"{base.label}, {_ALLOWANCES[prefix]}", allows_for=(prefix, *base.allows_for))

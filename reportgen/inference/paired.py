@@ -1,0 +1,47 @@
+"""Tests and intervals for two things measured on the same rows."""
+
+from collections.abc import Sequence
+from math import sqrt
+
+import numpy as np
+from scipy import special
+
+from reportgen.inference.arrays import Ends
+from reportgen.inference.intervals import score_interval, z_value
+
+
+def mcnemar_exact(only_a: int, only_b: int) -> float:
+    """The two-sided binomial test that, of independent pairs that disagree, each side is right in half."""
+    discordant = only_a + only_b
+    return min(1.0, 2 * float(special.bdtr(min(only_a, only_b), discordant, 0.5))) if discordant else 1.0
+
+
+def tango(only_a: float, only_b: float, n: float, confidence: float) -> Ends:
+    """Tango's (1998) score interval for a difference of proportions, from n independent pairs."""
+
+    def variance(difference: float) -> float:
+        g = (2 * n - only_a + only_b) * difference - only_a - only_b
+        share_b = (sqrt(max(g * g + 8 * n * only_b * difference * (1 - difference), 0)) - g) / (4 * n)
+        return (2 * share_b + difference * (1 - difference)) / n
+
+    return score_interval((only_a - only_b) / n, variance, z_value(confidence), -1, 1)
+
+
+def pesaran_timmermann(right: float, went_up: float, called_up: float, n: int) -> float | None:
+    """The one-sided p-value for calling the direction better than chance. Arguments are shares of n."""
+    chance = went_up * called_up + (1 - went_up) * (1 - called_up)
+    variance = 4 * went_up * called_up * (1 - went_up) * (1 - called_up) / n
+    return float(special.ndtr((chance - right) / sqrt(variance))) if variance else None
+
+
+def two_sided_p(distance: float, degrees: float = np.inf) -> float:
+    """The p-value of a result that lies `distance` standard errors from no difference."""
+    return float(2 * special.stdtr(degrees, -abs(distance)))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's (1979) adjusted p-values, which hold the chance of any false claim under any dependence."""
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum(1, np.maximum.accumulate(np.take(p_values, order) * np.arange(len(order), 0, -1)))
+    return [float(p) for p in adjusted]

@@ -1,0 +1,87 @@
+"""A statistic as a function of row weights.
+
+A tally turns weights into a few sums by one matrix product, and a formula turns the sums into the statistic. A batch
+of bootstrap counts gives a batch of replicates.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from reportgen.inference.arrays import Floats, Integers
+from reportgen.inference.schemes import MOST_WEIGHT, Scheme
+
+#: From sums of shape (sums, resamples) to one value for each resample.
+Formula = Callable[[NDArray[Any]], NDArray[Any]]
+
+# Up to this many sums, a dense product beats a sparse one.
+_MOST_DENSE_SUMS = 8
+#: An imaginary step gives a derivative without the lost digits of a difference.
+STEP = 1e-30
+
+
+class Tally(ABC):
+    @abstractmethod
+    def matrix(self, scheme: Scheme) -> Any:
+        """A dense or sparse matrix of shape (sums, scheme.size)."""
+
+    def arrange(self, sums: Floats) -> Floats:
+        """Work on the sums that all formulas of this tally share."""
+        return sums
+
+
+class Counts(Tally):
+    """The weight in each of `size` categories."""
+
+    def __init__(self, codes: Integers, size: int) -> None:
+        self.codes = codes
+        self.size = size
+
+    def matrix(self, scheme: Scheme) -> Any:
+        categories, things, weights = self.codes, scheme.codes, scheme.weights
+        if things is None:
+            categories, things = categories[scheme.rows], np.arange(scheme.size)
+            weights = None if weights is None else weights[scheme.rows]
+        shape = (self.size, scheme.size)
+        if self.size <= _MOST_DENSE_SUMS:
+            flat = categories.astype(np.int64) * scheme.size + things
+            return np.bincount(flat, weights, self.size * scheme.size).reshape(shape).astype(np.float64)
+        if weights is None:
+            # Whole numbers, as narrow as is safe, so that the product streams through the least memory.
+            is_narrow = scheme.copies is None and np.bincount(self.codes).max() * MOST_WEIGHT < 2**15
+            weights = np.ones(len(categories), np.int16 if is_narrow else np.int32)
+        return sparse.csc_array((weights, (categories, things)), shape)
+
+
+class Columns(Tally):
+    """The weighted sum of each column."""
+
+    def __init__(self, *columns: Floats) -> None:
+        self.columns = columns
+
+    def matrix(self, scheme: Scheme) -> Floats:
+        return np.array([scheme.sums(column) for column in self.columns])
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    tally: Tally
+    formula: Formula
+    #: Whether the formula takes one resample at a time, so that progress should be shown between small batches.
+    is_slow: bool = False
+
+    def on_all_rows(self, rows: int, weights: Floats | None) -> float:
+        """The value when each row is drawn once."""
+        sums = self.tally.matrix(Scheme(1, codes=np.zeros(rows, np.int32), weights=weights)) @ np.ones((1, 1))
+        with np.errstate(all="ignore"):
+            return float(self.formula(self.tally.arrange(sums))[0])
+
+
+def slope(function: Formula, at: Floats) -> Floats:
+    """The derivative of an elementwise function."""
+    return np.asarray(function(at + 1j * STEP).imag / STEP)

@@ -1,0 +1,32 @@
+"""What can be measured. In each group's file, a metric's function, record and baseline stand together."""
+
+from collections.abc import Iterable
+from importlib import import_module
+
+from reportgen.metrics.definition import METRICS, MetricDefinition
+from reportgen.metrics.own import Metric, described
+from reportgen.results import OwnMetric
+
+__all__ = ["GROUP_RATES", "METRICS", "Metric", "MetricDefinition", "built_in", "describe_metric"]
+
+# A group registers its metrics as it loads, so this is their order in the report.
+for _group in ("labels", "scores", "errors", "correlations", "rates", "calibration", "decisions", "forecasts"):
+    import_module(f"{__name__}.{_group}")
+
+#: The rates that fairness audits ask for.
+GROUP_RATES = tuple(key for key, metric in METRICS.items() if metric.topic == "groups")
+
+
+def built_in(key: str) -> MetricDefinition | None:
+    """The metric with this key, which may hold a parameter, as "error_quantile@0.9" does."""
+    name, sign, parameter = key.partition("@")
+    metric = METRICS.get(name)
+    if metric is None or bool(sign) != bool(metric.parameter):
+        return None
+    return metric.at(parameter) if sign else metric
+
+
+def describe_metric(key: str, own: Iterable[OwnMetric] = ()) -> MetricDefinition:
+    """The record of any metric in some results. Format 1 did not list a user's own losses, so any other key is one."""
+    record = next((metric for metric in own if metric.key == key), None)
+    return (record is None and built_in(key)) or described(record or OwnMetric(key, "lower", is_row_loss=True))

@@ -1,0 +1,54 @@
+"""Whether probabilities can be taken at face value. With several classes, those of the most probable one."""
+
+from functools import partial
+from math import inf
+
+from reportgen.inference.families.calibration import BinnedError, ObservedOverExpected, Recalibration
+from reportgen.inference.families.statistic import Statistic
+from reportgen.metrics.definition import CLASSES, metric
+from reportgen.metrics.scored import Scored
+
+_calibration = partial(metric, tasks=CLASSES, needs="probabilities", better=None, high=inf, topic="calibration")
+
+
+@_calibration(
+    "Calibration slope",
+    "1 is ideal; below 1 the probabilities are too extreme, above 1 too timid",
+    low=-inf,
+    within=0.15,
+    ideal=1,
+)
+def calibration_slope(rows: Scored) -> Statistic:
+    return Recalibration(*rows.forecasts, rows.weights, fit_slope=True)
+
+
+@_calibration(
+    "Calibration intercept",
+    "0 is ideal; below 0 the probabilities run too high, above 0 too low",
+    low=-inf,
+    within=0.2,
+    ideal=0,
+)
+def calibration_intercept(rows: Scored) -> Statistic:
+    return Recalibration(*rows.forecasts, rows.weights, fit_slope=False)
+
+
+@_calibration(
+    "Observed against expected",
+    "how many happened for each one that the probabilities promised; 1 is ideal",
+    within=0.1,
+    ideal=1,
+)
+def oe_ratio(rows: Scored) -> Statistic:
+    return ObservedOverExpected(*rows.forecasts, rows.weights)
+
+
+@_calibration(
+    "Calibration error",
+    "the average gap between the probability given and how often it happened",
+    better="lower",
+    high=1,
+    percent=True,
+)
+def ece(rows: Scored) -> Statistic:
+    return BinnedError(*rows.forecasts, rows.weights)

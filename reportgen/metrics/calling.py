@@ -1,0 +1,127 @@
+"""A user's function as a statistic: what it is given, and how it is evaluated under row weights."""
+
+import inspect
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.errors import InputError
+from reportgen.inference.arrays import Floats, whole_counts
+from reportgen.inference.families.mean import Tail
+from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.inference.tallies import Counts, Term
+from reportgen.metrics.scored import Scored
+
+# A function that takes no weights gets rows repeated in proportion to them. Its value is taken on about this many
+# numbers, and a resample on this many times the rows, where rounding the copies adds about 1% to the variance.
+_NUMBERS_FOR_THE_VALUE = 2**19
+_COPIES_IN_A_RESAMPLE = 3
+
+
+class FunctionFailed(Undefined):
+    """In a fold or a subgroup the metric is then undefined. On all rows it is the user's error."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("no_value")
+        self.message = message
+
+
+def of_function(
+    name: str, function: Callable[..., Any], needs: str, *, as_codes: bool
+) -> Callable[[Scored], Statistic]:
+    """With `as_codes`, two classes are given as 0 and 1 in place of their labels."""
+    takes_weights = False
+    with suppress(ValueError, TypeError):
+        takes_weights = "sample_weight" in inspect.signature(function).parameters
+
+    def statistic(rows: Scored) -> Statistic:
+        truth, predicted, loss = _arguments(rows, needs, as_codes)
+        every_row = np.arange(len(rows))
+
+        def under(weights: Floats, copies: float) -> float:
+            if rows.weights is not None and takes_weights:
+                kept = np.flatnonzero(weights)
+                return float(function(truth[kept], predicted[kept], sample_weight=weights[kept]))
+            kept = np.repeat(every_row, whole_counts(weights * copies))
+            return float(function(truth[kept], predicted[kept]))
+
+        def in_resamples(weights: NDArray[Any]) -> Floats:
+            values = np.full(weights.shape[1], np.nan)
+            with warnings.catch_warnings(action="ignore"):
+                for index, column in enumerate(np.ascontiguousarray(weights.T)):
+                    # A failure leaves NaN, which is counted and reported.
+                    with suppress(Exception):
+                        values[index] = under(column, 1 if rows.weights is None else _COPIES_IN_A_RESAMPLE)
+            return values
+
+        weights = np.ones(len(rows)) if rows.weights is None else rows.weights
+        copies = 1 if rows.weights is None else _copies_for_the_value(rows.weights, predicted.size)
+        value = _checked(name, lambda: under(weights, copies))
+        is_repeated = rows.weights is not None and not takes_weights
+        if is_repeated and value and 1.5 < _checked(name, lambda: under(weights, 2 * copies)) / value < 2.5:
+            raise FunctionFailed(
+                f'The metric "{name}" grows with the number of rows, so rows cannot be repeated to weight it. '
+                "Give it a sample_weight argument."
+            )
+        return rows.resampled(Term(Counts(every_row, len(rows)), in_resamples, is_slow=True), loss, value)
+
+    return statistic
+
+
+def _arguments(rows: Scored, needs: str, as_codes: bool) -> tuple[NDArray[Any], NDArray[Any], Floats]:
+    """The truth and the predictions as the user gave them, and the per-row loss that goes with those."""
+    if needs == "values":
+        return rows.truth, rows.numbers, rows.number_loss
+    classes = np.arange(2) if as_codes else np.array(rows.setting.class_values)
+    if needs == "labels":
+        return classes[rows.truth], classes[rows.answers], rows.label_loss
+    scores = rows.any_scores
+    # scikit-learn expects a column for each class, in their sorted order.
+    return classes[rows.truth], scores if scores.ndim == 1 else scores[:, np.argsort(classes)], rows.score_loss
+
+
+def _copies_for_the_value(weights: Floats, numbers: int) -> float:
+    """The copies of a row of weight 1. Where the weights are simple multiples of each other, all come out whole."""
+    most = max(_NUMBERS_FOR_THE_VALUE / numbers, _COPIES_IN_A_RESAMPLE)
+    for copies in np.arange(1, 13) / weights.min():
+        if copies <= most and np.allclose(weights * copies, np.rint(weights * copies), rtol=0, atol=1e-6):
+            return float(copies)
+    return most
+
+
+def _checked(name: str, call: Callable[[], float]) -> float:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            value = call()
+    except Exception as error:
+        raise FunctionFailed(
+            f'The metric "{name}" failed on these predictions, with {type(error).__name__}: {str(error).rstrip(".")}. '
+            "It must take the truth and the predictions, and return one number. "
+            'If it needs scores, give it as reportgen.Metric(function, needs="scores").'
+        ) from error
+    if not np.isfinite(value):
+        raise FunctionFailed(f'The metric "{name}" gave {value} on these predictions. It must return a finite number.')
+    return value
+
+
+def of_row_loss(name: str, loss: Callable[..., Any]) -> Callable[[Scored], Statistic]:
+    """The mean of a per-row loss. Two classes are given as 0 and 1, and more as text."""
+
+    def statistic(rows: Scored) -> Statistic:
+        truth = rows.truth
+        predicted = rows.values if rows.values is not None else rows.labels if rows.scores is None else rows.scores
+        if rows.setting.classes > 2:
+            classes = np.array(rows.setting.class_names)
+            truth, predicted = classes[truth], classes[rows.answers] if rows.scores is None else rows.scores
+        values = np.asarray(loss(truth, predicted), dtype=np.float64)
+        if values.shape != (len(rows),):
+            raise InputError(f'The loss "{name}" must return one number for each row, but gave shape {values.shape}.')
+        if bad := int(np.count_nonzero(~np.isfinite(values))):
+            raise Undefined("not_finite", bad)
+        return rows.mean_of(values, Tail("positive" if values.min() >= 0 else "signed"))
+
+    return statistic

@@ -1,0 +1,65 @@
+"""How closely predicted numbers follow the true ones, whatever their scale."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from reportgen.inference.arrays import Floats
+from reportgen.inference.families.statistic import Statistic
+from reportgen.inference.tallies import Columns, Counts, Term
+from reportgen.metrics.definition import REGRESSION, NoSkill, metric
+from reportgen.metrics.errors import centred
+from reportgen.metrics.scored import Scored
+
+_correlation_metric = partial(
+    metric,
+    tasks=REGRESSION,
+    needs="values",
+    low=-1,
+    baseline=lambda rows: NoSkill("random_order", 0.0),
+    computed="on_request",
+    # Like R², it moves with a group's own spread.
+    has_gaps=False,
+)
+
+
+@_correlation_metric(
+    "Correlation (Pearson)", "how closely predictions and truth lie on a straight line: 0 is guessing, 1 is perfect"
+)
+def pearson(rows: Scored) -> Statistic:
+    x, y = (values / np.abs(values).max() for values in _both_sides(rows))
+    return rows.resampled(Term(Columns(np.ones(len(rows)), x, y, x * x, y * y, x * y), _correlation), rows.number_loss)
+
+
+@_correlation_metric(
+    "Rank correlation (Spearman)", "how well the predictions put the {cases} in order: 0 is guessing, 1 is perfect"
+)
+def spearman(rows: Scored) -> Statistic:
+    """Pearson's correlation of the mid-ranks, which each resample takes afresh from its own weights."""
+    places = [np.unique(values, return_inverse=True)[1] for values in _both_sides(rows)]
+    every_row = np.arange(len(rows))
+    to_places = [sparse.csr_array((np.ones(len(rows)), (place, every_row))) for place in places]
+
+    def formula(weights: NDArray[Any]) -> Floats:
+        ranks = []
+        for place, to_place in zip(places, to_places, strict=True):
+            at_place = to_place @ weights
+            running = np.cumsum(at_place, axis=0)
+            ranks.append((running - at_place / 2 - running[-1] / 2)[place])
+        x, y = ranks
+        xx, yy, xy = (np.einsum("ij,ij,ij->j", weights, a, b) for a, b in ((x, x), (y, y), (x, y)))
+        return np.asarray(np.clip(xy / np.sqrt(xx * yy), -1, 1))
+
+    return rows.resampled(Term(Counts(every_row, len(rows)), formula), rows.number_loss)
+
+
+def _both_sides(rows: Scored) -> tuple[Floats, Floats]:
+    return centred(rows, rows.truth, "constant_target"), centred(rows, rows.numbers, "one_answer")
+
+
+def _correlation(sums: NDArray[Any]) -> Floats:
+    x, y, xx, yy, xy = sums[1:] / sums[0]
+    return np.asarray(np.clip((xy - x * y) / np.sqrt((xx - x * x) * (yy - y * y)), -1, 1))

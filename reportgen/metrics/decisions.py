@@ -1,0 +1,93 @@
+"""What acting on a model's alarms is worth."""
+
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from reportgen.inference.families.confusion import Margins, OfConfusion
+from reportgen.inference.families.statistic import Statistic
+from reportgen.metrics.baselines import of_class_shares
+from reportgen.metrics.definition import BINARY, NoSkill, Requires, metric
+from reportgen.metrics.scored import Scored
+
+
+def _act_on_all_or_none(rows: Scored) -> NoSkill:
+    threshold = rows.setting.action_threshold
+    if rows.average(rows.truth) <= threshold:
+        return NoSkill("flag_none", 0.0)
+    return of_class_shares(rows, "flag_all", lambda m: (m.true[1] - m.true[0] * threshold / (1 - threshold)) / m.total)
+
+
+@metric(
+    "Net benefit",
+    "true alarms for each {case}, after charging for the false ones",
+    BINARY,
+    "probabilities",
+    low=-inf,
+    within=0.02,
+    topic="decisions",
+    baseline=_act_on_all_or_none,
+)
+def net_benefit(rows: Scored) -> Statistic:
+    """Vickers and Elkin's (2006): a false alarm is charged at the odds of the probability at which acting pays."""
+    threshold = rows.setting.action_threshold
+    acts = rows.cells(rows.truth, (rows.probabilities >= threshold).astype(np.int8), 2)
+    charge = threshold / (1 - threshold)
+    return OfConfusion(acts, lambda m: (m.hits[1] - charge * (m.predicted[1] - m.hits[1])) / m.total, "too_large")
+
+
+def _cheaper_of_all_and_none(rows: Scored) -> NoSkill:
+    assert rows.setting.costs
+    miss, false_alarm = rows.setting.costs
+    if rows.average(rows.truth) * (miss + false_alarm) <= false_alarm:
+        return of_class_shares(rows, "flag_none", lambda m: miss * m.true[1] / m.total)
+    return of_class_shares(rows, "flag_all", lambda m: false_alarm * m.true[0] / m.total)
+
+
+@metric(
+    "Expected cost",
+    "what the misses and false alarms cost for each {case}",
+    BINARY,
+    "labels",
+    better="lower",
+    high=inf,
+    within=0.1,
+    within_of="value",
+    topic="decisions",
+    baseline=_cheaper_of_all_and_none,
+    requires=Requires(lambda rows: rows.setting.costs is not None, "--cost-miss and --cost-false-alarm"),
+    computed="always",
+)
+def expected_cost(rows: Scored) -> Statistic:
+    assert rows.setting.costs
+    miss, false_alarm = rows.setting.costs
+
+    def formula(m: Margins) -> Any:
+        return (miss * (m.true[1] - m.hits[1]) + false_alarm * (m.true[0] - m.hits[0])) / m.total
+
+    return OfConfusion(rows.confusion, formula, "too_large")
+
+
+@metric(
+    "Precision in use",
+    "the share of alarms that would be right where the model will be used",
+    BINARY,
+    "labels",
+    percent=True,
+    clinical_label="Positive predictive value in use",
+    topic="decisions",
+    baseline=lambda rows: NoSkill("random_labels", rows.setting.prevalence),
+    requires=Requires(lambda rows: rows.setting.prevalence is not None, "--prevalence"),
+    computed="always",
+)
+def precision_at_prevalence(rows: Scored) -> Statistic:
+    """By Bayes' rule. Assumes that recall and specificity carry over to that population."""
+    prevalence = rows.setting.prevalence
+    assert prevalence is not None
+
+    def formula(m: Margins) -> Any:
+        true_alarms = prevalence * m.hits[1] / m.true[1]
+        return true_alarms / (true_alarms + (1 - prevalence) * (1 - m.hits[0] / m.true[0]))
+
+    return OfConfusion(rows.confusion, formula, "no_alarms" if rows.confusion.margins.true.all() else "one_class")

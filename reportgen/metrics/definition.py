@@ -1,0 +1,127 @@
+"""The record of a metric, which analysis and reports alike read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar
+
+from reportgen.arguments import number
+from reportgen.errors import InputError
+from reportgen.inference.families.statistic import Statistic
+from reportgen.metrics.scored import Scored
+
+BINARY = ("binary",)
+MULTICLASS = ("multiclass",)
+CLASSES = ("binary", "multiclass")
+REGRESSION = ("regression",)
+
+Needs = Literal["labels", "scores", "probabilities", "values"]
+Function = TypeVar("Function", bound=Callable[..., Statistic])
+
+
+@dataclass(frozen=True)
+class NoSkill:
+    """The best that a metric can be without looking at the case."""
+
+    strategy: str
+    #: A statistic of the same rows, or a number where it does not depend on the sample.
+    score: Statistic | float
+    #: The class that is always answered.
+    answer: int | None = None
+
+
+@dataclass(frozen=True)
+class Requires:
+    """What a metric needs beyond the predictions."""
+
+    holds: Callable[[Scored], bool]
+    #: Completes "It needs ...".
+    what: str
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """The number after the @ in a key: a fraction between 0 and 1, or a count."""
+
+    example: float
+    is_count: bool = False
+
+    def read(self, name: str, text: str) -> float:
+        value = number(text, f"{name}@")
+        if not (value >= 1 and value == int(value) if self.is_count else 0 < value < 1):
+            kind = "a whole number" if self.is_count else "a fraction between 0 and 1"
+            raise InputError(f'"{name}@{text}" needs {kind} after the @, as in {name}@{self.example:g}.')
+        return int(value) if self.is_count else value
+
+
+@dataclass(frozen=True)
+class MetricDefinition:
+    key: str
+    #: From the rows, and the parameter if there is one.
+    statistic: Callable[..., Statistic]
+    label: str
+    #: A phrase for a reader with no statistics. It may hold {case}, {cases}, {positives} and {negatives}.
+    meaning: str
+    tasks: tuple[str, ...]
+    needs: Needs
+    #: None when neither side is better, or it is not known. Then `ideal`, if any, is the best value.
+    better: Literal["higher", "lower"] | None = "higher"
+    low: float = 0.0
+    high: float = 1.0
+    percent: bool = False
+    #: The default half-width that counts as solid: as it stands, or as a share of the value or of the rows' SD.
+    within: float = 0.05
+    within_of: Literal["itself", "value", "spread"] = "itself"
+    ideal: float | None = None
+    clinical_label: str | None = None
+    #: Where the report shows it. Folds and subgroups get the "performance" metrics.
+    topic: Literal["performance", "calibration", "decisions", "groups", "forecast"] = "performance"
+    #: Takes what `statistic` takes. It sees the first model's rows and serves all models.
+    baseline: Callable[..., NoSkill] | None = None
+    #: A second baseline that a model must also be shown to exceed before it is said to beat the first.
+    must_exceed: float | None = None
+    #: With several classes: the metric for the class with this index.
+    of_class: Callable[[Scored, int], Statistic] | None = None
+    requires: Requires | None = None
+    #: When it is computed without being named: "usually" unless `metrics` narrows the work, and "always" even then.
+    computed: Literal["always", "usually", "with_time", "with_groups", "on_request"] = "usually"
+    #: Its label and meaning may then hold {parameter}.
+    parameter: Parameter | None = None
+    #: For a sum over the rows: the metric that stands in for it between sets of rows of unequal size.
+    per_case: str | None = None
+    #: Whether a difference between subgroups says something about the model.
+    has_gaps: bool = True
+    #: Whether it is a user's, so that its label is their name for it.
+    is_own: bool = False
+
+    def at(self, text: str) -> "MetricDefinition":
+        """The metric at one value of its parameter."""
+        assert self.parameter
+        value = self.parameter.read(self.key, text)
+        shown = str(value) if self.parameter.is_count else f"{value * 100:.10g}%"
+        statistic, baseline = self.statistic, self.baseline
+        return replace(
+            self,
+            key=f"{self.key}@{value}",
+            statistic=lambda rows: statistic(rows, value),
+            baseline=baseline and (lambda rows: baseline(rows, value)),
+            label=self.label.replace("{parameter}", shown),
+            clinical_label=self.clinical_label and self.clinical_label.replace("{parameter}", shown),
+            meaning=self.meaning.replace("{parameter}", shown),
+            parameter=None,
+        )
+
+
+#: Every built-in metric, in the report's order.
+METRICS: dict[str, MetricDefinition] = {}
+
+
+def metric(
+    label: str, meaning: str, tasks: tuple[str, ...], needs: Needs, **more: Any
+) -> Callable[[Function], Function]:
+    """Registers a function under its own name. `more` holds any other fields of `MetricDefinition`."""
+
+    def register(function: Function) -> Function:
+        METRICS[function.__name__] = MetricDefinition(function.__name__, function, label, meaning, tasks, needs, **more)
+        return function
+
+    return register

@@ -1,0 +1,176 @@
+"""Metrics of predicted numbers, and the mean of any per-row number."""
+
+from functools import partial
+from math import inf
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.inference.arrays import Floats, quantiles_by_weight, weighted_quantile
+from reportgen.inference.families.mean import Ratio, RatioSums, Tail
+from reportgen.inference.families.proportion import share_of
+from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.inference.tallies import Columns, Counts, Term
+from reportgen.metrics.definition import REGRESSION, NoSkill, Parameter, metric
+from reportgen.metrics.scored import Scored
+
+#: Registers a size of error: lower is better, and it is solid when known to a tenth.
+error_metric = partial(
+    metric, tasks=REGRESSION, needs="values", better="lower", high=inf, within=0.1, within_of="value"
+)
+
+
+def _median_model(rows: Scored) -> NoSkill:
+    return NoSkill("median", mae(rows.constant(weighted_quantile(rows.truth, 0.5, rows.weights))))
+
+
+@error_metric("Average miss (MAE)", "how far a prediction is from the truth, on average", baseline=_median_model)
+def mae(rows: Scored) -> Statistic:
+    bounds = None if rows.largest_error is None else (0.0, rows.largest_error)
+    return rows.mean_of(np.abs(rows.errors), Tail("absolute_error", bounds))
+
+
+def _rmse_of_the_mean(rows: Scored) -> NoSkill:
+    return NoSkill("mean", rmse(rows.mean_model))
+
+
+@error_metric(
+    "Root mean squared error",
+    "like the average miss, but large misses count for more",
+    baseline=_rmse_of_the_mean,
+)
+def rmse(rows: Scored) -> Statistic:
+    return Ratio(rows.squared_errors, np.sqrt, is_linear=False)
+
+
+def _mse_of_the_mean(rows: Scored) -> NoSkill:
+    return NoSkill("mean", mse(rows.mean_model))
+
+
+@error_metric(
+    "Mean squared error",
+    "the average of the squared misses",
+    within=0.2,
+    baseline=_mse_of_the_mean,
+)
+def mse(rows: Scored) -> Statistic:
+    return Ratio(rows.squared_errors)
+
+
+def _best_percentage(rows: Scored) -> NoSkill:
+    """The constant with the least percentage miss is the median weighted by 1/|truth|."""
+    order = np.argsort(rows.truth)
+    weights = (1 if rows.weights is None else rows.weights) / np.abs(np.where(rows.truth == 0, 1, rows.truth))
+    running = np.cumsum(weights[order])
+    return NoSkill("best_constant", mape(rows.constant(rows.truth[order[np.searchsorted(running, running[-1] / 2)]])))
+
+
+@error_metric(
+    "Percentage miss (MAPE)",
+    "the miss as a share of the true value, on average",
+    percent=True,
+    baseline=_best_percentage,
+)
+def mape(rows: Scored) -> Statistic:
+    if zeros := int(np.count_nonzero(rows.truth == 0)):
+        raise Undefined("zero_target", zeros)
+    with np.errstate(over="ignore"):
+        return rows.mean_of(np.abs(rows.errors / rows.truth), Tail("absolute_error"))
+
+
+def _middle_of_the_shortest_span(rows: Scored, level: float = 0.5) -> NoSkill:
+    """No constant has a smaller error quantile than the middle of the shortest span that holds that share."""
+    order = np.argsort(rows.truth)
+    ordered, weights = rows.truth[order], np.ones(len(rows)) if rows.weights is None else rows.weights[order]
+    running = np.cumsum(weights)
+    ends = np.searchsorted(running, running - weights + level * running[-1])
+    ends = ends[ends < len(rows)]
+    start = int(np.argmin(ordered[ends] - ordered[: len(ends)]))
+    return NoSkill("best_constant", error_quantile(rows.constant((ordered[start] + ordered[ends[start]]) / 2), level))
+
+
+@error_metric(
+    "Median miss",
+    "half of the predictions miss by less than this, and half by more",
+    baseline=_middle_of_the_shortest_span,
+    computed="on_request",
+)
+def median_absolute_error(rows: Scored) -> Statistic:
+    return error_quantile(rows, 0.5)
+
+
+@error_metric(
+    "Miss that {parameter} stay within",
+    "{parameter} of the predictions miss by no more than this",
+    baseline=_middle_of_the_shortest_span,
+    computed="on_request",
+    parameter=Parameter(0.9),
+)
+def error_quantile(rows: Scored, level: float) -> Statistic:
+    """A quantile of the absolute error: NumPy's default one, or with weights the inverse of their distribution."""
+    misses, place = np.unique(np.abs(rows.errors), return_inverse=True)
+
+    def formula(weights: NDArray[Any]) -> Floats:
+        if rows.weights is not None:
+            return quantiles_by_weight(misses, weights, level)
+        running = np.cumsum(weights, axis=0)
+        position = (running[-1] - 1) * level
+        below, above = (misses[(running <= rank).sum(axis=0)] for rank in (np.floor(position), np.ceil(position)))
+        return np.asarray(below + (above - below) * (position % 1))
+
+    return rows.resampled(Term(Counts(place, len(misses)), formula), rows.number_loss)
+
+
+@metric(
+    "Bias",
+    "predicted minus true, on average: above 0 means too high",
+    REGRESSION,
+    "values",
+    better=None,
+    low=-inf,
+    high=inf,
+    within=0.1,
+    within_of="spread",
+    ideal=0,
+)
+def mean_error(rows: Scored) -> Statistic:
+    bounds = None if rows.largest_error is None else (-rows.largest_error, rows.largest_error)
+    return rows.mean_of(rows.errors, Tail("signed", bounds))
+
+
+def centred(rows: Scored, values: Floats, cause: str) -> Floats:
+    # By the range, since the computed variance of a constant need not be 0.
+    if np.ptp(values) <= 1e-14 * np.abs(values).max():
+        raise Undefined(cause)
+    return values - rows.average(values)
+
+
+@metric(
+    "Variation explained (R²)",
+    "0 is as good as always answering the average, 1 is perfect",
+    REGRESSION,
+    "values",
+    low=-inf,
+    baseline=lambda rows: NoSkill("mean", 0.0),
+    # It moves with a group's own spread, even for equal errors.
+    has_gaps=False,
+)
+def r2(rows: Scored) -> Statistic:
+    """One minus the mean squared error over the truth's variance."""
+    truth, squared = centred(rows, rows.truth, "constant_target"), rows.squared_errors.numerator
+
+    def formula(sums: NDArray[Any]) -> Any:
+        variation = sums[3] - sums[2] ** 2 / sums[0]
+        return 1 - sums[1] / np.where(variation > 1e-12 * sums[3], variation, np.nan)
+
+    exact = Term(Columns(np.ones(len(rows)), squared, truth, truth**2), formula)
+    unexplained = RatioSums(squared, truth**2, Tail("squared_error"), rows.weights)
+    return Ratio(unexplained, lambda share: 1 - share, exact=exact)
+
+
+@metric("Mean", "the average over the {cases}", ("mean",), "values", low=-inf, high=inf, within=0.1, within_of="spread")
+def mean(rows: Scored) -> Statistic:
+    if rows.is_share:
+        return share_of(rows.numbers == 1, rows.weights)
+    return rows.mean_of(rows.numbers, Tail("signed", rows.setting.bounds))

@@ -1,0 +1,99 @@
+"""Metrics of forecasts: against the naive one, the direction of a move, and the gain from acting."""
+
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+
+from reportgen.inference import paired
+from reportgen.inference.contrasts import Contrast
+from reportgen.inference.estimation import Estimation
+from reportgen.inference.families.confusion import OfConfusion
+from reportgen.inference.families.mean import Ratio, RatioSums, Tail
+from reportgen.inference.families.proportion import Proportion
+from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.metrics.definition import REGRESSION, NoSkill, Requires, metric
+from reportgen.metrics.scored import Scored
+
+
+@metric(
+    "Miss against the naive forecast",
+    "the average miss divided by the naive forecast’s; below 1 is better",
+    REGRESSION,
+    "values",
+    better="lower",
+    high=inf,
+    topic="forecast",
+    baseline=lambda rows: NoSkill("naive_forecast", 1.0),
+    requires=Requires(
+        lambda rows: rows.setting.has_time and rows.naive is not None, "--time, with one row at each time"
+    ),
+)
+def relative_mae(rows: Scored) -> Statistic:
+    if rows.naive is None:
+        raise Undefined("no_previous")
+    naive_misses = np.nan_to_num(np.abs(rows.naive - rows.truth))
+    if not naive_misses.any():
+        raise Undefined("constant_target")
+    misses = np.where(np.isnan(rows.naive), 0, np.abs(rows.errors))
+    return Ratio(RatioSums(misses, naive_misses, Tail("positive"), rows.weights))
+
+
+class _Direction(Proportion):
+    def compare_with_baseline(self, own: Estimation, baseline: Estimation) -> Contrast:
+        """A win must also pass Pesaran and Timmermann's (1992) test that the calls follow the moves at all."""
+        contrast, margins = super().compare_with_baseline(own, baseline), self.cells.margins
+        went_up, called_up = (float(side[1, 0]) / self.trial_count for side in (margins.true, margins.predicted))
+        p_value = paired.pesaran_timmermann(self.value, went_up, called_up, self.n)
+        is_worse = contrast.ends is not None and contrast.ends[1] < 0
+        if p_value is None or is_worse or self.cells.is_weighted:
+            return contrast
+        return replace(contrast, p_value=p_value, test="pesaran_timmermann")
+
+
+def _commoner_direction(rows: Scored) -> NoSkill:
+    margins = rows.directions.margins
+    answer = int(margins.true[1, 0] > margins.true[0, 0])
+    always = OfConfusion(rows.directions, lambda m: m.true[answer] / (m.true[0] + m.true[1]), "no_previous")
+    return NoSkill("always_up" if answer else "always_down", always)
+
+
+@metric(
+    "Right direction",
+    "how often the forecast called up or down correctly",
+    REGRESSION,
+    "values",
+    percent=True,
+    topic="forecast",
+    baseline=_commoner_direction,
+    requires=Requires(
+        lambda rows: rows.origin is not None, "values on both sides of zero, or --time with one row at each time"
+    ),
+    computed="with_time",
+)
+def direction_accuracy(rows: Scored) -> Statistic:
+    return _Direction(rows.directions, lambda m: m.hits[0] + m.hits[1], lambda m: m.true[0] + m.true[1], "cases")
+
+
+@metric(
+    "Gain from acting",
+    "the average gain for each {case} from acting only when the model says so",
+    ("binary", "regression"),
+    "labels",
+    low=-inf,
+    high=inf,
+    within=0.1,
+    within_of="spread",
+    topic="forecast",
+    baseline=lambda rows: NoSkill("always_act", rows.mean_of(rows.gain)),
+    # Losing less than always acting is no win, when never acting loses nothing.
+    must_exceed=0.0,
+    requires=Requires(lambda rows: rows.gain is not None, "--gain"),
+    computed="always",
+)
+def gain(rows: Scored) -> Statistic:
+    if rows.gain is None:
+        raise Undefined("no_gain")
+    if rows.setting.classes:
+        return rows.mean_of(np.where(rows.answers == 1, rows.gain, 0))
+    return rows.mean_of(np.where(rows.numbers > (0 if rows.origin is None else rows.origin), rows.gain, 0))

@@ -1,0 +1,215 @@
+"""Metrics of predicted classes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.inference.arrays import Integers
+from reportgen.inference.families.confusion import Margins, OfConfusion
+from reportgen.inference.families.proportion import MeanOfProportions, Proportion
+from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.metrics.baselines import of_class_shares, one_in_k
+from reportgen.metrics.definition import BINARY, CLASSES, MULTICLASS, NoSkill, metric
+from reportgen.metrics.scored import Scored
+from reportgen.results.estimates import Counted
+
+
+def _commonest_class(rows: Scored) -> NoSkill:
+    answer = int(rows.class_counts.margins.true.argmax())
+    return of_class_shares(rows, "commonest_class", lambda m: m.true[answer] / m.total, answer)
+
+
+@metric(
+    "Accuracy",
+    "the share of {cases} given the right answer",
+    CLASSES,
+    "labels",
+    percent=True,
+    baseline=_commonest_class,
+)
+def accuracy(rows: Scored) -> Statistic:
+    return Proportion(rows.confusion, lambda m: m.hits.sum(axis=0), lambda m: m.total, "cases")
+
+
+@metric(
+    "Balanced accuracy",
+    "the share of right answers in each class, averaged so that rare classes count equally",
+    CLASSES,
+    "labels",
+    percent=True,
+    baseline=one_in_k,
+)
+def balanced_accuracy(rows: Scored) -> Statistic:
+    present = np.flatnonzero(rows.confusion.margins.true)
+    if len(present) < 2:
+        raise Undefined("one_class")
+    return MeanOfProportions(rows.confusion, lambda m: m.hits[present], lambda m: m.true[present], "one_class")
+
+
+def _class_recall(rows: Scored, k: int, counted: Counted = "members") -> Statistic:
+    return Proportion(rows.confusion, lambda m: m.hits[k], lambda m: m.true[k], counted)
+
+
+@metric(
+    "Recall",
+    "the share of {positives} that were found",
+    BINARY,
+    "labels",
+    percent=True,
+    clinical_label="Sensitivity",
+    of_class=_class_recall,
+)
+def recall(rows: Scored) -> Statistic:
+    return _class_recall(rows, 1, "positives")
+
+
+def _class_precision(rows: Scored, k: int, counted: Counted = "alarms") -> Statistic:
+    return Proportion(rows.confusion, lambda m: m.hits[k], lambda m: m.predicted[k], counted)
+
+
+@metric(
+    "Precision",
+    "the share of alarms that were right",
+    BINARY,
+    "labels",
+    percent=True,
+    clinical_label="Positive predictive value",
+    baseline=lambda rows: of_class_shares(rows, "random_labels", lambda m: m.true[1] / m.total),
+    of_class=_class_precision,
+)
+def precision(rows: Scored) -> Statistic:
+    return _class_precision(rows, 1)
+
+
+@metric("Specificity", "the share of {negatives} that were rightly cleared", BINARY, "labels", percent=True)
+def specificity(rows: Scored) -> Statistic:
+    return _class_recall(rows, 0, "negatives")
+
+
+@metric(
+    "Negative predictive value",
+    "the share of all-clears that were right",
+    BINARY,
+    "labels",
+    percent=True,
+    baseline=lambda rows: of_class_shares(rows, "random_labels", lambda m: m.true[0] / m.total),
+)
+def npv(rows: Scored) -> Statistic:
+    return _class_precision(rows, 0, "all_clears")
+
+
+def _class_f1(rows: Scored, k: int, counted: Counted = "members") -> Statistic:
+    """F1 rises with the Jaccard index, which is a true proportion."""
+    return Proportion(
+        rows.confusion,
+        successes=lambda m: m.hits[k],
+        trials=lambda m: m.true[k] + m.predicted[k] - m.hits[k],
+        counted=counted,
+        transform=lambda jaccard: 2 * jaccard / (1 + jaccard),
+        members=lambda m: m.true[k],
+    )
+
+
+@metric(
+    "F1 score",
+    "a blend of how many are found and how many alarms are right, from 0 to 1",
+    BINARY,
+    "labels",
+    baseline=lambda rows: of_class_shares(rows, "flag_all", lambda m: 2 * m.true[1] / (m.total + m.true[1])),
+    of_class=_class_f1,
+)
+def f1(rows: Scored) -> Statistic:
+    return _class_f1(rows, 1, "positives")
+
+
+@metric(
+    "Average recall",
+    "the share of each class that was found, averaged over the classes",
+    MULTICLASS,
+    "labels",
+    percent=True,
+    clinical_label="Average sensitivity",
+    baseline=one_in_k,
+)
+def macro_recall(rows: Scored) -> Statistic:
+    return balanced_accuracy(rows)
+
+
+def _classes_seen(rows: Scored) -> Integers:
+    return np.flatnonzero(rows.confusion.margins.true + rows.confusion.margins.predicted)
+
+
+@metric(
+    "Average precision by class",
+    "how often an answer is right, averaged over the classes answered",
+    MULTICLASS,
+    "labels",
+    percent=True,
+    clinical_label="Average positive predictive value",
+    baseline=one_in_k,
+)
+def macro_precision(rows: Scored) -> Statistic:
+    seen = _classes_seen(rows)
+    return MeanOfProportions(rows.confusion, lambda m: m.hits[seen], lambda m: m.predicted[seen], "class_unanswered")
+
+
+@metric(
+    "Average F1 score",
+    "a blend of finding each class and being right about it, averaged over the classes",
+    MULTICLASS,
+    "labels",
+    baseline=one_in_k,
+)
+def macro_f1(rows: Scored) -> Statistic:
+    seen = _classes_seen(rows)
+
+    def formula(m: Margins) -> Any:
+        return (2 * m.hits[seen] / (m.true[seen] + m.predicted[seen])).mean(axis=0)
+
+    return OfConfusion(rows.confusion, formula, "one_class", by_class=True)
+
+
+def _agreement(m: Margins) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Observed, and expected by chance. Shares rather than counts keep the products small."""
+    return m.hits.sum(axis=0) / m.total, (m.true / m.total * (m.predicted / m.total)).sum(axis=0)
+
+
+@metric(
+    "Matthews correlation",
+    "how closely the answers follow the truth: 0 is guessing, 1 is perfect",
+    CLASSES,
+    "labels",
+    low=-1,
+    baseline=lambda rows: NoSkill("random_labels", 0.0),
+)
+def mcc(rows: Scored) -> Statistic:
+    """Gorodkin's (2004) form, which serves any number of classes."""
+
+    def formula(m: Margins) -> Any:
+        observed, chance = _agreement(m)
+        true_spread, predicted_spread = (1 - ((side / m.total) ** 2).sum(axis=0) for side in (m.true, m.predicted))
+        return (observed - chance) / np.sqrt(true_spread * predicted_spread)
+
+    margins = rows.confusion.margins
+    if np.count_nonzero(margins.true) < 2:
+        raise Undefined("one_class")
+    if np.count_nonzero(margins.predicted) < 2:
+        raise Undefined("one_answer")
+    return OfConfusion(rows.confusion, formula, "one_answer")
+
+
+@metric(
+    "Cohen’s kappa",
+    "agreement with the truth beyond chance: 0 is guessing, 1 is perfect",
+    CLASSES,
+    "labels",
+    low=-1,
+    baseline=lambda rows: NoSkill("random_labels", 0.0),
+)
+def kappa(rows: Scored) -> Statistic:
+    def formula(m: Margins) -> Any:
+        observed, chance = _agreement(m)
+        return (observed - chance) / (1 - chance)
+
+    return OfConfusion(rows.confusion, formula, "one_class")

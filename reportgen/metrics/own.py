@@ -1,0 +1,191 @@
+"""A user's own metric: a function, a scikit-learn scorer or a `Metric`, as a definition like any other."""
+
+import inspect
+import pkgutil
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
+from math import inf, isfinite
+from numbers import Real
+from pathlib import Path
+from typing import Any, Literal
+
+from reportgen.errors import InputError
+from reportgen.metrics.calling import of_function, of_row_loss
+from reportgen.metrics.definition import CLASSES, METRICS, REGRESSION, MetricDefinition
+from reportgen.results import OwnMetric
+
+# The functions of scikit-learn that we have, with the arguments under which they are the same as ours.
+_SAME_AS = {
+    "accuracy_score": "accuracy",
+    "balanced_accuracy_score": "balanced_accuracy",
+    "recall_score": "recall",
+    "precision_score": "precision",
+    "f1_score": "f1",
+    "matthews_corrcoef": "mcc",
+    "cohen_kappa_score": "kappa",
+    "roc_auc_score": "roc_auc",
+    "average_precision_score": "average_precision",
+    "log_loss": "log_loss",
+    "brier_score_loss": "brier",
+    "mean_absolute_error": "mae",
+    "root_mean_squared_error": "rmse",
+    "mean_squared_error": "mse",
+    "mean_absolute_percentage_error": "mape",
+    "median_absolute_error": "median_absolute_error",
+    "r2_score": "r2",
+}
+# scikit-learn's names for a second argument that takes scores.
+_SCORE_ARGUMENTS = ("y_score", "y_prob", "y_proba", "pred_decision")
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A metric of your own, described. Give it among `metrics=`.
+
+    Args:
+        function: Takes the truth and the predictions as arrays, and returns one number. It is called on resamples,
+            so it must not depend on the rows' order. If it has a `sample_weight` argument, weights go there.
+        name: Its key in the results; by default the function's name.
+        better: "higher" or "lower". By default it follows a name that ends in _score, _error or _loss. Where it is
+            unknown, no model is named the winner.
+        needs: What the function gets as predictions: "labels", "scores" or "values". By default it is labels for
+            classes and values for numbers.
+        low: The lowest value that it can take, which its intervals then keep to.
+        high: The highest.
+    """
+
+    function: Callable[..., Any]
+    _: KW_ONLY
+    name: str | None = None
+    better: Literal["higher", "lower"] | None = "unknown"  # type: ignore[assignment]
+    needs: Literal["labels", "scores", "values"] | None = None
+    low: float | None = None
+    high: float | None = None
+
+    def __post_init__(self) -> None:
+        if not callable(self.function):
+            raise InputError(f"A Metric needs a function of the truth and the predictions, not {self.function!r}.")
+        if self.better not in ("higher", "lower", None, "unknown"):
+            raise InputError(f'A Metric\'s better is {self.better!r}. It must be "higher", "lower" or None.')
+        if self.needs not in ("labels", "scores", "values", None):
+            raise InputError(f'A Metric\'s needs is {self.needs!r}. It must be "labels", "scores" or "values".')
+        low, high = -inf if self.low is None else self.low, inf if self.high is None else self.high
+        if not (isinstance(low, Real) and isinstance(high, Real) and low < high):
+            raise InputError(f"A Metric's low and high are {self.low!r} and {self.high!r}. Give numbers, low first.")
+
+
+def is_own(given: Any) -> bool:
+    return not isinstance(given, str) or ":" in given
+
+
+def own_metric(given: Any, task: str) -> tuple[OwnMetric, MetricDefinition]:
+    """What the results will record of it, and its definition."""
+    if isinstance(given, str):
+        given = _imported(given)
+    if not callable(given) and not isinstance(given, Metric):
+        raise InputError(f"--metrics holds {given!r}, which is neither a metric's key nor a function.")
+    described_as = given if isinstance(given, Metric) else Metric(given)
+    function, scorer_better, scorer_needs = _unwrapped(described_as.function)
+    inner, settings = (function.func, function.keywords) if isinstance(function, partial) else (function, {})
+    own_name = getattr(inner, "__name__", type(inner).__name__).strip("<>")
+    key = str(described_as.name or own_name)
+    is_scikit_learns = (getattr(inner, "__module__", None) or "").startswith("sklearn.metrics")
+    better = described_as.better if described_as.better in ("higher", "lower", None) else scorer_better or _by_name(key)
+
+    same_as = _same_as(own_name, settings, inner) if is_scikit_learns else None
+    if same_as and task in METRICS[same_as].tasks and not isinstance(given, Metric):
+        record = OwnMetric(key, METRICS[same_as].better, same_as=same_as)
+        return record, described(record)
+
+    takes_scores = scorer_needs == "scores" or _second_argument(inner) in _SCORE_ARGUMENTS or same_as == "log_loss"
+    needs = described_as.needs or ("values" if task in REGRESSION else "scores" if takes_scores else "labels")
+    low, high = (
+        float(end) if end is not None and isfinite(end) else None for end in (described_as.low, described_as.high)
+    )
+    record = OwnMetric(key, better, needs, low, high)
+    # Unless told, scikit-learn takes the greater label for the positive class, which ours need not be.
+    as_codes = is_scikit_learns and task == "binary" and not {"pos_label", "labels"} & set(settings)
+    return record, replace(described(record), statistic=of_function(key, function, needs, as_codes=as_codes))
+
+
+def own_loss(key: str, loss: Any) -> tuple[OwnMetric, MetricDefinition]:
+    if not callable(loss):
+        raise InputError("loss must be a function of the truth and the prediction, or a mapping of names to such.")
+    record = OwnMetric(key, "lower", is_row_loss=True)
+    return record, replace(described(record), statistic=of_row_loss(key, loss))
+
+
+def described(own: OwnMetric) -> MetricDefinition:
+    """All of a definition that the results keep, which is all but a user's function."""
+    if own.same_as:
+        return replace(METRICS[own.same_as], key=own.key, of_class=None)
+    low, high = -inf if own.low is None else own.low, inf if own.high is None else own.high
+    kind = "loss, averaged" if own.is_row_loss else "measure"
+    return MetricDefinition(
+        key=own.key,
+        statistic=_not_kept,
+        label=own.key,
+        meaning=f"the analyst’s own {kind}; {own.better} is better" if own.better else f"the analyst’s own {kind}",
+        tasks=CLASSES + REGRESSION if own.is_row_loss else REGRESSION if own.needs == "values" else CLASSES,
+        needs=own.needs,
+        better=own.better,
+        low=low,
+        high=high,
+        within=0.05 * (high - low) if isfinite(high - low) else 0.1,
+        within_of="itself" if isfinite(high - low) else "value",
+        computed="always",
+        is_own=True,
+    )
+
+
+def _not_kept(rows: Any) -> Any:
+    raise NotImplementedError("Results do not keep a user's function.")
+
+
+def _imported(address: str) -> Any:
+    """From "package.module:name". A module in the working folder is found too, as `python -m` would find it."""
+    sys.path.append(str(Path.cwd()))
+    try:
+        return pkgutil.resolve_name(address)
+    except Exception as error:
+        raise InputError(
+            f'--metrics: "{address}" cannot be imported: {error}. Write it as package.module:name.'
+        ) from error
+    finally:
+        sys.path.pop()
+
+
+def _unwrapped(function: Any) -> tuple[Callable[..., Any], Literal["higher", "lower"] | None, str | None]:
+    """A scorer's function with its settings, its direction and what it takes. scikit-learn has no public way to ask."""
+    if not hasattr(function, "_score_func"):
+        return function, None, None
+    takes = "labels" if function._response_method == "predict" else "scores"
+    return partial(function._score_func, **function._kwargs), "higher" if function._sign > 0 else "lower", takes
+
+
+def _by_name(name: str) -> Literal["higher", "lower"] | None:
+    """scikit-learn's convention, but for the Brier score, which is a loss."""
+    if name.endswith(("_error", "_loss", "_deviance", "brier_score")):
+        return "lower"
+    return "higher" if name.endswith("_score") else None
+
+
+def _same_as(name: str, settings: dict[str, Any], function: Callable[..., Any]) -> str | None:
+    if name not in _SAME_AS:
+        return None
+    parameters = inspect.signature(function).parameters
+    changed = {
+        key: value for key, value in settings.items() if key not in parameters or value != parameters[key].default
+    }
+    if changed.get("average") == "macro" and set(changed) <= {"average", "pos_label"}:
+        return key if (key := f"macro_{_SAME_AS[name]}") in METRICS else None
+    return None if changed else _SAME_AS[name]
+
+
+def _second_argument(function: Callable[..., Any]) -> str | None:
+    with suppress(ValueError, TypeError, IndexError):
+        return list(inspect.signature(function).parameters)[1]
+    return None

@@ -1,0 +1,30 @@
+"""The rates that fairness audits compare between groups."""
+
+from functools import partial
+
+from reportgen.inference.families.proportion import Proportion
+from reportgen.inference.families.statistic import Statistic
+from reportgen.metrics.definition import BINARY, metric
+from reportgen.metrics.scored import Scored
+
+_rate = partial(metric, tasks=BINARY, needs="labels", percent=True, topic="groups", computed="with_groups")
+
+
+@_rate(
+    "False alarm rate",
+    "the share of {negatives} that were wrongly flagged",
+    better="lower",
+    clinical_label="False-positive rate",
+)
+def false_positive_rate(rows: Scored) -> Statistic:
+    return Proportion(rows.confusion, lambda m: m.true[0] - m.hits[0], lambda m: m.true[0], "negatives")
+
+
+@_rate("Miss rate", "the share of {positives} that were missed", better="lower", clinical_label="False-negative rate")
+def false_negative_rate(rows: Scored) -> Statistic:
+    return Proportion(rows.confusion, lambda m: m.true[1] - m.hits[1], lambda m: m.true[1], "positives")
+
+
+@_rate("Share flagged", "the share of {cases} that raised an alarm", better=None)
+def share_flagged(rows: Scored) -> Statistic:
+    return Proportion(rows.confusion, lambda m: m.predicted[1], lambda m: m.total, "cases")

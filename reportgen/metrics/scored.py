@@ -1,0 +1,206 @@
+"""One model's output on some rows, with the work that its metrics share."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.inference.arrays import Ends, Flags, Floats, Integers
+from reportgen.inference.families.confusion import ConfusionCells
+from reportgen.inference.families.generic import Resampled
+from reportgen.inference.families.mean import Ratio, RatioSums, Tail, row_mean
+from reportgen.inference.families.ranking import ScoreOrder
+from reportgen.inference.families.statistic import Undefined
+from reportgen.inference.tallies import Term
+from reportgen.results.estimates import Counted
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What some metrics need beyond the rows."""
+
+    #: 0 for numbers. With two classes, class 1 is the positive one.
+    classes: int = 0
+    #: How many classes the whole table's truth holds, all of which a mean over classes should cover.
+    true_classes: int = 2
+    bounds: Ends | None = None
+    #: Of a miss, and of a false alarm.
+    costs: tuple[float, float] | None = None
+    prevalence: float | None = None
+    #: The probability at which acting starts to pay.
+    action_threshold: float = 0.5
+    has_time: bool = False
+    #: The classes as text, and as the user gave them: numbers, truth values or text.
+    class_names: tuple[str, ...] = ()
+    class_values: tuple[Any, ...] = ()
+
+
+@dataclass(eq=False)
+class Scored:
+    truth: NDArray[Any]
+    setting: Setting = field(default_factory=Setting)
+    labels: Integers | None = None
+    scores: Floats | None = None
+    are_probabilities: bool = False
+    negative_probabilities: Floats | None = None
+    values: Floats | None = None
+    gain: Floats | None = None
+    #: For forecasts: the naive forecast, and the value from which "up" is measured. NaN where there is none.
+    naive: Floats | None = None
+    origin: Floats | None = None
+    #: Whether the whole column of `values` holds only 0 and 1, and not just these rows of it.
+    is_share: bool = False
+    #: The rows' base weights, with a mean of 1. None when all are equal.
+    weights: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.truth)
+
+    def average(self, values: NDArray[Any]) -> float:
+        return float(np.average(values, weights=self.weights))
+
+    def mean_of(self, values: Floats, tail: Tail | None = None) -> Ratio:
+        """The statistic that is the mean of one number for each row."""
+        return row_mean(values, tail or Tail(), self.weights)
+
+    def resampled(self, term: Term, loss: Floats, value: float | None = None) -> Resampled:
+        """The statistic that is known only by its value under row weights. `loss` is one of the losses below."""
+        value = term.on_all_rows(len(self), self.weights) if value is None else value
+        return Resampled(value, term, loss - self.average(loss), self._rarest)
+
+    def cells(self, truth: Integers, labels: Integers, classes: int) -> ConfusionCells:
+        return ConfusionCells(truth, labels, classes, self.weights, self.setting.true_classes)
+
+    def constant(self, value: float) -> "Scored":
+        """The same rows, for a model that always answers this number."""
+        return replace(self, setting=Setting(), values=np.full(len(self), value))
+
+    @cached_property
+    def answers(self) -> Integers:
+        if self.labels is None:
+            raise Undefined("no_labels")
+        return self.labels
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        if self.scores is None or not self.are_probabilities:
+            raise Undefined("no_scores" if self.scores is None else "raw_scores")
+        return self.scores
+
+    @cached_property
+    def numbers(self) -> Floats:
+        assert self.values is not None
+        return self.values
+
+    @cached_property
+    def confusion(self) -> ConfusionCells:
+        return self.cells(self.truth, self.answers, self.setting.classes)
+
+    @cached_property
+    def class_counts(self) -> ConfusionCells:
+        """Any confusion matrix holds the class counts, and the model's own is resampled already."""
+        return self.cells(self.truth, self.truth, self.setting.classes) if self.labels is None else self.confusion
+
+    @cached_property
+    def mean_model(self) -> "Scored":
+        return self.constant(self.average(self.truth))
+
+    @cached_property
+    def any_scores(self) -> Floats:
+        if self.scores is None:
+            raise Undefined("no_scores")
+        return self.scores
+
+    @cached_property
+    def orders(self) -> list[ScoreOrder]:
+        """The positive class against the other, or each of several classes against the rest."""
+        scores = self.any_scores
+        if scores.ndim == 1:
+            return [ScoreOrder(self.truth == 1, scores, self.weights)]
+        present = np.flatnonzero(np.bincount(self.truth))
+        if len(present) < max(2, self.setting.true_classes):
+            raise Undefined("class_absent")
+        return [ScoreOrder(self.truth == k, np.ascontiguousarray(scores[:, k]), self.weights) for k in present]
+
+    @cached_property
+    def surprise(self) -> RatioSums:
+        """Minus the log of the probability given to what happened."""
+        given = self.probabilities
+        if given.ndim == 2:
+            given = given[np.arange(len(given)), self.truth]
+        else:
+            negative = 1 - given if self.negative_probabilities is None else self.negative_probabilities
+            given = np.where(self.truth == 1, given, negative)
+        if ruled_out := int(np.count_nonzero(given <= 0)):
+            raise Undefined("infinite", ruled_out)
+        return RatioSums(-np.log(given), None, Tail("log_loss"), self.weights)
+
+    @cached_property
+    def errors(self) -> Floats:
+        return np.asarray(self.numbers - self.truth)
+
+    @cached_property
+    def largest_error(self) -> float | None:
+        """Known only when the predictions keep to the target's known range."""
+        if self.setting.bounds is None:
+            return None
+        low, high = self.setting.bounds
+        return high - low if low <= self.numbers.min() and self.numbers.max() <= high else None
+
+    @cached_property
+    def squared_errors(self) -> RatioSums:
+        bounds = None if self.largest_error is None else (0.0, self.largest_error**2)
+        with np.errstate(over="ignore"):
+            return RatioSums(self.errors**2, None, Tail("squared_error", bounds), self.weights)
+
+    @cached_property
+    def forecasts(self) -> tuple[Flags, Floats]:
+        """Events and the probabilities given to them: the positive class, or the most probable class being right."""
+        given = self.probabilities
+        if given.ndim == 1:
+            return self.truth == 1, given
+        return self.truth == given.argmax(axis=1), given.max(axis=1)
+
+    @cached_property
+    def directions(self) -> ConfusionCells:
+        """Whether the outcome, and the forecast, went up."""
+        if self.origin is None or not (known := ~np.isnan(self.origin)).any():
+            raise Undefined("no_previous")
+        # Rows with nothing before them go in a third class, which the formulas leave out.
+        went, called = (np.where(known, series > self.origin, 2) for series in (self.truth, self.numbers))
+        return self.cells(went, called, 3)
+
+    # Plain per-row losses, which show how the rows hang together where a statistic has no influence values.
+    # Ranks keep an outlier from deciding that.
+
+    @cached_property
+    def label_loss(self) -> Floats:
+        return np.asarray(self.answers != self.truth, np.float64)
+
+    @cached_property
+    def score_loss(self) -> Floats:
+        scores = self.any_scores
+        if scores.ndim == 1:
+            return np.asarray(np.abs(self.truth - _ranks(scores)))
+        return 1 - _ranks(scores[np.arange(len(self)), self.truth])
+
+    @cached_property
+    def number_loss(self) -> Floats:
+        return _ranks(np.abs(self.errors))
+
+    @cached_property
+    def _rarest(self) -> tuple[Counted, int]:
+        if not self.setting.classes:
+            return "cases", len(self)
+        sizes = np.bincount(self.truth, minlength=2)
+        if len(sizes) > 2:
+            return "positives", int(sizes[sizes > 0].min())
+        return "negatives" if sizes[0] < sizes[1] else "positives", int(sizes.min())
+
+
+def _ranks(values: Floats) -> Floats:
+    """From 0 to 1, with equal values sharing a rank."""
+    _, place, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((np.cumsum(counts) - counts / 2)[place] / len(values))

@@ -1,0 +1,183 @@
+"""Metrics of how scores rank the cases, and the losses of probabilities."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from reportgen.inference.arrays import Floats
+from reportgen.inference.families.confusion import MarginFormula, Margins
+from reportgen.inference.families.mean import Ratio, Tail
+from reportgen.inference.families.proportion import share_of
+from reportgen.inference.families.ranking import AveragePrecision, RocAuc, running_total
+from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.metrics.baselines import of_class_shares, one_in_k
+from reportgen.metrics.definition import BINARY, CLASSES, MULTICLASS, NoSkill, Parameter, metric
+from reportgen.metrics.scored import Scored
+
+# A rate that equals its level must count as reaching it, whatever its last digit.
+_SLACK = 1e-12
+
+
+@metric(
+    "Ranking (ROC AUC)",
+    "how often one of the {positives} scores above one of the {negatives}",
+    CLASSES,
+    "scores",
+    clinical_label="Discrimination (AUC)",
+    baseline=lambda rows: NoSkill("random_order", 0.5),
+)
+def roc_auc(rows: Scored) -> Statistic:
+    return RocAuc(rows.orders)
+
+
+def _share_of_positives(rows: Scored) -> NoSkill:
+    if rows.setting.classes > 2:
+        return one_in_k(rows, "random_order")
+    return of_class_shares(rows, "random_order", lambda m: m.true[1] / m.total)
+
+
+@metric(
+    "Average precision",
+    "how often alarms are right, averaged over all cut-offs",
+    CLASSES,
+    "scores",
+    clinical_label="Area under the precision-recall curve",
+    baseline=_share_of_positives,
+)
+def average_precision(rows: Scored) -> Statistic:
+    return AveragePrecision(rows.orders)
+
+
+def _best_over_cutoffs(rows: Scored, merit: Callable[[Floats, Floats], Floats]) -> Statistic:
+    """The highest `merit(recall, specificity)` at any cut-off. Each resample chooses its own cut-off again."""
+
+    def of_levels(positives: Floats, above: Floats, tied: Floats | None = None) -> Floats:
+        found, flagged = running_total(positives), running_total(above, tied)
+        best = merit(found / found[-1], 1 - flagged / flagged[-1]).max(axis=0)
+        return np.where(found[-1] * flagged[-1] > 0, best, np.nan)
+
+    return rows.resampled(rows.orders[0].term(of_levels, merges_positives=True), rows.score_loss)
+
+
+@metric(
+    "Recall at {parameter} specificity",
+    "the most {positives} that can be found while clearing at least {parameter} of the {negatives}",
+    BINARY,
+    "scores",
+    percent=True,
+    clinical_label="Sensitivity at {parameter} specificity",
+    baseline=lambda rows, level: NoSkill("random_order", 1 - level),
+    computed="on_request",
+    parameter=Parameter(0.9),
+)
+def recall_at_specificity(rows: Scored, level: float) -> Statistic:
+    return _best_over_cutoffs(rows, lambda recall, specificity: recall * (specificity >= level - _SLACK))
+
+
+@metric(
+    "Specificity at {parameter} recall",
+    "the most {negatives} that can be cleared while finding at least {parameter} of the {positives}",
+    BINARY,
+    "scores",
+    percent=True,
+    clinical_label="Specificity at {parameter} sensitivity",
+    baseline=lambda rows, level: NoSkill("random_order", 1 - level),
+    computed="on_request",
+    parameter=Parameter(0.9),
+)
+def specificity_at_recall(rows: Scored, level: float) -> Statistic:
+    return _best_over_cutoffs(rows, lambda recall, specificity: specificity * (recall >= level - _SLACK))
+
+
+def _commonest_classes(rows: Scored, k: int) -> NoSkill:
+    answers = np.argsort(-rows.class_counts.margins.true[:, 0], kind="stable")[:k]
+    return of_class_shares(rows, "commonest_classes", lambda m: m.true[answers].sum(axis=0) / m.total)
+
+
+@metric(
+    "Top-{parameter} accuracy",
+    "the share of {cases} whose true class is among the model’s first {parameter} choices",
+    MULTICLASS,
+    "scores",
+    percent=True,
+    baseline=_commonest_classes,
+    computed="on_request",
+    parameter=Parameter(5, is_count=True),
+)
+def top_accuracy(rows: Scored, k: int) -> Statistic:
+    """Of classes with equal scores the later comes first, as in scikit-learn."""
+    scores = rows.any_scores
+    if k >= scores.shape[1]:
+        raise Undefined("all_classes_chosen")
+    own = scores[np.arange(len(rows)), rows.truth][:, None]
+    is_later = np.arange(scores.shape[1]) > rows.truth[:, None]
+    ahead = np.count_nonzero((scores > own) | ((scores == own) & is_later), axis=1)
+    return share_of(ahead < k, rows.weights)
+
+
+def _entropy(rows: Scored, times: float = 1.0) -> MarginFormula:
+    present = np.flatnonzero(rows.class_counts.margins.true)
+
+    def formula(m: Margins) -> Any:
+        shares = m.true[present] / m.total
+        return -times * (shares * np.log(shares + 1e-300)).sum(axis=0)
+
+    return formula
+
+
+@metric(
+    "Log loss",
+    "the surprise at what happened, which punishes confident mistakes; 0 is perfect",
+    CLASSES,
+    "probabilities",
+    better="lower",
+    high=inf,
+    within=0.1,
+    within_of="value",
+    baseline=lambda rows: of_class_shares(rows, "class_shares", _entropy(rows)),
+)
+def log_loss(rows: Scored) -> Statistic:
+    return Ratio(rows.surprise)
+
+
+@metric(
+    "Log likelihood",
+    "the log loss summed over all {cases}, with the sign turned",
+    CLASSES,
+    "probabilities",
+    low=-inf,
+    high=0,
+    within=0.1,
+    within_of="value",
+    baseline=lambda rows: of_class_shares(rows, "class_shares", _entropy(rows, times=-len(rows))),
+    per_case="log_loss",
+)
+def log_likelihood(rows: Scored) -> Statistic:
+    return Ratio(rows.surprise, lambda loss: -len(rows) * loss)
+
+
+def _impurity(rows: Scored) -> NoSkill:
+    # The binary Brier score counts one class, and the multiclass one all of them.
+    counted = 0.5 if rows.setting.classes == 2 else 1
+    return of_class_shares(rows, "class_shares", lambda m: counted * (1 - ((m.true / m.total) ** 2).sum(axis=0)))
+
+
+@metric(
+    "Brier score",
+    "the average squared miss of the probabilities; 0 is perfect",
+    CLASSES,
+    "probabilities",
+    better="lower",
+    high=2,
+    within=0.1,
+    within_of="value",
+    baseline=_impurity,
+)
+def brier(rows: Scored) -> Statistic:
+    given = rows.probabilities
+    if given.ndim == 1:
+        return rows.mean_of((given - rows.truth) ** 2, Tail("brier", (0, 1)))
+    misses = np.einsum("ij,ij->i", given, given) - 2 * given[np.arange(len(given)), rows.truth] + 1
+    return rows.mean_of(np.maximum(misses, 0), Tail("brier", (0, 2)))

@@ -1,0 +1,128 @@
+"""A metric is a function of row weights."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn import metrics
+
+from reportgen.inference.resampling import WeightedSums, draw_weights, resample
+from reportgen.inference.schemes import Scheme
+from reportgen.metrics import METRICS as DECLARED
+from reportgen.metrics.scored import Scored, Setting
+
+ROWS = 120
+METRICS = {
+    key: metric.at("2" if metric.parameter.is_count else "0.8") if metric.parameter else metric
+    for key, metric in DECLARED.items()
+}
+EVERY = [
+    (task, key)
+    for task in ("binary", "multiclass", "regression")
+    for key, metric in METRICS.items()
+    if task in metric.tasks and not metric.per_case
+]
+RESAMPLED = [(task, key) for task, key in EVERY if METRICS[key].topic != "calibration"]
+
+
+def scored(task, rows=slice(None), seed=0):
+    rng = np.random.default_rng(seed)
+    gain = rng.normal(size=ROWS)[rows]
+    if task == "regression":
+        truth = rng.normal(1, 2, ROWS)
+        values, zeros = (truth + rng.standard_t(5, ROWS))[rows], np.zeros(ROWS)[rows]
+        return Scored(truth[rows], values=values, gain=gain, naive=zeros, origin=zeros)
+    classes = 2 if task == "binary" else 4
+    truth = rng.integers(classes, size=ROWS)
+    given = np.round(rng.dirichlet(np.ones(classes), ROWS) + 0.3 * np.eye(classes)[truth], 2) + 0.01
+    given /= given.sum(axis=1, keepdims=True)
+    scores = given[:, 1] if task == "binary" else given
+    setting = Setting(classes, costs=(3, 1), prevalence=0.1)
+    return Scored(truth[rows], setting, given.argmax(axis=1)[rows], scores[rows], True, gain=gain)
+
+
+def under(statistic, weights, scheme=None):
+    sums = WeightedSums(statistic.terms, scheme or Scheme(ROWS, rows=np.arange(ROWS)))
+    return np.mean([values for _, values in sums.evaluate(weights)], axis=0)
+
+
+@pytest.mark.parametrize(("task", "key"), RESAMPLED)
+def test_a_weight_of_two_equals_a_repeated_row(task, key):
+    weights = np.random.default_rng(1).integers(4, size=(ROWS, 4), dtype=np.uint8)
+    repeated = [METRICS[key].statistic(scored(task, np.repeat(np.arange(ROWS), column))).value for column in weights.T]
+    assert under(METRICS[key].statistic(scored(task)), weights) == pytest.approx(repeated, abs=1e-12)
+
+
+@pytest.mark.parametrize(("task", "key"), RESAMPLED)
+def test_a_groups_weight_is_the_weight_of_each_of_its_rows(task, key):
+    rng = np.random.default_rng(2)
+    codes, weights = rng.integers(20, size=ROWS), rng.integers(1, 4, size=(20, 3), dtype=np.uint8)
+    statistic = METRICS[key].statistic(scored(task))
+    assert under(statistic, weights, Scheme(20, codes=codes)) == pytest.approx(under(statistic, weights[codes]))
+
+
+def weighted(task, weights):
+    return replace(scored(task), weights=weights / weights.mean())
+
+
+@pytest.mark.parametrize(("task", "key"), EVERY)
+def test_a_sampling_weight_of_two_equals_a_repeated_row(task, key):
+    weights = np.random.default_rng(3).integers(1, 5, ROWS)
+    metric, rows, repeated = METRICS[key], weighted(task, weights), scored(task, np.repeat(np.arange(ROWS), weights))
+    # Only unweighted quantiles interpolate between rows.
+    tolerance = 0.03 if "quantile" in key else 1e-8
+    assert metric.statistic(rows).value == pytest.approx(metric.statistic(repeated).value, abs=tolerance)
+    if metric.baseline:
+        ours, theirs = (metric.baseline(side).score for side in (rows, repeated))
+        assert getattr(ours, "value", ours) == pytest.approx(getattr(theirs, "value", theirs), abs=tolerance)
+
+
+@pytest.mark.parametrize(("task", "key"), RESAMPLED)
+def test_a_resample_multiplies_the_sampling_weights(task, key):
+    rng = np.random.default_rng(4)
+    rows, counts = weighted(task, rng.lognormal(size=ROWS)), rng.integers(1, 4, size=(ROWS, 1), dtype=np.uint8)
+    scheme = Scheme(ROWS, rows=np.arange(ROWS), weights=rows.weights)
+    expected = METRICS[key].statistic(weighted(task, rows.weights * counts[:, 0])).value
+    assert under(METRICS[key].statistic(rows), counts, scheme)[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("task", "key"), [(task, key) for task, key in EVERY if not METRICS[key].statistic(scored(task)).needs_resamples]
+)
+def test_influence_is_the_effect_of_a_little_more_weight(task, key):
+    rows = weighted(task, np.random.default_rng(5).lognormal(size=ROWS))
+    statistic = METRICS[key].statistic(rows)
+    some, step = range(0, ROWS, 12), 1e-4
+    moved = [METRICS[key].statistic(weighted(task, rows.weights + step * np.eye(ROWS)[row])).value for row in some]
+    numerical = (np.array(moved) - statistic.value) * ROWS / step
+    assert statistic.influence()[some] == pytest.approx(numerical, rel=5e-3, abs=5e-3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rankings_with_ties_match_scikit_learn_under_weights(seed):
+    rows = scored("binary", seed=seed)
+    rows.scores = np.round(rows.scores, 1)
+    weights = np.random.default_rng(seed).integers(3, size=(ROWS, 1), dtype=np.uint8)
+    for key, reference in (("roc_auc", metrics.roc_auc_score), ("average_precision", metrics.average_precision_score)):
+        expected = reference(rows.truth, rows.scores, sample_weight=weights[:, 0])
+        assert under(METRICS[key].statistic(rows), weights)[0] == pytest.approx(expected)
+
+
+def test_batch_size_changes_nothing():
+    terms = [term for task, key in RESAMPLED if task == "binary" for term in METRICS[key].statistic(scored(task)).terms]
+    scheme = Scheme(ROWS, rows=np.arange(ROWS))
+    whole, in_sevens = (resample(terms, scheme, 200, np.random.default_rng(0), batch=size) for size in (None, 7))
+    for term in terms:
+        assert whole[term] == pytest.approx(in_sevens[term], abs=1e-12)
+
+
+@pytest.mark.parametrize("size", [1, 3, 40, 3000])
+def test_weights_are_multinomial(size):
+    weights = np.hstack(list(draw_weights(Scheme(size, rows=np.arange(size)), 3000, np.random.default_rng(0))))
+    assert weights.shape == (size, 3000)
+    assert (weights.sum(axis=0) == size).all()
+    shares = np.bincount(weights.ravel(), minlength=6)[:6] / weights.size
+    assert shares == pytest.approx(stats.binom.pmf(range(6), size, 1 / size), abs=2 / weights.size**0.5)
+    half = size // 2
+    assert weights[:half].sum(axis=0).var() == pytest.approx(half * (1 - half / size), rel=0.12)

@@ -18,19 +18,17 @@ def as_roles(given: Mapping[str, Any]) -> dict[str, Any]:
             "one list, and name a table's columns with truth= and pred= or prob=."
         )
     first = next(iter(predicted.values()), ()) if isinstance(predicted, Mapping) else predicted
-    role = "prob" if given["task"] != "regression" and _are_scores(first, truth) else "pred"
+    role = "prob" if _has_a_column_for_each_class(first) else "pred"
     if given[role] is not None:
         raise InputError(f"The predictions are given twice: as the second argument, and as {role}=.")
     return {"data": None, "truth": truth, role: predicted}
 
 
-def _are_scores(predicted: Any, truth: Any) -> bool:
-    """A bare matrix has a column for each class, and fractions beside two outcomes are no labels."""
+def _has_a_column_for_each_class(predicted: Any) -> bool:
+    """A bare matrix does. A frame holds a model in each column, unless its rows sum to 1."""
     try:
         values = np.asarray(predicted, dtype=float)
     except (TypeError, ValueError):
         return False
-    if values.ndim == 2 and values.shape[1] > 1:
-        return not hasattr(predicted, "columns") or bool(np.allclose(values.sum(axis=1), 1, atol=0.01))
-    outcomes = {str(outcome) for outcome in np.ravel(np.asarray(truth, dtype=object))} - {"nan", "None", "<NA>"}
-    return len(outcomes) <= 2 and bool(np.any(values[np.isfinite(values)] % 1))
+    is_matrix = values.ndim == 2 and values.shape[1] > 1
+    return is_matrix and (not hasattr(predicted, "columns") or np.allclose(values.sum(axis=1), 1, atol=0.01))

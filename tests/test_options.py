@@ -89,8 +89,6 @@ def test_an_unknown_keyword_gets_our_name_for_it(keyword, remedy):
     [
         (TRUTH, [round(risk) for risk in RISK], "pred"),
         (["a", "b", "c"] * 9, ["a", "c", "c"] * 9, "pred"),
-        (TRUTH, RISK, "prob"),
-        (TRUTH, {"old": RISK, "new": RISK[::-1]}, "prob"),
         ([0, 1, 2] * 9, np.array([[0.5, 0.3, 0.2], [0.1, 0.8, 0.1], [0.4, 0.3, 0.3]] * 9), "prob"),
         (RISK, RISK[::-1], "pred"),
     ],
@@ -98,6 +96,14 @@ def test_an_unknown_keyword_gets_our_name_for_it(keyword, remedy):
 def test_two_arrays_are_the_truth_and_the_predictions(truth, predicted, role):
     named = reportgen.audit(truth=truth, **{role: predicted}, resamples=200)
     assert reportgen.audit(truth, predicted, resamples=200).to_dict() == named.to_dict()
+
+
+@pytest.mark.parametrize("predicted", [RISK, {"old": RISK, "new": RISK[::-1]}])
+def test_fractions_beside_two_classes_are_probabilities(predicted):
+    estimates = reportgen.audit(TRUTH, predicted, resamples=200).to_dict()["estimates"]
+    assert next(e["value"] for e in estimates if e["metric"] == "brier") == pytest.approx(
+        metrics.brier_score_loss(TRUTH, RISK)
+    )
 
 
 def test_two_files_are_not_taken_for_two_arrays():

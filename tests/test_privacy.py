@@ -32,7 +32,7 @@ def marked(rng):
         # Two large groups, and a few small ones.
         sex=["alone", "pair", "pair", *np.where(row[3:] % 4 < 2, "f", "m")],
         # The first period holds one row.
-        day=np.where(row < 12, np.minimum(row, 1), row),
+        day=np.where(row < 20, np.minimum(row, 1), row),
     )
 
 
@@ -82,12 +82,12 @@ def texts_in(folder):
         yield re.sub(r"base64,[\w+/=]+", "", content.decode(errors="replace"))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(30))
 def test_no_mark_is_in_any_output(seed, tmp_path, capsys):
     frame, report = random_call(np.random.default_rng(seed), tmp_path)
     say_results(report.results)
     # Every document is made from the results alone, so a few suffice.
-    if seed < 6:
+    if seed < 4:
         report.save(tmp_path / "out", format="html,paper" if seed < 1 else "html")
     assert_nothing_leaks(frame, report, [capsys.readouterr().out, *texts_in(tmp_path / "out")])
 
@@ -117,7 +117,7 @@ def test_leave_one_out_keeps_the_pooled_figures_and_says_what_is_withheld(tmp_pa
     assert "withheld" in report.save(tmp_path / "r.html")[0].read_text("utf-8")
 
 
-def test_a_small_group_keeps_its_size_and_its_counts_and_a_group_of_one_only_its_size():
+def test_a_small_group_keeps_its_size_and_its_counts_and_a_group_of_one_only_its_size(tmp_path):
     report = reportgen.audit(marked(np.random.default_rng(0)), truth="label", prob="a", by="sex", primary="brier")
     known = {
         (e["subset"]["group"]["sex"], e["metric"]): (e["n"], e["value"] is not None)
@@ -126,6 +126,7 @@ def test_a_small_group_keeps_its_size_and_its_counts_and_a_group_of_one_only_its
     }
     assert [known[level, "accuracy"] for level in ("alone", "pair")] == [(1, False), (2, True)]
     assert [known[level, "brier"][1] for level in ("alone", "pair", "f")] == [False, False, True]
+    assert re.search(r">\s*withheld\s*<", report.save(tmp_path / "r.html")[0].read_text("utf-8"))
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,8 @@ def folds(sheet: Sheet) -> Figure | None:
         for model in models
     ]
     subsets = [e.subset for e in each[0]]
+    if not subsets:
+        return None
     apart = len(subsets) <= _MOST_ROWS
     names = sheet.names("fold", [sentence_case(words.subset(s)) for s in subsets] * apart, name_room(sheet))
     rows = [Row(name) for name in names] if apart else [Row(words("figures.folds.each", n=len(subsets)))]

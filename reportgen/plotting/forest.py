@@ -27,11 +27,14 @@ class Range:
     text: str = ""
     #: Further values, drawn as small ticks.
     others: Sequence[float] = ()
+    is_withheld: bool = False
 
     @staticmethod
     def of(estimate: Estimate | None, colour: str, text: str = "") -> "Range":
         if estimate is None:
             return Range(None, None, None, colour)
+        if estimate.is_withheld:
+            return Range(None, None, None, colour, is_withheld=True)
         return Range(estimate.value, estimate.low, estimate.high, colour, estimate.verdict == "fragile", text=text)
 
 
@@ -139,7 +142,9 @@ def _draw_facet(sheet: Sheet, facet: Facet, scale: Scale, levels: Sequence[float
         if shown is None:
             continue
         if shown.value is None and shown.low is None and not shown.others:
-            canvas.text(left, y, sheet.words("figures.undefined"), colour=MUTED)
+            canvas.text(
+                left, y, sheet.words("words.withheld" if shown.is_withheld else "figures.undefined"), colour=MUTED
+            )
             continue
         canvas.guide((left, y), (end, y), FAINT)
         draw_range(canvas, shown, scale, left, end, y)

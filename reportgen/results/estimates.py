@@ -77,6 +77,11 @@ class Estimate:
     #: Of the estimate's sampling distribution; beyond about 0.2 either way, symmetric intervals suffer.
     skewness: float | None = None
 
+    @property
+    def is_withheld(self) -> bool:
+        """Whether its rows are so few that the value could give one away."""
+        return any(reason.cause == "withheld" for reason in self.reasons)
+
 
 @dataclass(frozen=True)
 class Baseline:

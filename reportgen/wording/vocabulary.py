@@ -179,6 +179,8 @@ class Vocabulary:
     def value(self, estimate: Estimate) -> str:
         if estimate.value is None and estimate.reasons[0].code == "infinite":
             return self("words.infinite")
+        if estimate.is_withheld:
+            return self("words.withheld")
         return self.digits(estimate).value(estimate.value)
 
     def range(self, estimate: Estimate) -> str:

@@ -27,6 +27,7 @@ DEMOS: dict[str, Demo] = {
         prob="probability",
         fold="fold",
         positive="1",
+        threshold=0.5,
         title="Finding ME2 proteins in yeast",
         name=["Logistic regression"],
         label={"1": "ME2", "0": "not ME2"},

@@ -15,7 +15,7 @@ from reportgen.inputs import input_files
 from reportgen.keywords import record, takes_options_of
 from reportgen.options import Day, Pairs, Place, Saving
 from reportgen.results import Results
-from reportgen.wording.narrate import narrate
+from reportgen.wording.narrate import answered, narrate
 from reportgen.wording.options import WordOptions
 
 if TYPE_CHECKING:
@@ -110,6 +110,7 @@ def load(
         ) from error
     with _blaming(file):
         retold = told(results, options) if options.words_for(results) != results.words else results
+        retold = retold if retold.answers else answered(retold)
     # The file itself is not among the inputs: it is saved again whole, so a report can be rendered in its own folder.
     return Report(retold, input_files("render", given), file)
 

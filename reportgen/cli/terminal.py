@@ -6,42 +6,51 @@ from pathlib import Path
 from reportgen.cli.status import say
 from reportgen.results import Results
 from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.answers import answers_for
+from reportgen.wording.focus import page_one_metrics
+from reportgen.wording.sentences import sentence
 
 _MOST_LINES = 10
-_STATUS = {"met": "Met", "not_met": "Not met", "not_shown": "Not proven"}
 
 
 def say_results(results: Results) -> None:
     words, lead = Vocabulary(results), results.lead_model
-    for sentence in results.provenance.inferred:
-        say(f"Inferred: {sentence}")
-    among = f", first of {len(results.models)}" if results.ranking else ""
-    say(f"{words.model(lead)}{among}, on {words.counted(results.design.cases)}, with {words.level} ranges:")
-    for key in results.headline:
+    for text in results.provenance.inferred:
+        say(words("terminal.inferred", text=text))
+    say(words("terminal.measures", name=words.model(lead), size=words.counted(results.design.cases)))
+    for key in page_one_metrics(results):
         if estimate := results.estimate(lead, key):
             say(f"  {words.metric(key):32} {words.value(estimate):>10}  {words.range(estimate):22} {estimate.verdict}")
-    _say_some([_rival_line(words, rival) for rival in results.ranked_models[1:]])
-    _say_some([f"Warning: {f.title} {f.text}" for f in results.findings if f.severity == "warning"])
-    _say_some([f"Note: {n.title} {n.text} {n.next_step}" for n in results.notes if n.severity == "note"])
+    _say_some([line for rival in results.ranked_models[1:] if (line := _rival_line(words, rival))])
+    answers = answers_for(words)
+    _say_some([f"{answer.question} {answer.lead}" for answer in (answers.good, answers.sure, answers.next)])
+    warnings = [finding for finding in results.findings if finding.severity == "warning"]
+    _say_some([words("terminal.warning", title=finding.title, text=finding.text) for finding in warnings])
+    notes = [note for note in results.notes if note.severity == "note"]
+    _say_some([words("terminal.note", title=note.title, text=note.text, step=note.next_step) for note in notes])
     _say_some(
         [
-            f"{_STATUS[r.status]}: {r.metric} {r.operator} {numbers.as_given(r.bound)}"
+            f"{words(f'requirements.status.{r.status}')}: {r.metric} {r.operator} {numbers.as_given(r.bound)}"
             f" ({', '.join(filter(None, [words.model(r.model), words.subset(r.subset)]))})"
             for r in sorted(results.requirements, key=lambda r: r.status == "met")
         ]
     )
 
 
-def _rival_line(words: Vocabulary, rival: str) -> str:
+def _rival_line(words: Vocabulary, rival: str) -> str | None:
     results = words.results
-    estimate, comparison = (
-        results.estimate(rival, results.primary),
-        results.comparison(results.lead_model, rival, results.primary),
+    estimate = results.estimate(rival, results.primary)
+    comparison = results.comparison(results.lead_model, rival, results.primary)
+    if not estimate or not comparison:
+        return None
+    return words(
+        f"terminal.rival.{'behind' if comparison.outcome in ('a', 'b') else comparison.outcome}",
+        name=words.model(rival),
+        metric=words.metric_in_sentence(results.primary),
+        value=words.value(estimate),
+        range=words.range(estimate),
+        first=words.model(results.lead_model),
     )
-    assert estimate and comparison
-    standing = {"equivalent": "equivalent to", "undecided": "not told apart from"}.get(comparison.outcome, "behind")
-    score = f"{words.metric_in_sentence(results.primary)} {words.value(estimate)} ({words.range(estimate)})"
-    return f"{words.model(rival)}: {score}, {standing} {words.model(results.lead_model)}"
 
 
 def say_written(paths: Sequence[Path]) -> None:
@@ -52,4 +61,4 @@ def _say_some(lines: Sequence[str]) -> None:
     for line in lines[:_MOST_LINES]:
         say(line)
     if len(lines) > _MOST_LINES:
-        say(f"... and {len(lines) - _MOST_LINES} more in the report.")
+        say(sentence("terminal.more", n=len(lines) - _MOST_LINES))

@@ -68,6 +68,8 @@ class Results:
     #: The metric that decides a comparison, and the one to five that page one shows.
     primary: str
     headline: tuple[str, ...]
+    #: Page one's three answers, by the keys "good", "sure" and "next".
+    answers: dict[str, str] = field(default_factory=dict)
     estimates: tuple[Estimate, ...]
     baselines: tuple[Baseline, ...] = ()
     comparisons: tuple[Comparison, ...] = ()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from reportgen.results import Results
+from reportgen.wording.answers import answers_for
 from reportgen.wording.findings import find_problems
 from reportgen.wording.reasons import reason_text
 from reportgen.wording.vocabulary import Vocabulary
@@ -16,4 +17,8 @@ def narrate(results: Results) -> Results:
         for estimate in results.estimates
     )
     results = replace(results, estimates=estimates)
-    return replace(results, findings=find_problems(Vocabulary(results)))
+    return answered(replace(results, findings=find_problems(Vocabulary(results))))
+
+
+def answered(results: Results) -> Results:
+    return replace(results, answers=answers_for(Vocabulary(results)).texts())

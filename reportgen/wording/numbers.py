@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from math import floor, log10
+from math import floor, inf, log10
 
 UNDEFINED = "undefined"
 # As a share of the last digit shown, a gap this small is floating-point error.
@@ -14,7 +14,7 @@ _MOST_EXTRA = 12
 class Digits:
     """How to write a value and the numbers that stand beside it.
 
-    A number gets further digits where rounding would carry it onto or past zero, 100% or one of `marks`.
+    A number gets further digits where rounding would carry it onto or past zero, the ceiling or one of `marks`.
     """
 
     #: Decimal places; negative rounds to tens, hundreds and so on, but never to fewer than two figures.
@@ -22,6 +22,8 @@ class Digits:
     percent: bool = False
     #: The values that a verdict turns on, such as a requirement's bound.
     marks: tuple[float, ...] = ()
+    #: A perfect score, which for a percentage is 100%. Only the top of a range may be rounded up to it.
+    ceiling: float | None = None
 
     def bare(self, value: float | None, signed: bool = False) -> str:
         """Without the percent sign, as the ends of a range are written."""
@@ -45,13 +47,17 @@ class Digits:
     def range(self, low: float | None, high: float | None) -> str:
         if low is None or high is None:
             return "no range"
-        digits = self.apart(low, high)
-        return f"{digits.bare(low)} to {digits.bare(high)}"
+        return " to ".join(self.ends(low, high))
 
     def spoken_range(self, low: float | None, high: float | None) -> str:
         """For a sentence: "5% to 32%"."""
+        return " to ".join(end + "%" * self.percent for end in self.ends(low, high))
+
+    def ends(self, low: float | None, high: float | None) -> tuple[str, str]:
         digits = self.apart(low, high)
-        return f"{digits.value(low)} to {digits.value(high)}"
+        top = replace(digits, ceiling=inf) if high is not None and high < 1 else digits
+        is_distinct = top.bare(high) != top.bare(low)
+        return digits.bare(low), (top if is_distinct else digits).bare(high)
 
     def amount(self, difference: float | None) -> str:
         """The size of a difference: "4.2 points" between shares, "0.03" otherwise."""
@@ -78,7 +84,7 @@ class Digits:
         least = self.places
         if least < 0 and value:
             least = min(0, max(least, 1 - _magnitude(value)))
-        marks = (0, *self.marks, *([1] if self.percent else []))
+        marks = (0, *self.marks, self.ceiling or (1 if self.percent else inf))
         for places in range(least, least + _MOST_EXTRA):
             shown = round(value * self._scale, places) / self._scale
             if all(self._side(shown, mark) == self._side(value, mark) for mark in marks):

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from reportgen.catalogue import Metric, describe_metric
 from reportgen.results import Baseline, Comparison, Drift, Estimate, Gap, Need, Results, Subset
 from reportgen.wording import numbers
 from reportgen.wording.numbers import Digits
-from reportgen.wording.sentences import Slot, sentence
+from reportgen.wording.sentences import Slot, entries, sentence
 from reportgen.wording.sentences import sentence_case as sentence_case
 
 _CODES = frozenset({"true", "false", "yes", "no", "y", "n", "t", "f", "positive", "negative"})
@@ -51,6 +51,7 @@ class Vocabulary:
     def standing_slots(self) -> dict[str, Slot]:
         """Those that every sentence may use. `units` are what was sampled: the clusters, or else the cases."""
         lead = self.results.lead_model
+        is_only_subject = len(self.results.models) == 1 and not self.results.requirements
         return {
             "case": self.case,
             "cases": self.cases,
@@ -61,7 +62,8 @@ class Vocabulary:
             "positives": self.noun("positives"),
             "negatives": self.noun("negatives"),
             "model": self.subject(lead),
-            "it": self.subject(lead) if len(self.results.models) > 1 else sentence("words.it"),
+            "it": sentence("words.it") if is_only_subject else self.subject(lead),
+            "its": sentence("words.its" if is_only_subject else "words.the"),
         }
 
     def record(self, metric: str) -> Metric:
@@ -113,6 +115,15 @@ class Vocabulary:
             return self.meaning(key.removeprefix("metric:"))
         return self(f"glossary.{key.replace(' ', '_')}")
 
+    def with_terms(self, text: str) -> list[tuple[str, str | None]]:
+        """The text in pieces, each with the term of the glossary that it is, if any. Quoted names are left alone."""
+        pieces, start = [], 0
+        for match in _term_pattern().finditer(text):
+            if term := match["term"]:
+                pieces += [(text[start : match.start()], None), (match[0], term.lower())]
+                start = match.end()
+        return [*pieces, (text[start:], None)]
+
     def noun(self, counted: str, number: float = 2, subset: Subset | None = None) -> str:
         """What is counted, singular or plural: "ME2 proteins", "alarm", "patients"."""
         results, n, label = self.results, round(number), (subset or {}).get("class")
@@ -163,11 +174,11 @@ class Vocabulary:
         record = self.record(result.metric)
         # Scores that run to 1 are known by two decimals; one decimal would hide which side of a round figure they lie.
         if record.high == 1 and not digits.percent and abs(value or 0) < 10:
-            digits = Digits(max(digits.places, 2))
+            digits = Digits(max(digits.places, 2), ceiling=1)
         if not isinstance(result, Estimate):
             margin = result.margin if isinstance(result, Comparison) else None
             return replace(digits, marks=(-margin, margin)) if margin else digits
-        marks = [record.high, record.ideal, *(r.bound for r in self.results.requirements if r.metric == result.metric)]
+        marks = [record.ideal, *(r.bound for r in self.results.requirements if r.metric == result.metric)]
         baseline = None if result.subset else self.results.baseline(result.metric)
         if baseline and baseline.value in (0.5, 1):
             marks.append(baseline.value)
@@ -210,7 +221,7 @@ class Vocabulary:
         """A class as an answer. An unnamed negative code is told by its named opposite: "not ME2"."""
         positive = self.results.positive
         if positive in self._words.labels and label not in self._words.labels and _is_code(label):
-            return self("words.not_label", label=self.label(positive or ""))
+            return sentence("words.not_label", label=self.label(positive or ""))
         return self.label(label)
 
     def subset(self, subset: Subset) -> str:
@@ -229,16 +240,32 @@ class Vocabulary:
             parts.append(self("words.test_set"))
         return ", ".join(parts)
 
+    def group(self, column: str, level: str) -> str:
+        """A level such as "1" or "yes" says nothing without its column."""
+        speaks = sum(map(str.isalpha, level)) > 1 and not _is_code(level) and level.casefold() != "other"
+        return quoted(level) if speaks else self("groups.level", column=column, name=level)
+
+    def others(self, gap: Gap) -> str:
+        """Those that a gap is measured from."""
+        grouping = next(grouping for grouping in self.results.groupings if grouping.column == gap.column)
+        levels = [group.level for group in grouping.groups if group.level != gap.level]
+        reference = levels[0] if len(levels) == 1 else grouping.reference
+        return self("groups.the_rest") if reference is None else self.group(gap.column, reference)
+
     def _members(self, label: str, n: int) -> str:
-        results, name = self.results, self.label(label)
+        results, name = self.results, self.answer(label)
         if results.task == "binary" and _is_code(name):
-            is_rest = label != results.positive and results.positive in self._words.labels
-            kind = "rest" if is_rest else "positive" if label == results.positive else "negative"
-            return sentence(f"words.members.{kind}", n=n, case=self.case, cases=self.cases)
+            return sentence(f"words.members.{'positive' if label == results.positive else 'negative'}", n=n)
         # An abbreviation such as ME2 or HIV can stand before any noun. A word such as "relapse" cannot.
         if label in self._words.labels and name.isalnum() and name.isupper():
             return f"{name} {self.case if n == 1 else self.cases}"
         return sentence("words.members.labelled", n=n, label=name)
+
+
+@cache
+def _term_pattern() -> re.Pattern[str]:
+    names = [key.removeprefix("glossary.").replace("_", " ") for key in entries() if key.startswith("glossary.")]
+    return re.compile(rf"“[^”]*”|(?<![\w-])(?P<term>{'|'.join(names)})s?(?![\w-])", re.IGNORECASE | re.ASCII)
 
 
 def quoted(text: str) -> str:

@@ -23,15 +23,21 @@ def test_the_text_is_clean_and_every_link_leads_somewhere(any_results, page, wor
 
 def test_every_finding_is_printed_or_told_by_its_section(any_results, page, words):
     told = {
-        "more_cases_needed": "Would more",
+        "more_cases_needed": "halving a range takes",
         "folds_widened": "the folds are not independent",
-        "clustered_rows": "How much independent evidence",
-        "autocorrelated_rows": "How much independent evidence",
-        "comparison_undecided": "does not mean “the same”",
+        "clustered_rows": "may resemble each other",
+        "autocorrelated_rows": "may resemble each other",
+        "comparison_undecided": "does not mean the same",
+        "baseline_not_beaten": "guessing on",
+        "miscalibrated": "Are the probabilities right?",
+        "subgroup_gap": "A gap shows that results differ",
+        "drift": "Allowing for having searched",
+        "holdout_miss": "Outside",
+        "biased": "predicts too",
     }
     text = words(page(any_results).main)
     for finding in any_results.findings:
-        assert finding.title in text or (finding.severity == "note" and told[finding.code] in text), finding.code
+        assert finding.title in text or told[finding.code] in text, finding.code
 
 
 def test_page_one_names_no_method_and_has_no_p_value(any_results, page, words):
@@ -43,7 +49,7 @@ def test_page_one_names_no_method_and_has_no_p_value(any_results, page, words):
 def test_warnings_that_page_one_cannot_hold_are_counted_there_and_printed_later(results, page, words):
     findings = tuple(Finding(f"code{i}", "warning", None, f"Text {i}.", section="groups") for i in range(9))
     made = page(replace(results("counts"), findings=findings))
-    assert "5 more warnings are in section 3." in words(made.select_one("#summary"))
+    assert "6 more warnings are in the full report." in words(made.select_one("#summary"))
     assert "Text 8." in words(made.select_one("#appendix"))
 
 

@@ -58,6 +58,6 @@ def test_the_pdf_reads_no_file_that_a_template_points_to(results, folder, tmp_pa
 
 def test_a_template_for_the_paper_kit_is_refused_and_not_ignored(results, tmp_path):
     (tmp_path / "paper").mkdir()
-    (tmp_path / "paper" / "methods.txt").write_text("Ours.")
+    (tmp_path / "paper" / "main.tex").write_text("Ours.")
     with pytest.raises(InputError, match="not the paper kit"):
         render_html(results("counts"), templates=tmp_path)

@@ -48,11 +48,11 @@ def test_every_entry_is_used():
 
 def test_every_slot_is_given_a_value():
     standing = set(Vocabulary(reportgen.counts(correct=9, of=10).results).standing_slots)
-    unfilled = []
+    unfilled, spelled_out = [], keys_used()
     for call in (node for node in NODES if isinstance(node, ast.Call) and node.args):
         given = {keyword.arg for keyword in call.keywords}
         if ast.unparse(call.func) in ("say", "words", "self") and None not in given and (key := key_of(call.args[0])):
-            for name in matches(key):
+            for name in (name for name in matches(key) if name == key or name not in spelled_out):
                 entry = entries()[name]
                 text = entry if isinstance(entry, str) else "{n}" + "".join(entry.values())
                 unfilled += [(name, slot) for slot in slots_of(text) if slot.lower() not in given | standing]

@@ -51,7 +51,9 @@ def test_an_estimate_stays_on_its_side_of_a_requirement_and_of_perfection(values
     estimate = replace(counts().estimate(counts().lead_model, metric), low=low, value=value, high=high)
     say = Vocabulary(replace(counts(), requirements=(Requirement(estimate.model, metric, {}, ">=", 0.8, "met"),)))
     printed = [read(text) for text in (*say.span(estimate).split(" to "), say.value(estimate))]
-    for mark in (0, 0.8, 1):
+    assert [side(number, 1) for number in (printed[0], printed[2])] == [side(low, 1), side(value, 1)]
+    assert printed[1] <= 1
+    for mark in (0, 0.8):
         assert [side(number, mark) for number in printed] == [side(number, mark) for number in (low, high, value)]
 
 

@@ -2,7 +2,6 @@
 
 import re
 
-from reportgen.catalogue import describe_metric
 from reportgen.results import Comparison, Estimate, Results
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.numbers import Digits
@@ -27,7 +26,7 @@ class JournalVocabulary(Vocabulary):
     """The report's words, but with the names that reviewers know in place of its plainer ones."""
 
     def metric(self, key: str) -> str:
-        is_clinical = self.results.words.terms == "clinical" and describe_metric(key).clinical_label
+        is_clinical = self.results.words.terms == "clinical" and self.record(key).clinical_label
         return super().metric(key) if is_clinical else _JOURNAL_TERMS.get(key, super().metric(key))
 
 
@@ -71,10 +70,9 @@ class Cells:
         unit = " percentage points" * (digits.percent and comparison.difference is not None)
         return self._with_interval(digits.bare(comparison.difference, signed=True) + unit, comparison, level)
 
-    @staticmethod
-    def p(value: float | None) -> str:
+    def p(self, value: float | None) -> str:
         """With its sign, to follow "p": "= 0.03" or "< 0.001"."""
-        text = numbers.p_value(value)
+        text = numbers.p_value(value, self._say.results.confidence)
         return text if text.startswith("<") else f"= {text}"
 
     def _with_interval(self, text: str, result: Estimate | Comparison, level: bool) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reportgen.catalogue import GROUP_RATES, describe_metric
+from reportgen.catalogue import GROUP_RATES
 from reportgen.plotting.folds import is_fold
 from reportgen.rendering.paper.cells import Cells, Number, count, overall_estimates
 from reportgen.results import Comparison, Estimate, Grouping
@@ -142,7 +142,10 @@ def _comparisons(say: Vocabulary) -> Table:
             "Baseline" if c.b is None else say.model(c.b),
             Number(say.digits(c).bare(c.difference)),
             cells.interval(c),
-            *(Number("" if p is None else numbers.p_value(p)) for p in (c.p_value, c.p_adjusted)[: 1 + adjusted]),
+            *(
+                Number("" if p is None else numbers.p_value(p, results.confidence))
+                for p in (c.p_value, c.p_adjusted)[: 1 + adjusted]
+            ),
             _conclusion(say, c),
         ]
         for c in sorted(chosen, key=lambda c: (metrics.index(c.metric), c.b is None))
@@ -156,7 +159,7 @@ def _comparisons(say: Vocabulary) -> Table:
 
 def _conclusion(say: Vocabulary, comparison: Comparison) -> str:
     if comparison.outcome in ("a", "b"):
-        has_side = say.better(comparison.metric) or describe_metric(comparison.metric).ideal is not None
+        has_side = say.better(comparison.metric) or say.record(comparison.metric).ideal is not None
         return f"{comparison.outcome.upper()} {'better' if has_side else 'higher'}"
     return sentence_case(comparison.outcome)
 

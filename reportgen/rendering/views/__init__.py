@@ -1,7 +1,9 @@
-"""What each section shows. A view picks and orders records; its template words them."""
+"""What each section shows and says. A module picks its records, and words them as blocks from the catalogue."""
 
-from collections.abc import Callable, Container
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
 
 from reportgen.rendering.views import (
     appendix,
@@ -14,23 +16,23 @@ from reportgen.rendering.views import (
     requirements,
     summary,
 )
+from reportgen.rendering.views.blocks import Block, Heading, Paragraph, SectionKind
 from reportgen.results import Finding, Results
+from reportgen.wording import Vocabulary
 
-# A view of None leaves its section out.
-_VIEWS: dict[str, Callable[[Results], object | None]] = {
-    "requirements": requirements.view,
-    "performance": performance.view,
-    "certainty": certainty.view,
-    "folds": folds.view,
-    "comparison": comparison.view,
-    "probabilities": probabilities.view,
-    "groups": groups.view,
-    "appendix": appendix.view,
-}
-# A section's own prose makes these points, so the notes that page one has no room for are not printed again.
-_IN_THE_PROSE = frozenset(
-    {"more_cases_needed", "folds_widened", "clustered_rows", "autocorrelated_rows", "comparison_undecided"}
+# In the report's order, except that those which the user asked for come first.
+_KINDS: tuple[SectionKind[Any], ...] = (
+    requirements.SECTION,
+    comparison.SECTION,
+    performance.SECTION,
+    certainty.SECTION,
+    folds.SECTION,
+    probabilities.SECTION,
+    groups.SECTION,
+    appendix.SECTION,
 )
+# Beyond this many findings of one kind, the rest are told by their titles alone.
+_MOST_ALIKE = 3
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,9 @@ class Section:
     key: str
     number: int
     view: object
-    #: Those that belong here and had no room on page one.
+    heading: str
+    blocks: Sequence[Block] = ()
+    #: Those that belong here, and that its own text does not tell.
     findings: tuple[Finding, ...] = ()
 
     @property
@@ -47,17 +51,36 @@ class Section:
 
 
 def outline(results: Results) -> list[Section]:
-    """The sections that have something to say, in order. No finding is given to two."""
-    first_page = summary.view(results)
-    views = {key: view for key, make in _VIEWS.items() if (view := make(results)) is not None}
-    sections = [Section("summary", 1, first_page)]
-    for number, (key, view) in enumerate(views.items(), start=2):
-        own = [f for f in first_page.other_findings if _home(f, views) == key]
-        sections.append(Section(key, number, view, tuple(own)))
+    """The sections that have something to say, in order."""
+    say = Vocabulary(results)
+    kinds = sorted(_KINDS, key=lambda kind: not kind.is_asked(results))
+    shown = [(kind, view) for kind in kinds if (view := kind.view(results)) is not None]
+    keys = {kind.key for kind, _ in shown}
+    sections = [Section("summary", 1, summary.view(results), say("summary.heading"))]
+    for number, (kind, view) in enumerate(shown, start=2):
+        findings = tuple(
+            finding
+            for finding in results.findings
+            if (finding.section if finding.section in keys else "appendix") == kind.key
+            if finding.code not in kind.tells or finding.model not in (None, results.lead_model)
+        )
+        heading, *blocks = kind.blocks(view, say)
+        assert isinstance(heading, Heading)
+        # Findings follow the opening paragraph.
+        blocks[1:1] = _finding_paragraphs(say, findings)
+        sections.append(Section(kind.key, number, view, heading.text, blocks, findings))
     return sections
 
 
-def _home(finding: Finding, sections: Container[str]) -> str | None:
-    if finding.section not in sections:
-        return "appendix"
-    return None if finding.code in _IN_THE_PROSE and finding.severity == "note" else finding.section
+def _finding_paragraphs(say: Vocabulary, findings: Sequence[Finding]) -> list[Paragraph]:
+    codes = [finding.code for finding in findings]
+    paragraphs = []
+    for _, group in groupby(sorted(findings, key=lambda f: codes.index(f.code)), key=lambda f: f.code):
+        alike = list(group)
+        in_full = alike if len(alike) <= _MOST_ALIKE else alike[:1]
+        for finding in in_full:
+            lead = say("summary.warning", title=finding.title) if finding.severity == "warning" else finding.title
+            others = [other.title for other in alike[len(in_full) :]]
+            sentences = [finding.text, finding.next_step if finding is alike[0] else "", *others]
+            paragraphs.append(Paragraph(sentences, lead, f"finding {finding.severity}"))
+    return paragraphs

@@ -4,9 +4,13 @@ from dataclasses import dataclass
 
 from reportgen.catalogue import describe_method
 from reportgen.rendering.references import base_method, references_for
-from reportgen.rendering.views import certainty
+from reportgen.rendering.views import certainty, tables
+from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, SectionKind, Table
 from reportgen.rendering.views.common import overall_metrics, table_models
+from reportgen.rendering.views.reproduction import reproduction
 from reportgen.results import Estimate, Interval, Results
+from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.vocabulary import sentence_case
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,9 @@ class Appendix:
     tests: list[str]
     differences: list[str]
     references: list[str]
+    #: What the included templates print: reading.html, and reproduce.html.
+    reading: list[Block]
+    reproduction: list[Paragraph]
 
 
 def view(results: Results) -> Appendix:
@@ -43,6 +50,8 @@ def view(results: Results) -> Appendix:
         tests=list(dict.fromkeys(c.test for c in results.comparisons if c.test)),
         differences=list(dict.fromkeys(base_method(c.method) for c in results.comparisons if c.method)),
         references=[reference.text for reference in references_for(results)],
+        reading=_reading(Vocabulary(results)),
+        reproduction=reproduction(Vocabulary(results)),
     )
 
 
@@ -51,3 +60,55 @@ def _row(estimate: Estimate) -> IntervalRow:
     common = [next((k for k in intervals if base_method(k) == name), name) for name in ("normal", "percentile", "bca")]
     others = [(key, interval) for key, interval in intervals.items() if key not in (*common, estimate.method)]
     return IntervalRow(estimate, [intervals.get(key) for key in common], others)
+
+
+def _reading(say: Vocabulary) -> list[Block]:
+    paragraph = Paragraph([say("appendix.reading.text")], say("appendix.reading.lead"), "opens")
+    return [Heading(say("appendix.reading.heading")), paragraph, Figure("teach_intervals")]
+
+
+def blocks(view: Appendix, say: Vocabulary) -> list[Block]:
+    """The empty paragraph stands where other sections have their opening, so that the findings come first."""
+    found: list[Block] = [Heading(say("appendix.heading")), Paragraph()]
+    if view.rows:
+        found += [Heading(say("appendix.ranges.heading")), _range_table(view, say)]
+    sentences = []
+    if view.differences:
+        sentences.append(say("appendix.differences", methods=_labels(view.differences)))
+    if view.tests:
+        sentences.append(say("appendix.tests", tests=_labels(view.tests)))
+    return [*found, Paragraph(sentences, style="small")]
+
+
+def _labels(methods: list[str]) -> str:
+    return "; ".join(dict.fromkeys(describe_method(key).label for key in methods))
+
+
+def _range_table(view: Appendix, say: Vocabulary) -> Table:
+    design = say.results.design
+    is_one_model = len({row.estimate.model for row in view.rows}) == 1
+
+    def row(entry: IntervalRow) -> Row:
+        estimate = entry.estimate
+        name = say.metric(estimate.metric) if is_one_model else say.metric_of(estimate.metric, estimate.model)
+        scale = 100 if say.is_percent(estimate.metric) else 1
+        error = tables.BLANK if estimate.se is None else Cell(numbers.roughly(estimate.se * scale))
+        method = describe_method(base_method(estimate.method)).label if estimate.method else ""
+        ranges = (tables.range_cell(say, estimate, interval) for interval in entry.common)
+        return Row([Cell(sentence_case(name)), error, *ranges, Cell(strong=say.range(estimate), muted=method)])
+
+    widths = {"se": 8, "textbook": 13, "percentile": 13, "bca": 13, "recommended": 30}
+    columns = [(say("tables.measure"), 0), *((say(f"appendix.ranges.column.{key}"), w) for key, w in widths.items())]
+    rows = [row(entry) for entry in view.rows]
+    notes = [
+        say("appendix.ranges.note"),
+        tables.model_note(say) if is_one_model else "",
+        say("appendix.ranges.percent") if any(say.is_percent(entry.estimate.metric) for entry in view.rows) else "",
+        say("appendix.ranges.dependent") if design.clusters or design.time_column else "",
+        say("appendix.ranges.folds") if design.fold_discount > 1 else "",
+        say("appendix.ranges.dash") if any(tables.BLANK in entry.cells for entry in rows) else "",
+    ]
+    return Table(say("appendix.ranges.heading"), columns, rows, notes)
+
+
+SECTION = SectionKind("appendix", view, blocks)

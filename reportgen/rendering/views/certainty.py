@@ -1,36 +1,22 @@
 """How sure are we? Where the usual intervals part from the recommended one, and why."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-from reportgen.catalogue import describe_method, describe_metric
+from reportgen.rendering.views import tables
+from reportgen.rendering.views.blocks import Block, Heading, Paragraph, SectionKind
 from reportgen.rendering.views.common import lead_estimates, main_metrics
+from reportgen.rendering.views.contrast import Contrast, contrast
+from reportgen.rendering.views.worked_example import worked_example
 from reportgen.results import Estimate, Interval, Results
-
-# Two intervals differ when an end moves by this share of the wider one's width.
-_NOTICEABLE = 0.1
-_LOPSIDED = 0.2
-
-Cause = Literal["no_variation", "impossible", "dependence", "few_units", "lopsided", "biased", "coarse"]
-
-
-@dataclass(frozen=True)
-class Contrast:
-    """One estimate's standard-error and bootstrap intervals, against each other and the recommended one."""
-
-    estimate: Estimate
-    normal: Interval
-    bootstrap: Interval
-    #: Why the first two differ, or fail together; None when they agree.
-    cause: Cause | None
-    #: The recommended interval against the standard error's.
-    recommended: Literal["similar", "wider", "narrower", "shifted"]
+from reportgen.wording import Vocabulary
+from reportgen.wording.findings.certainty import worth
+from reportgen.wording.focus import page_one_metrics, worked_estimate
 
 
 @dataclass(frozen=True)
 class Certainty:
     estimates: list[Estimate]
-    #: The headline estimate that best shows how the methods differ.
+    #: The estimate that is worked through, if it was bootstrapped.
     focus: Contrast | None
     agreeing: list[str]
     differing: list[str]
@@ -46,16 +32,17 @@ def view(results: Results) -> Certainty | None:
     estimates = lead_estimates(results, main_metrics(results))
     if not estimates:
         return None
-    headline = lead_estimates(results, results.headline)
-    contrasts = [found for estimate in headline if (found := contrast(estimate))]
-    focus = min(contrasts, key=_dullness, default=None)
+    say, worked = Vocabulary(results), worked_estimate(results)
+    headline = lead_estimates(results, page_one_metrics(results))
+    contrasts = [found for estimate in headline if (found := contrast(say, estimate))]
+    focus = contrast(say, worked) if worked else None
     intervals = focus.estimate.intervals.items() if focus else ()
     dropped = [estimate for estimate in estimates if estimate.resamples_dropped and estimate.value is not None]
     return Certainty(
         estimates=estimates,
         focus=focus,
-        agreeing=[c.estimate.metric for c in contrasts if c is not focus and c.cause is None],
-        differing=[c.estimate.metric for c in contrasts if c is not focus and c.cause is not None],
+        agreeing=[c.estimate.metric for c in contrasts if c != focus and c.cause is None],
+        differing=[c.estimate.metric for c in contrasts if c != focus and c.cause is not None],
         methods=sorted(intervals, key=lambda item: item[1].high - item[1].low),
         dependent=next((e for e in headline if e.effective_n and e.low is not None and "normal" in e.intervals), None),
         headline=[estimate for estimate in headline if estimate.value is not None],
@@ -63,57 +50,43 @@ def view(results: Results) -> Certainty | None:
     )
 
 
-def contrast(estimate: Estimate) -> Contrast | None:
-    method = next((key for key in estimate.intervals if key.endswith("percentile")), None)
-    normal = estimate.intervals.get("normal")
-    if method is None or normal is None or estimate.low is None or estimate.high is None:
-        return None
-    bootstrap, recommended = estimate.intervals[method], Interval(estimate.low, estimate.high)
-    ratio = _width(recommended) / _width(normal) if _width(normal) else float("inf")
-    return Contrast(
-        estimate,
-        normal,
-        bootstrap,
-        _cause(estimate, normal, bootstrap, method),
-        "wider"
-        if ratio > 1 + _NOTICEABLE
-        else "narrower"
-        if ratio < 1 - _NOTICEABLE
-        else "shifted"
-        if _differ(normal, recommended)
-        else "similar",
-    )
+def blocks(view: Certainty, say: Vocabulary) -> list[Block]:
+    results = say.results
+    found: list[Block] = [Heading(say("certainty.heading")), _opening(view, say)]
+    if view.dependent:
+        kind = "clusters" if results.design.clusters else "time" if results.design.time_column else "rows"
+        found.append(Paragraph([say(f"certainty.dependent.{kind}"), worth(say, view.dependent)]))
+    if estimate := worked_estimate(results):
+        found += worked_example(say, estimate, view.focus)
+    remarks = [say("certainty.also_differ", metrics=say.metrics(view.differing)) if view.differing else ""]
+    if dropped := view.most_dropped:
+        metric, drawn = say.metric_in_sentence(dropped.metric), results.provenance.resamples
+        remarks.append(say("certainty.dropped", n=dropped.resamples_dropped, resamples=drawn, metric=metric))
+    if results.design.resampled_groups:
+        remarks.append(say("certainty.grouped", n=results.design.resampled_groups))
+    return [*found, Paragraph(remarks, style="small")]
 
 
-def _dullness(found: Contrast) -> tuple[bool, bool, bool, int]:
-    """The method matters where the range is wide. There a disagreement teaches most, and then many methods."""
-    estimate = found.estimate
-    return estimate.verdict == "solid", found.cause is None, found.recommended == "similar", -len(estimate.intervals)
+def _opening(view: Certainty, say: Vocabulary) -> Paragraph:
+    by_verdict: dict[str, list[str]] = {}
+    for estimate in view.headline:
+        by_verdict.setdefault(estimate.verdict, []).append(estimate.metric)
+    if not by_verdict:
+        return Paragraph(lead=say("certainty.nothing"))
+    parts = [say(f"certainty.verdict.{v}", metrics=say.metrics(metrics)) for v, metrics in by_verdict.items()]
+    sentences = [tables.model_note(say), say("certainty.luck")]
+    if wanting := [estimate for estimate in view.headline if estimate.needed]:
+        sentences.append(say("certainty.more"))
+        sentences += [
+            say(
+                "certainty.need", metric=say.metric_in_sentence(e.metric), within=say.within(e), need=say.need(e.needed)
+            )
+            for e in wanting[:2]
+            if e.needed
+        ]
+    elif first := next((estimate for estimate in view.headline if estimate.within), None):
+        sentences.append(say("certainty.limit", metric=say.metric_in_sentence(first.metric), within=say.within(first)))
+    return Paragraph(sentences, say("certainty.evidence", parts="; ".join(parts)))
 
 
-def _cause(estimate: Estimate, normal: Interval, bootstrap: Interval, method: str) -> Cause | None:
-    record = describe_metric(estimate.metric)
-    if not _width(normal) and not _width(bootstrap):
-        return "no_variation"
-    if max(record.low - normal.low, normal.high - record.high) > _NOTICEABLE / 2 * _width(normal):
-        return "impossible"
-    if not _differ(normal, bootstrap):
-        return None
-    if describe_method(method).allows_for:
-        return "dependence" if _width(bootstrap) > _width(normal) else "few_units"
-    if abs(estimate.skewness or 0) > _LOPSIDED:
-        return "lopsided"
-    # A plain count or mean is unbiased, so a shift in its ends is only the grain of the redrawn samples.
-    shifts = (bootstrap.low - normal.low, bootstrap.high - normal.high)
-    is_shifted = shifts[0] * shifts[1] > 0 and min(map(abs, shifts)) > _NOTICEABLE * _width(normal)
-    is_plain = estimate.successes is not None or "student_t" in estimate.intervals
-    return "biased" if is_shifted and not is_plain else "coarse"
-
-
-def _width(interval: Interval) -> float:
-    return interval.high - interval.low
-
-
-def _differ(one: Interval, other: Interval) -> bool:
-    moved = max(abs(one.low - other.low), abs(one.high - other.high))
-    return moved > _NOTICEABLE * max(_width(one), _width(other))
+SECTION = SectionKind("certainty", view, blocks, tells=("more_cases_needed", "clustered_rows", "autocorrelated_rows"))

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass
 
-from reportgen.catalogue import describe_metric
+from reportgen.rendering.views import tables
+from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, SectionKind, Table
 from reportgen.rendering.views.common import Capped, capped, lead_estimates, overall_metrics, table_models
 from reportgen.results import Estimate, FoldSummary, HoldoutCheck, Results, Subset
+from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.answers import holdout, statement
+from reportgen.wording.focus import page_one_metrics
+from reportgen.wording.vocabulary import sentence_case
 
 _MOST_FOLDS = 10
 
@@ -25,10 +30,12 @@ class Folds:
     #: The checks that have a test result, and those of them that fell outside their range.
     tested: list[HoldoutCheck]
     misses: list[HoldoutCheck]
+    #: The sentence on whether the results held on the test set.
+    holdout: str
 
 
 def view(results: Results) -> Folds | None:
-    lead = results.lead_model
+    say, lead = Vocabulary(results), results.lead_model
     summaries = {summary.metric: summary for summary in results.fold_summaries if summary.model == lead}
     rows = [
         (e, summaries[e.metric]) for e in lead_estimates(results, overall_metrics(results)) if e.metric in summaries
@@ -36,7 +43,7 @@ def view(results: Results) -> Folds | None:
     checks = [
         (estimate, check)
         for model in table_models(results)
-        for metric in results.headline
+        for metric in page_one_metrics(results)
         for check in results.holdout_checks
         if (check.model, check.metric) == (model, metric) and check.low is not None
         if (estimate := results.estimate(check.model, metric))
@@ -48,7 +55,7 @@ def view(results: Results) -> Folds | None:
     usable = [row for row in rows if row[1].defined > 1 and row[0].value is not None]
     focus = min(usable, key=lambda row: row[0].metric != results.primary, default=None)
     values = [e.value for e in per_fold if focus and e.metric == focus[0].metric and e.value is not None]
-    headline = [estimate for estimate, _ in rows if estimate.metric in results.headline]
+    headline = [estimate for estimate, _ in rows if estimate.metric in page_one_metrics(results)]
     subsets = [e.subset for e in per_fold if headline and e.metric == headline[0].metric]
     return Folds(
         rows=rows,
@@ -56,13 +63,112 @@ def view(results: Results) -> Folds | None:
         extremes=(min(values), max(values)) if values else None,
         headline=headline,
         by_fold=capped(((s, [results.estimate(lead, e.metric, s) for e in headline]) for s in subsets), _MOST_FOLDS),
-        overshoots=any(_overshoots(summaries[estimate.metric]) for estimate in headline),
+        overshoots=any(_overshoots(say, summaries[estimate.metric]) for estimate in headline),
         checks=checks,
         tested=tested,
         misses=[check for check in tested if check.outcome != "inside"],
+        holdout=statement(say, point) if (point := holdout.point(say)) else "",
     )
 
 
-def _overshoots(summary: FoldSummary) -> bool:
-    record, widest = describe_metric(summary.metric), summary.intervals.get("nadeau_bengio")
+def _overshoots(say: Vocabulary, summary: FoldSummary) -> bool:
+    record, widest = say.record(summary.metric), summary.intervals.get("nadeau_bengio")
     return widest is not None and (widest.low < record.low or widest.high > record.high)
+
+
+def blocks(view: Folds, say: Vocabulary) -> list[Block]:
+    found = _test_set(view, say) if view.tested else []
+    return found + (_across_folds(view, say) if view.rows else [])
+
+
+def _across_folds(view: Folds, say: Vocabulary) -> list[Block]:
+    results, design = say.results, say.results.design
+    lead = say("folds.too_small")
+    if view.focus and view.extremes:
+        estimate, (least, most) = view.focus[0], view.extremes
+        lead = say(
+            "folds.steady" if least == most else "folds.scatter",
+            metric=say.metric_of(estimate.metric, estimate.model),
+            span=say.digits(estimate).spoken_range(least, most),
+            value=say.value(estimate),
+        )
+    how = [
+        say("folds.how_in_time" if results.fitting and design.time_column else "folds.how"),
+        say("folds.repeats", n=design.repeats) if design.repeats > 1 else "",
+    ]
+    why = [
+        say("folds.too_narrow"),
+        say("folds.discount", factor=numbers.roughly(design.fold_discount)) if design.fold_discount > 1 else "",
+        say("folds.about"),
+    ]
+    if view.checks and not view.tested:
+        estimate, check = next((pair for pair in view.checks if pair[1].metric == results.primary), view.checks[0])
+        span, metric = (
+            say.digits(estimate).spoken_range(check.low, check.high),
+            say.metric_of(check.metric, check.model),
+        )
+        why.append(say("holdout.expect", size=say.counted(check.cases), metric=metric, span=span))
+    return [
+        Heading(say("folds.heading")),
+        Paragraph(how, lead),
+        Figure("folds"),
+        Paragraph(why),
+        _fold_table(view, say),
+    ]
+
+
+def _fold_table(view: Folds, say: Vocabulary) -> Table:
+    shown = [(estimate, summary) for estimate, summary in view.rows if estimate in view.headline]
+
+    def row(estimate: Estimate, summary: FoldSummary) -> Row:
+        digits = say.digits(estimate)
+        mean = Cell("" if summary.sd is None else f"({digits.bare(summary.sd)})", digits.value(summary.mean))
+        ranges = (
+            tables.range_cell(say, estimate, summary.intervals.get(key)) for key in ("cv_normal", "nadeau_bengio")
+        )
+        return Row([Cell(say.metric(estimate.metric)), mean, *ranges, tables.result_cell(say, estimate)])
+
+    names = ("mean", "usual", "nadeau_bengio", "pooled")
+    columns = [(say("tables.measure"), 0), *((say(f"folds.column.{name}"), 19) for name in names)]
+    notes = [
+        say("folds.note"),
+        tables.model_note(say),
+        say("folds.overshoot") if view.overshoots else "",
+        *(
+            say("folds.undefined", metric=say.metric(s.metric), n=s.folds - s.defined, all=s.folds)
+            for _, s in shown
+            if s.defined < s.folds
+        ),
+        tables.dagger_note(say, view.headline),
+    ]
+    return Table(say("folds.label"), columns, [row(*pair) for pair in shown], notes)
+
+
+def _test_set(view: Folds, say: Vocabulary) -> list[Block]:
+    outcomes = {check.outcome for check in view.misses}
+    sentences = [
+        say("holdout.how", size=say.counted(view.tested[0].cases)),
+        say("holdout.why_better") if "better" in outcomes and say.results.design.folds else "",
+        say("holdout.why_worse") if "worse" in outcomes else "",
+    ]
+
+    def row(estimate: Estimate, check: HoldoutCheck) -> Row:
+        digits = say.digits(estimate).apart(check.low, check.value, check.high)
+        fell = Cell(strong=say(f"holdout.fell.{check.outcome}"), is_alert=check.outcome in ("worse", "outside"))
+        name = Cell(sentence_case(say.metric_of(check.metric, check.model)))
+        expected = Cell(digits.range(check.low, check.high))
+        return Row([name, Cell(say.value(estimate)), expected, Cell(strong=digits.value(check.value)), fell])
+
+    names = ("main", "expected", "test", "where")
+    columns = [(say("tables.measure"), 0), *((say(f"holdout.table.{name}"), 15) for name in names)]
+    rows = [row(estimate, check) for estimate, check in view.checks if check.outcome]
+    return [
+        Heading(say("holdout.heading")),
+        Paragraph(sentences, view.holdout, macro="holdout"),
+        Table(say("holdout.table.label"), columns, rows),
+    ]
+
+
+SECTION = SectionKind(
+    "folds", view, blocks, is_asked=lambda results: results.design.test_cases, tells=("folds_widened", "holdout_miss")
+)

@@ -1,17 +1,25 @@
 """Does it work for everyone, and over time?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from reportgen.catalogue import GROUP_RATES
+from reportgen.rendering.views import tables
+from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, SectionKind, Table
 from reportgen.rendering.views.common import Capped, capped, table_models
 from reportgen.results import CLEAR_OUTCOMES, Drift, Estimate, Gap, Grouping, GroupSize, Results
+from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.answers import groups, statement
+from reportgen.wording.answers.point import Point
+from reportgen.wording.focus import is_telling
+from reportgen.wording.gaps import clearest_drift, drift_clause, importance, unjudged_levels
+from reportgen.wording.vocabulary import listed, quoted, sentence_case
 
 # Shared among the groupings, so that more of them do not lengthen the report.
 _MOST_GROUP_ROWS = 24
 _FEWEST_GROUP_ROWS = 6
-_MOST_METRICS = 6
-_MOST_GAPS = 8
+_MOST_METRICS = 5
+_MOST_GAPS = 5
 
 Outcome = Literal["clear", "similar", "undecided", "too_few"]
 
@@ -38,17 +46,20 @@ class Groups:
     gaps: list[Gap]
     #: What they show as a whole.
     outcome: Outcome
-    #: The gaps beyond chance, most telling first; failing those, the few that come nearest.
+    #: The gaps beyond chance, most telling first.
     notable: Capped[tuple[Gap, Estimate]]
     #: Those that matter come first.
     drifts: list[tuple[Drift, Estimate]]
+    #: The sentences that answer the two questions.
+    on_groups: str
+    on_time: str
 
 
 def view(results: Results) -> Groups | None:
     models = table_models(results)
     gaps = [gap for gap in results.gaps if gap.model in models and not _is_mirror(results, gap)]
     most = max(_FEWEST_GROUP_ROWS, _MOST_GROUP_ROWS // max(1, len(results.groupings)))
-    tables = [_table(results, grouping, most) for grouping in results.groupings]
+    by_column = [_table(results, grouping, most) for grouping in results.groupings]
     drifts = [
         (drift, overall)
         for drift in sorted(
@@ -57,9 +68,17 @@ def view(results: Results) -> Groups | None:
         )
         if drift.model in models and (overall := results.estimate(drift.model, drift.metric))
     ]
-    if not tables and not drifts:
+    if not by_column and not drifts:
         return None
-    return Groups(tables, gaps, _outcome(gaps), capped(_notable(results, gaps), _MOST_GAPS), drifts)
+    say, notable = Vocabulary(results), capped(_notable(results, gaps), _MOST_GAPS)
+    on_groups, on_time = (_opening(say, point) for point in (groups.point(say), groups.over_time(say)))
+    return Groups(by_column, gaps, _outcome(notable, gaps), notable, drifts, on_groups, on_time)
+
+
+def _opening(say: Vocabulary, point: Point | None) -> str:
+    if point is None:
+        return ""
+    return statement(say, point) if point.verdict else point.doubts[0]
 
 
 def _is_mirror(results: Results, gap: Gap) -> bool:
@@ -72,9 +91,9 @@ def _is_mirror(results: Results, gap: Gap) -> bool:
     return gap.level != grouping.groups[0].level
 
 
-def _outcome(gaps: list[Gap]) -> Outcome:
+def _outcome(notable: Capped[tuple[Gap, Estimate]], gaps: list[Gap]) -> Outcome:
     outcomes = {gap.outcome for gap in gaps}
-    if outcomes.intersection(CLEAR_OUTCOMES):
+    if notable.shown:
         return "clear"
     return "too_few" if outcomes <= {"too_few"} else "similar" if outcomes == {"similar"} else "undecided"
 
@@ -85,42 +104,116 @@ def _table(results: Results, grouping: Grouping, most: int) -> GroupTable:
     found = dict.fromkeys(
         e.metric for e in results.estimates if e.model == lead and column in e.subset.get("group", {})
     )
-    ranked = [metric for metric in (*GROUP_RATES, *results.headline) if metric in found]
+    mirrored = ("recall", "specificity") if "false_negative_rate" in found else ()
+    ranked = [
+        m for m in (*GROUP_RATES, *results.headline) if m in found and m not in mirrored and is_telling(results, m)
+    ]
     metrics = [metric for metric in found if metric in list(dict.fromkeys(ranked))[:_MOST_METRICS]]
 
     def row(size: GroupSize) -> GroupRow:
         subset = {"group": {column: size.level}}
         own = {metric: gap for (level, metric), gap in gaps.items() if level == size.level}
-        # Recall is the miss rate seen from the other side, and only one of them is tested.
-        if "false_negative_rate" in own:
-            own.setdefault("recall", own["false_negative_rate"])
         return GroupRow(size, [(results.estimate(lead, metric, subset), own.get(metric)) for metric in metrics])
 
     # A cap must not hide the group that fares differently.
     flagged = {gap.level for gap in gaps.values() if gap.matters} | {grouping.reference}
     kept = sorted(grouping.groups, key=lambda size: size.level not in flagged)[:most]
-    judged = {gap.level for gap in gaps.values() if gap.outcome != "too_few"} | {grouping.reference}
     return GroupTable(
         grouping,
         metrics,
         Capped([row(size) for size in grouping.groups if size in kept], len(grouping.groups) - len(kept)),
-        [size.level for size in grouping.groups if gaps and size.level not in judged],
+        unjudged_levels(results, grouping),
     )
 
 
-def _notable(results: Results, gaps: list[Gap]) -> list[tuple[Gap, Estimate]]:
-    def size(gap: Gap) -> float:
-        """The least that the gap plausibly is, so that a small group's luck does not put it first."""
-        return max(gap.low or 0, -(gap.high or 0)) / (gap.margin or 1)
-
-    judged = sorted((gap for gap in gaps if gap.outcome != "too_few" and gap.low is not None), key=size, reverse=True)
-    # The rates of the two kinds of error come before accuracy, which may only mirror how common the positives are.
-    clear = sorted(
-        (gap for gap in judged if gap.outcome in CLEAR_OUTCOMES),
-        key=lambda g: (not g.matters, g.outcome != "worse", g.metric not in GROUP_RATES),
-    )
+def _notable(results: Results, found: list[Gap]) -> list[tuple[Gap, Estimate]]:
+    clear = [gap for gap in found if gap.outcome in CLEAR_OUTCOMES and is_telling(results, gap.metric, gap.model)]
     return [
         (gap, estimate)
-        for gap in clear or judged[:3]
+        for gap in sorted(clear, key=lambda gap: (gap.metric != "share_flagged", importance(gap)), reverse=True)
         if (estimate := results.estimate(gap.model, gap.metric, {"group": {gap.column: gap.level}}))
     ]
+
+
+def blocks(view: Groups, say: Vocabulary) -> list[Block]:
+    results = say.results
+    found: list[Block] = []
+    if point := groups.point(say):
+        sentences = [*point.evidence, say("groups.section.why") if view.notable.shown else ""]
+        if not view.notable.shown:
+            sentences.append(say("answers.join.alone", clause=point.certainty))
+        found.append(Heading(say("groups.heading.mean" if results.task == "mean" else "groups.heading.model")))
+        found += [Paragraph(sentences, view.on_groups, macro="groups"), Figure("groups_1")]
+        found += [_group_table(say, table, is_first=table is view.tables[0]) for table in view.tables]
+    if view.notable.shown:
+        found.append(_gap_table(view, say))
+    if view.on_time:
+        sentences = []
+        if drift := clearest_drift(results, results.lead_model):
+            clause = drift_clause(say, drift)
+            sentences.append("" if clause in view.on_time else say("answers.join.alone", clause=clause))
+            sentences.append(say("groups.time.searched", range=say.digits(drift).range(drift.low, drift.high)))
+        found += [
+            Heading(say("groups.heading.time")),
+            Paragraph(sentences, view.on_time, macro="drift"),
+            Figure("time"),
+        ]
+    return found
+
+
+def _group_table(say: Vocabulary, table: GroupTable, is_first: bool) -> Table:
+    grouping, cells = table.grouping, [cell for row in table.rows.shown for cell in row.cells]
+
+    def row(entry: GroupRow) -> Row:
+        level = entry.size.level
+        name = say("groups.section.reference", name=level) if level == grouping.reference else level
+        results = (replace(tables.result_cell(say, e), is_shaded=bool(gap and gap.matters)) for e, gap in entry.cells)
+        return Row([Cell(name), Cell(numbers.count(entry.size.cases)), *results])
+
+    width = min(22, 75 // max(1, len(table.metrics)))
+    columns = [(grouping.column, 0), (say("groups.section.size"), 7), *((say.metric(m), width) for m in table.metrics)]
+    unexplained = [metric for metric in table.metrics if metric in GROUP_RATES and is_first]
+    notes = [
+        say("tables.ranges"),
+        tables.model_note(say),
+        *(say("tables.meaning", metric=say.metric(metric), meaning=say.meaning(metric)) for metric in unexplained),
+        say("groups.section.shaded") if any(gap and gap.matters for _, gap in cells) else "",
+        tables.dagger_note(say, (estimate for estimate, _ in cells)),
+        say("groups.section.undefined") if any(estimate and estimate.value is None for estimate, _ in cells) else "",
+        say("groups.section.too_few", groups=listed([*map(quoted, table.too_few)], 6)) if table.too_few else "",
+        tables.hidden_note(say, table.rows.hidden),
+    ]
+    return Table(say("groups.section.label", column=grouping.column), columns, [*map(row, table.rows.shown)], notes)
+
+
+def _gap_table(view: Groups, say: Vocabulary) -> Table:
+    shown = [gap for gap, _ in view.notable.shown]
+
+    def row(gap: Gap) -> Row:
+        digits = say.digits(gap)
+        ratio = replace(numbers.digits_for(gap.ratio, gap.ratio_low, gap.ratio_high), marks=(1,))
+        times = f"{ratio.bare(gap.ratio)} {tables.bracketed(ratio.range(gap.ratio_low, gap.ratio_high))}"
+        cells = [
+            Cell(say("groups.gaps.pair", group=say.group(gap.column, gap.level), others=say.others(gap))),
+            Cell(sentence_case(say.metric_of(gap.metric, gap.model))),
+            Cell(tables.bracketed(digits.range(gap.low, gap.high)), digits.bare(gap.difference, signed=True)),
+            tables.BLANK if gap.ratio is None else Cell(times),
+            Cell(say(f"groups.outcome.{gap.outcome}") + ("\u00a0†" if gap.verdict == "fragile" else "")),
+        ]
+        return Row(cells, gap.matters)
+
+    columns = [(say("groups.gaps.group"), 0), (say("tables.measure"), 21)]
+    columns += [(say(f"groups.gaps.{name}"), w) for name, w in (("difference", 17), ("ratio", 18), ("outcome", 10))]
+    notes = [
+        say("groups.gaps.note"),
+        say("comparison.differences.points") if any(say.is_percent(gap.metric) for gap in shown) else "",
+        say("groups.gaps.widened", n=shown[0].looks),
+        say("tables.fragile") if any(gap.verdict == "fragile" for gap in shown) else "",
+        tables.hidden_note(say, view.notable.hidden),
+    ]
+    return Table(say("groups.gaps.label"), columns, [row(gap) for gap in shown], notes)
+
+
+SECTION = SectionKind(
+    "groups", view, blocks, is_asked=lambda results: results.groupings, tells=("subgroup_gap", "drift")
+)

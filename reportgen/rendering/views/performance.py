@@ -2,10 +2,19 @@
 
 from dataclasses import dataclass
 
-from reportgen.rendering.views.common import Capped, Score, capped, table_models, topic_rows
+from reportgen.rendering.views import tables
+from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, SectionKind, Table
+from reportgen.rendering.views.common import Capped, capped, table_models, topic_rows
 from reportgen.results import Estimate, Likelihood, Results
+from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.answers import performance
+from reportgen.wording.focus import has_default_cutoff
+from reportgen.wording.misses import where_misses_are_larger
+from reportgen.wording.standing import Score
+from reportgen.wording.vocabulary import listed, quoted
 
 _MOST_CLASSES = 12
+_BY_CLASS = ("recall", "precision", "f1")
 
 
 @dataclass(frozen=True)
@@ -59,8 +68,7 @@ def view(results: Results) -> Performance | None:
 
 def _class_rows(results: Results) -> list[ClassRow]:
     def row(label: str, cases: int) -> ClassRow:
-        metrics = ("recall", "precision", "f1")
-        return ClassRow(label, cases, [results.estimate(results.lead_model, m, {"class": label}) for m in metrics])
+        return ClassRow(label, cases, [results.estimate(results.lead_model, m, {"class": label}) for m in _BY_CLASS])
 
     def share_found(entry: ClassRow) -> float:
         recall = entry.estimates[0]
@@ -74,3 +82,127 @@ def _mixups(results: Results) -> list[Mixup]:
     cells = next((c.cells for c in results.confusions if c.model == results.lead_model), ())
     errors = [Mixup(results.classes[t].label, results.classes[p].label, n) for t, p, n in cells if t != p]
     return sorted(errors, key=lambda mixup: -mixup.cases)
+
+
+def blocks(view: Performance, say: Vocabulary) -> list[Block]:
+    results = say.results
+    if results.task == "mean":
+        return [
+            Heading(say("performance.mean.heading")),
+            Paragraph([say("performance.mean.text")]),
+            Figure("residuals"),
+        ]
+    found: list[Block] = [Heading(say("performance.heading")), _opening(view, say)]
+    if rows := view.rows + view.forecast_rows:
+        found.append(tables.scores_table(say, say("performance.label"), rows, view.models, *_notes(view, say)))
+    if results.confusions or view.classes.shown:
+        found += [
+            Heading(say("performance.wrong")),
+            Paragraph(_mistakes(view, say), style="opens"),
+            Figure("confusion"),
+        ]
+    if view.classes.shown:
+        found.append(_class_table(view, say))
+    if results.residuals:
+        found += [Heading(say("performance.wrong")), Paragraph(_misses(say), style="opens"), Figure("residuals")]
+    return [*found, Figure("curves")]
+
+
+def _opening(view: Performance, say: Vocabulary) -> Paragraph:
+    """It opens with page one's verdict, so that a count of measures won cannot seem to overrule that."""
+    point, results = performance.point(say), say.results
+    assert point
+    worse = [score.estimate.metric for score in view.tested if score.beats == "worse"]
+    level = [score.estimate.metric for score in view.tested if score.falls_short and score.beats != "worse"]
+    sentences = [
+        say("performance.worse", metrics=say.metrics(worse)) if worse else "",
+        say("performance.level", metrics=say.metrics(level)) if level else "",
+    ]
+    if example := next((s for s in view.tested if s.falls_short), next(iter(view.tested), None)):
+        assert example.baseline
+        metric = say.metric_in_sentence(example.estimate.metric)
+        sentences.append(say("performance.guessing", metric=metric, strategy=say.strategy(example.baseline)))
+    if len(results.models) > len(view.models):
+        sentences.append(say("performance.lead_only"))
+    return Paragraph(sentences, say("answers.join.alone", clause=point.verdict))
+
+
+def _notes(view: Performance, say: Vocabulary) -> list[str]:
+    design, notes = say.results.design, []
+    unrivalled = [row[0].estimate.metric for row in view.rows if row[0].estimate.metric in ("recall", "specificity")]
+    if unrivalled and view.tested:
+        notes.append(say("performance.unrivalled", metrics=say.metrics(unrivalled)))
+    if view.forecast_rows and design.naive_forecast:
+        notes.append(say(f"performance.naive.{design.naive_forecast}"))
+    if design.direction and (calls := say.results.baseline("direction_accuracy")):
+        notes.append(say(f"performance.up.{design.direction}"))
+        notes.append(say("performance.direction_guess", strategy=say.strategy(calls)))
+    for likelihood in view.likelihoods[:1]:
+        digits = numbers.digits_for(likelihood.typical, likelihood.low, likelihood.high, percent=True)
+        value, guess = digits.value(likelihood.typical), digits.value(likelihood.guessing)
+        notes.append(say("performance.likelihood", name=say.subject(likelihood.model), value=value, guess=guess))
+    return notes
+
+
+def _mistakes(view: Performance, say: Vocabulary) -> list[str]:
+    results = say.results
+    sentences = [say("performance.first_repeat")] if results.design.repeats > 1 and results.confusions else []
+    errors = sum(mixup.cases for mixup in view.mixups)
+    if results.confusions and not errors:
+        sentences.append(say("performance.no_mistake"))
+    elif errors and results.task == "binary":
+        missed = sum(mixup.cases for mixup in view.mixups if mixup.truth == results.positive)
+        false_alarms = say("performance.false_alarms", n=errors - missed)
+        sentences.append(say("performance.two_errors", missed=say.counted(missed, "positives"), alarms=false_alarms))
+    elif errors:
+        worst = view.mixups[0]
+        sentences.append(say("performance.mistakes", n=errors))
+        if worst.cases > 1:
+            answer, truth, size = say.label(worst.answer), say.label(worst.truth), say.counted(worst.cases)
+            sentences.append(say("performance.commonest", answer=answer, truth=truth, size=size))
+    if results.task == "binary" and results.positive is not None:
+        info = next(info for info in results.models if info.name == results.lead_model)
+        source = (
+            "labels" if info.threshold is None else "default" if has_default_cutoff(results, info.name) else "given"
+        )
+        cutoff = numbers.as_given(info.threshold or 0)
+        sentences.append(say(f"performance.alarm.{source}", label=say.label(results.positive), cutoff=cutoff))
+    if view.only_predicted:
+        names = listed([quoted(say.label(label)) for label in view.only_predicted])
+        sentences.append(say("performance.only_predicted", names=names))
+    return sentences
+
+
+def _class_table(view: Performance, say: Vocabulary) -> Table:
+    shown = view.classes.shown
+    columns = [(say("performance.classes.name"), 0), (say("performance.classes.size"), 8)]
+    columns += [(say(f"performance.classes.column.{key}", metric=say.metric(key)), 23) for key in _BY_CLASS]
+    rows = [
+        Row(
+            [Cell(say.label(c.label)), Cell(numbers.count(c.cases)), *(tables.result_cell(say, e) for e in c.estimates)]
+        )
+        for c in shown
+    ]
+    notes = [
+        say("performance.classes.note"),
+        tables.model_note(say),
+        say("performance.classes.weakest") if view.classes.hidden else "",
+        tables.dagger_note(say, (estimate for entry in shown for estimate in entry.estimates)),
+        tables.hidden_note(say, view.classes.hidden),
+    ]
+    return Table(say("performance.classes.label"), columns, rows, notes)
+
+
+def _misses(say: Vocabulary) -> list[str]:
+    results, sentences = say.results, []
+    bias = results.estimate(results.lead_model, "mean_error")
+    if bias and bias.low is not None and bias.high is not None:
+        side = "high" if bias.low > 0 else "low" if bias.high < 0 else "none"
+        sentences.append(say(f"performance.lean.{side}", amount=say.digits(bias).amount(bias.value)))
+    residuals = next((record for record in results.residuals if record.model == results.lead_model), None)
+    if residuals and (where := where_misses_are_larger(residuals)):
+        sentences.append(say(f"performance.larger.{where}"))
+    return sentences
+
+
+SECTION = SectionKind("performance", view, blocks, tells=("baseline_not_beaten", "biased"))

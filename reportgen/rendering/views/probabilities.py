@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass
 
-from reportgen.rendering.views.common import Score, table_models, topic_rows
+from reportgen.rendering.views import tables
+from reportgen.rendering.views.blocks import Block, Figure, Heading, Paragraph, SectionKind
+from reportgen.rendering.views.common import table_models, topic_rows
 from reportgen.results import Calibration, CostChoice, Curves, ModelInfo, NetBenefit, Results
+from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.findings import probabilities
+from reportgen.wording.standing import Score
 
 
 @dataclass(frozen=True)
@@ -44,3 +49,86 @@ def view(results: Results) -> Probabilities | None:
         benefits=benefits,
     )
     return found if found.calibrations or found.calibration_rows or found.decision_rows or found.model else None
+
+
+def blocks(view: Probabilities, say: Vocabulary) -> list[Block]:
+    found: list[Block] = []
+    if view.calibrations or view.calibration_rows:
+        found += _calibration(view, say)
+    if view.model:
+        found += [Heading(say("probabilities.heading.cutoff")), Paragraph(_cutoff(view, say), style="opens")]
+        found.append(Figure("cutoffs"))
+    if view.benefits or view.decision_rows:
+        found += [Heading(say("probabilities.heading.use")), Paragraph(_use(view, say))]
+        # A decision curve is for readers who weigh costs, or who are used to one.
+        if view.costs or say.results.words.terms == "clinical":
+            found.append(Figure("decisions"))
+    if view.decision_rows:
+        found.append(tables.scores_table(say, say("probabilities.use.label"), view.decision_rows, view.models))
+    return found
+
+
+def _judgement(say: Vocabulary, calibration: Calibration) -> str:
+    if calibration.outcome == "miscalibrated":
+        return probabilities.fault(say, calibration)
+    return say(f"probabilities.opening.{calibration.outcome}", whose=probabilities.whose(say, calibration.model))
+
+
+def _calibration(view: Probabilities, say: Vocabulary) -> list[Block]:
+    found: list[Block] = [Heading(say("probabilities.heading.calibration"))]
+    notes = []
+    if view.calibrations:
+        first, *others = view.calibrations
+        evidence = say("answers.join.alone", clause=probabilities.calibration_clause(say, first))
+        # The faults of the other models are findings, which follow.
+        sentences = [evidence, *(_judgement(say, other) for other in others if other.pattern is None)]
+        found += [Paragraph(sentences, _judgement(say, first)), Figure("calibration")]
+        floor, high = numbers.share(first.noise_floor), numbers.share(first.noise_high)
+        notes.append(say("probabilities.calibration.noise", floor=floor, high=high))
+        if first.certain_rows:
+            notes.append(say("probabilities.calibration.certain", size=say.counted(first.certain_rows)))
+    if view.calibration_rows:
+        label = say("probabilities.calibration.label")
+        found.append(tables.scores_table(say, label, view.calibration_rows, view.models, *notes))
+    return found
+
+
+def _cutoff(view: Probabilities, say: Vocabulary) -> list[str]:
+    if not view.costs:
+        return [say("probabilities.cutoff.depends"), say("probabilities.cutoff.lowering")]
+    (choice, curves), options = view.costs[0], say.results.provenance.options
+    which = "all" if choice.best == 0 else "none" if choice.best == len(curves.cutoffs) - 1 else "best"
+    now = say.results.estimate(choice.model, "expected_cost")
+    cutoff = numbers.as_given(curves.cutoffs[choice.best])
+    return [
+        say(f"probabilities.cutoff.{which}", name=say.subject(choice.model), cutoff=cutoff),
+        say(
+            "probabilities.cutoff.cost",
+            miss=numbers.as_given(options["cost_miss"]),
+            false_alarm=numbers.as_given(options["cost_false_alarm"]),
+            cost=numbers.roughly(choice.cost.value[choice.best] or 0),
+        ),
+        say("probabilities.cutoff.now", cost=numbers.roughly(now.value)) if now and now.value is not None else "",
+        say("probabilities.cutoff.flatters"),
+        say("probabilities.cutoff.implied", cutoff=numbers.roughly(choice.implied_cutoff))
+        if choice.implied_cutoff is not None
+        else "",
+    ]
+
+
+def _use(view: Probabilities, say: Vocabulary) -> list[str]:
+    sentences = []
+    for benefit in view.benefits[:1]:
+        low, high = benefit.useful_from, benefit.useful_to
+        kind = "never" if low is None else "point" if low == high else "span"
+        start, end = (numbers.as_given(end or 0, percent=True) for end in (low, high))
+        sentences.append(say(f"probabilities.use.{kind}", name=say.subject(benefit.model), low=start, high=end))
+        sentences.append(say("probabilities.use.basis") if low is not None else "")
+    restated = say.results.estimate(say.results.lead_model, "precision_at_prevalence")
+    if restated and restated.value is not None and (prevalence := say.results.provenance.options.get("prevalence")):
+        given = numbers.as_given(prevalence, percent=True)
+        sentences.append(say("probabilities.use.prevalence", prevalence=given, value=say.value(restated)))
+    return sentences
+
+
+SECTION = SectionKind("probabilities", view, blocks, tells=("miscalibrated",))

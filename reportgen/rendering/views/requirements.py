@@ -1,16 +1,44 @@
 """Requirements. Page one lists a few; a section of their own appears only when there are more."""
 
+from collections.abc import Sequence
+
+from reportgen.rendering.views import tables
+from reportgen.rendering.views.blocks import Block, Cell, Heading, Paragraph, Row, SectionKind, Table
 from reportgen.rendering.views.common import Capped, capped
 from reportgen.results import Requirement, Results
+from reportgen.wording import Vocabulary
+from reportgen.wording.answers import requirements
+from reportgen.wording.vocabulary import sentence_case
 
 ON_PAGE_ONE = 4
 _MOST_ROWS = 16
-_ORDER = ("not_met", "not_shown", "met")
-
-
-def worst_first(results: Results) -> list[Requirement]:
-    return sorted(results.requirements, key=lambda r: (_ORDER.index(r.status), bool(r.subset)))
 
 
 def view(results: Results) -> Capped[Requirement] | None:
-    return capped(worst_first(results), _MOST_ROWS) if len(results.requirements) > ON_PAGE_ONE else None
+    return capped(requirements.worst_first(results), _MOST_ROWS) if len(results.requirements) > ON_PAGE_ONE else None
+
+
+def blocks(view: Capped[Requirement], say: Vocabulary) -> list[Block]:
+    point = requirements.point(say)
+    assert point
+    return [
+        Heading(say("requirements.heading")),
+        Paragraph([say("requirements.how")], say("answers.join.alone", clause=point.verdict)),
+        table(say, view.shown, tables.hidden_note(say, view.hidden)),
+    ]
+
+
+def table(say: Vocabulary, items: Sequence[Requirement], note: str) -> Table:
+    def row(item: Requirement) -> Row:
+        evidence = [say("answers.join.alone", clause=requirements.result(say, item))]
+        if item.needed:
+            evidence.append(say("requirements.settle", need=say.need(item.needed, item.subset)))
+        status = Cell(strong=say(f"requirements.status.{item.status}"), is_alert=item.status != "met")
+        return Row([Cell(sentence_case(requirements.rule(say, item))), status, Cell(" ".join(evidence))])
+
+    widths = {"requirement": 32, "status": 12, "evidence": 0}
+    columns = [(say(f"requirements.column.{name}"), width) for name, width in widths.items()]
+    return Table(say("requirements.label"), columns, [row(item) for item in items], [note])
+
+
+SECTION = SectionKind("requirements", view, blocks, is_asked=lambda _: True)

@@ -1,44 +1,27 @@
-"""Page one: the answer, the headline measures, and as many findings as the page can hold."""
+"""Page one: the three answers, the headline measures, and the warnings that the answers do not tell."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, isfinite
 
-from reportgen.catalogue import describe_metric
-from reportgen.rendering.views import requirements
-from reportgen.rendering.views.common import (
-    Capped,
-    Duel,
-    Score,
-    capped,
-    duel,
-    score,
-    scores,
-    table_models,
-)
+from reportgen.rendering.views import cover, requirements, tables
+from reportgen.rendering.views.bars import Bar, bars
+from reportgen.rendering.views.blocks import Block, Heading, Paragraph
+from reportgen.rendering.views.common import Capped, capped, overall_metrics, scores
 from reportgen.results import Finding, Requirement, Results
-from reportgen.wording import Vocabulary
+from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.answers import Answers, answers_for
+from reportgen.wording.answers.performance import leading_score
+from reportgen.wording.answers.requirements import worst_first
+from reportgen.wording.focus import has_default_cutoff, judged_by_ranking, page_one_metrics, was_given
+from reportgen.wording.standing import Duel, Score, duel, score
+from reportgen.wording.vocabulary import sentence_case
 
 _MOST_ROWS = 12
 _MOST_OF_ONE_MEASURE = 8
-# What is left of the page for the table, requirements and findings, in lines of text of about this many characters.
-_LINES, _LINE_LENGTH = 25, 105
-_FEWEST_FINDINGS, _MOST_FINDINGS = 2, 4
-# The answer opens with the first of these that there is: they are the ones that a reader can picture.
-_PLAINEST = ("accuracy", "relative_mae", "mae", "mean")
-# Warnings that do not change the answer, or that it gives in its own words.
-_NO_CATCH = ("tiny_group", "fragile_estimate", "undefined_metric", "accuracy_flatters")
-
-
-@dataclass(frozen=True)
-class Bar:
-    """Positions from 0 to 100 along a small scale."""
-
-    dot: float
-    low: float | None
-    high: float | None
-    baseline: float | None
-    ends_at_perfect: bool
+_MOST_FINDINGS = 3
+_PLAIN_NAMES = ("accuracy", "recall", "precision", "specificity", "npv")
+# The only notes that a reader of page one alone would miss.
+_NOTES = ("default_cutoff", "accuracy_flatters", "winners_curse")
 
 
 @dataclass(frozen=True)
@@ -50,10 +33,38 @@ class Measure:
 
 
 @dataclass(frozen=True)
+class Line:
+    """One row of the table, in words."""
+
+    score: Score
+    bar: Bar | None
+    name: str
+    detail: str
+    #: Whether the row above has the same name.
+    is_repeat: bool
+    #: Stands in for a bar that cannot be drawn.
+    ideal: str
+    verdict: str
+    #: Why there is no value.
+    cause: str
+    beats: str
+    guessing: str
+
+
+@dataclass(frozen=True)
 class Summary:
-    opening: Score | None
-    #: The leading model against its nearest rival, on the primary metric.
-    duel: Duel | None
+    title: str
+    subtitle: str
+    names_target: bool
+    answers: Answers
+    heading: str
+    #: The two ends of the bars' scale.
+    ends: tuple[str, str]
+    lines: list[Line]
+    note: str
+    #: What follows the table.
+    blocks: list[Block]
+
     models: list[str]
     measures: list[Measure]
     #: Whether the bars run from worst to best. If so, a measure that has no better side has no bar.
@@ -61,122 +72,138 @@ class Summary:
     requirements: Capped[Requirement]
     findings: list[Finding]
     other_findings: list[Finding]
-    steps: list[str]
-    #: The chief warning that the answer does not already give. Many readers stop at the answer.
-    catch: Finding | None
-    #: The leading model's scores by metric, for the answer to draw on.
+
+    # For house styles that word the answer themselves.
+    opening: Score | None
+    duel: Duel | None
     lead: dict[str, Score]
+    steps: list[str]
+    catch: Finding | None
 
 
 def view(results: Results) -> Summary:
-    say = Vocabulary(results)
-    ranked, models = list(results.ranked_models), _models(results)
-    directed = any(say.better(metric) for metric in results.headline)
+    say, ranked = Vocabulary(results), results.ranked_models
+    answers, opening = answers_for(say), leading_score(say)
+    metrics = page_one_metrics(results)
+    if opening and not was_given(results, "--headline"):
+        metrics.sort(key=lambda metric: metric != (results.primary if len(ranked) > 1 else opening.estimate.metric))
+    models, directed = _models(ranked, len(metrics)), any(map(say.better, metrics))
     measures = [
         Measure(
             metric,
-            list(zip(row, _bars(row, directed, say), strict=True)),
+            list(zip(row, bars(row, directed, say), strict=True)),
             duel(results, ranked[0], ranked[1], metric) if len(ranked) == 2 else None,
         )
-        for metric in results.headline
+        for metric in metrics
         if (row := scores(results, models, metric))
     ]
-    metrics = dict.fromkeys(estimate.metric for estimate in results.estimates if not estimate.subset)
-    lead = {metric: found for metric in metrics if (found := score(results, results.lead_model, metric))}
-    opening = _opening(lead, results.primary)
-    required = capped(requirements.worst_first(results), requirements.ON_PAGE_ONE)
-    room = _LINES - sum(max(2.9, 1.3 * len(measure.rows)) for measure in measures)
-    room -= 1.3 * len(required.shown) + 3 if required.shown else 0
-    room -= bool(results.groupings) + bool(results.drifts) + bool(results.design.test_cases)
-    findings = _findings(results.findings, [*models, *table_models(results)], room)
+    lines = [
+        _line(say, found, bar, is_alone=len(models) == 1, is_repeat=index > 0)
+        for measure in measures
+        for index, (found, bar) in enumerate(measure.rows)
+    ]
+    required = capped(worst_first(results), requirements.ON_PAGE_ONE)
+    untold = _untold(results, answers)
+    findings = untold[:_MOST_FINDINGS]
     return Summary(
-        opening=opening,
-        duel=duel(results, ranked[0], ranked[1], results.primary) if len(ranked) > 1 else None,
+        title=cover.title(say),
+        subtitle=cover.subtitle(say),
+        names_target=cover.names_target(say),
+        answers=answers,
+        heading=say("summary.table.heading_of")
+        if len(models) == 1 < len(ranked)
+        else say("summary.table.heading", n=len(lines)),
+        ends=_ends(say, lines, directed),
+        lines=lines,
+        note=_note(say, lines, models),
+        blocks=_closing(say, required, findings, untold[_MOST_FINDINGS:]),
         models=models,
         measures=measures,
         directed=directed,
         requirements=required,
         findings=findings,
-        other_findings=[finding for finding in results.findings if not any(finding is shown for shown in findings)],
-        steps=_steps(findings),
-        catch=_catch(results, opening),
-        lead=lead,
+        other_findings=[finding for finding in results.findings if finding not in findings],
+        opening=opening,
+        duel=duel(results, ranked[0], ranked[1], results.primary) if len(ranked) > 1 else None,
+        lead={metric: found for metric in overall_metrics(results) if (found := score(results, ranked[0], metric))},
+        steps=[answers.next.text],
+        catch=next((f for f in results.findings if f.severity == "warning" and f.model in (None, ranked[0])), None),
     )
 
 
-def _opening(lead: dict[str, Score], primary: str) -> Score | None:
-    defined = [lead[m] for m in (*_PLAINEST, primary, *lead) if m in lead and lead[m].estimate.value is not None]
-    # Beating the naive forecast is no news to open with if a fixed answer does as well.
-    failures = [found for found in defined if found.falls_short and found.estimate.metric in _PLAINEST]
-    return next(iter(failures or defined), None)
+def _models(ranked: Sequence[str], measures: int) -> list[str]:
+    if measures == 1:
+        return list(ranked[:_MOST_OF_ONE_MEASURE])
+    return list(ranked if len(ranked) * measures <= _MOST_ROWS else ranked[:1])
 
 
-def _catch(results: Results, opening: Score | None) -> Finding | None:
-    told = (*_NO_CATCH, "baseline_not_beaten") if opening and opening.falls_short else _NO_CATCH
+def _line(say: Vocabulary, found: Score, bar: Bar | None, *, is_alone: bool, is_repeat: bool) -> Line:
+    estimate, guess = found.estimate, tables.guess(say, found)
+    metric, ideal = estimate.metric, say.record(estimate.metric).ideal
+    name, detail = say.metric(metric), sentence_case(say.meaning(metric))
+    if metric in _PLAIN_NAMES and is_alone and estimate.successes is not None and estimate.n:
+        detail = say("summary.table.counted", metric=name, count=estimate.successes, n=estimate.n)
+        name = say(f"summary.plain.{metric}")
+    return Line(
+        score=found,
+        bar=bar,
+        name=name,
+        detail=detail,
+        is_repeat=is_repeat,
+        ideal="" if ideal is None else say("summary.table.ideal", value=numbers.as_given(ideal)),
+        verdict=tables.verdict_word(say, estimate),
+        cause=estimate.reasons[0].text if estimate.value is None and is_alone else "",
+        beats="" if found.beats == "untested" else say(f"tables.beats.{found.beats}"),
+        guessing=say("summary.table.guessing", value=guess) if guess and is_alone else "",
+    )
+
+
+def _ends(say: Vocabulary, lines: list[Line], directed: bool) -> tuple[str, str]:
+    if not directed:
+        return say("summary.table.low"), say("summary.table.high")
+    to_perfect = all(line.bar.ends_at_perfect for line in lines if line.bar)
+    return say("summary.table.worse"), say("summary.table.perfect" if to_perfect else "summary.table.better")
+
+
+def _note(say: Vocabulary, lines: list[Line], models: list[str]) -> str:
+    results = say.results
+    estimates = [line.score.estimate for line in lines if line.score.estimate.value is not None]
+    sentences = [say("summary.table.bar")] if any(line.bar for line in lines) else []
+    if any(line.bar and line.bar.baseline is not None for line in lines):
+        sentences.append(say("summary.table.dashed"))
+    verdicts = {estimate.verdict for estimate in estimates}
+    sentences += [say(f"summary.table.means.{v}") for v in ("solid", "rough", "fragile") if v in verdicts]
+    if 1 < len(models) < len(results.models):
+        sentences.append(say("summary.table.first_few", n=len(models), all=len(results.models)))
+    counts_answers = any(say.record(estimate.metric).needs == "labels" for estimate in estimates)
+    if counts_answers and has_default_cutoff(results, results.lead_model):
+        sentences.append(say("summary.table.default_cutoff"))
+    return " ".join(sentences)
+
+
+def _untold(results: Results, answers: Answers) -> list[Finding]:
+    """The findings about the leading model that the answers leave out, warnings first."""
+    told = set(answers.told)
+    if judged_by_ranking(results):
+        told.add("accuracy_flatters")
     own = (finding for finding in results.findings if finding.model in (None, results.lead_model))
-    return next((finding for finding in own if finding.severity == "warning" and finding.code not in told), None)
+    return [f for f in own if f.code not in told and (f.severity == "warning" or f.code in _NOTES)]
 
 
-def _models(results: Results) -> list[str]:
-    ranked = list(results.ranked_models)
-    if len(results.headline) == 1:
-        return ranked[:_MOST_OF_ONE_MEASURE]
-    return ranked if len(ranked) * len(results.headline) <= _MOST_ROWS else ranked[:1]
-
-
-def _findings(findings: Sequence[Finding], models: list[str], room: float) -> list[Finding]:
-    """The most important ones that fit, of those about the models on the page."""
-    shown: list[Finding] = []
-    # That the ranges allow for the folds asks nothing of the reader.
-    for finding in sorted(findings, key=lambda finding: finding.code == "folds_widened"):
-        is_repeat = finding.severity == "note" and any(finding.code == earlier.code for earlier in shown)
-        if is_repeat or finding.model not in (None, *models):
-            continue
-        room -= ceil(len(finding.title + finding.text) / _LINE_LENGTH) + ceil(len(finding.next_step) / _LINE_LENGTH)
-        if len(shown) == _MOST_FINDINGS or (room < 0 and len(shown) >= _FEWEST_FINDINGS):
-            break
-        shown.append(finding)
-    return shown
-
-
-def _steps(findings: list[Finding]) -> list[str]:
-    """One for each kind of problem."""
-    by_code: dict[str, str] = {}
-    for finding in findings:
-        by_code.setdefault(finding.code, finding.next_step)
-    return [step for step in dict.fromkeys(by_code.values()) if step]
-
-
-def _bars(row: list[Score], directed: bool, say: Vocabulary) -> list[Bar | None]:
-    better = say.better(row[0].estimate.metric)
-    flipped = better == "lower"
-    baseline = row[0].baseline.value if row[0].baseline else None
-    marks = [x for s in row for x in (s.estimate.value, s.estimate.low, s.estimate.high, baseline) if x is not None]
-    if not marks or (directed and not better):
-        return [None] * len(row)
-    start, end = _scale(row[0].estimate.metric, min(marks), max(marks), say)
-    record = describe_metric(row[0].estimate.metric)
-    is_perfect = bool(better) and (start == record.low if flipped else end == record.high)
-
-    def place(value: float | None) -> float | None:
-        if value is None:
-            return None
-        position = 100 * (value - start) / (end - start)
-        return round(100 - position if flipped else position, 1)
-
-    def bar(found: Score) -> Bar | None:
-        dot, ends = place(found.estimate.value), (place(found.estimate.low), place(found.estimate.high))
-        low, high = ends[::-1] if flipped else ends
-        return None if dot is None else Bar(dot, low, high, place(baseline), is_perfect)
-
-    return [bar(found) for found in row]
-
-
-def _scale(metric: str, least: float, most: float, say: Vocabulary) -> tuple[float, float]:
-    """The metric's own limits where it has them, and otherwise some room around what is drawn."""
-    record = describe_metric(metric)
-    if record.high == 1 or (metric == "mean" and say.is_percent(metric)):
-        return min(0, least), max(1, most)
-    room = 0.2 * (most - least) or abs(most) or 1
-    start = record.low if isfinite(record.low) else least - room
-    return start, record.high if record.high == 0 else most + max(room, 0.1 * (most - start))
+def _closing(say: Vocabulary, required: Capped[Requirement], shown: list[Finding], rest: list[Finding]) -> list[Block]:
+    results = say.results
+    blocks: list[Block] = []
+    if required.shown:
+        note = say("requirements.more", n=len(results.requirements)) if required.hidden else ""
+        blocks += [Heading(say("requirements.label")), requirements.table(say, required.shown, note)]
+    if shown:
+        blocks.append(Heading(say("summary.also")))
+    for finding in shown:
+        lead = say("summary.warning", title=finding.title) if finding.severity == "warning" else finding.title
+        blocks.append(Paragraph([finding.text], lead, f"finding {finding.severity}"))
+    if warnings := sum(finding.severity == "warning" for finding in rest):
+        blocks.append(Paragraph(lead=say("summary.more_warnings", n=warnings), style="alert"))
+    limits = [say("summary.limits.mean" if results.task == "mean" else "summary.limits.model")]
+    if results.provenance.kind == "counts":
+        limits.append(say("summary.limits.counts"))
+    return [*blocks, Heading(say("summary.limits.heading")), Paragraph(limits)]

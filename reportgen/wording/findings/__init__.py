@@ -14,7 +14,9 @@ _FINDERS = (
     performance.weak_class,
     probabilities.miscalibrated,
     probabilities.infinite_log_loss,
-    certainty.undefined_or_fragile,
+    certainty.fragile_estimate,
+    performance.default_cutoff,
+    certainty.undefined_metric,
     performance.accuracy_flatters,
     performance.biased,
     certainty.dependent_rows,
@@ -28,10 +30,10 @@ _FINDERS = (
 )
 
 
-def find_problems(words: Vocabulary) -> tuple[Finding, ...]:
-    results = words.results
+def find_problems(say: Vocabulary) -> tuple[Finding, ...]:
+    results = say.results
     noted = [Finding(note.code, note.severity, None, note.text, note.title, note.next_step) for note in results.notes]
-    found = [finding for finder in _FINDERS for finding in finder(words)]
+    found = [finding for finder in _FINDERS for finding in finder(say)]
     # A warning about the input undermines everything after it; a note about the input is the least of them.
     ordered = [f for f in noted if f.severity == "warning"] + found + [f for f in noted if f.severity != "warning"]
     return tuple(sorted(ordered, key=lambda f: (f.severity != "warning", f.model not in (None, results.lead_model))))

@@ -2,228 +2,206 @@
 
 from collections.abc import Iterator
 
-from reportgen.results import Baseline, Comparison, Estimate, Finding
+from reportgen.results import Estimate, Finding
 from reportgen.wording import numbers
-from reportgen.wording.vocabulary import Vocabulary, listed, sentence_case
+from reportgen.wording.focus import has_default_cutoff, judged_by_ranking
+from reportgen.wording.standing import LOPSIDED, Score, score
+from reportgen.wording.vocabulary import Vocabulary, listed, quoted
 
-# When one answer is right this often, accuracy says little about the others.
-_LOPSIDED = 0.8
 
-
-def reversed_score(words: Vocabulary) -> Iterator[Finding]:
-    results = words.results
-    for model in results.models:
-        auc = results.estimate(model.name, "roc_auc")
+def reversed_score(say: Vocabulary) -> Iterator[Finding]:
+    for model in say.results.models:
+        auc = say.results.estimate(model.name, "roc_auc")
         if auc is None or auc.value is None or auc.value >= 0.5:
             continue
         is_clear = auc.high is not None and auc.high < 0.5
         if not is_clear and auc.value > 0.48:
             continue  # The other way round it would be no better.
+        key = "findings.reversed_score.text" if is_clear else "findings.reversed_score.unclear"
         yield Finding(
             "reversed_score",
             "warning" if is_clear else "note",
             model.name,
-            f"The ranking of {words.subject(model.name)} is {words.value(auc)}, below the 0.5 of a random order"
-            f"{'' if is_clear else ', though chance could explain that'}. It is reported as it is, not flipped.",
-            "The score may belong to the other class.",
-            "Check which class a high score stands for, and name it with --positive.",
+            say(key, name=say.subject(model.name), value=say.value(auc)),
+            say("findings.reversed_score.title"),
+            say("findings.reversed_score.step"),
             "performance",
         )
 
 
-def baseline_not_beaten(words: Vocabulary) -> Iterator[Finding]:
-    results = words.results
+def baseline_not_beaten(say: Vocabulary) -> Iterator[Finding]:
+    results = say.results
     for model in results.models:
-        unbeaten = [
-            (estimate, baseline, comparison)
-            for key in results.headline
-            if (comparison := results.comparison(model.name, None, key))
-            and comparison.outcome != "a"
-            and (estimate := results.estimate(model.name, key))
-            and estimate.value is not None
-            and (baseline := results.baseline(key))
-        ]
-        if not unbeaten:
+        scores = [found for key in results.headline if (found := score(results, model.name, key))]
+        short = sorted((found for found in scores if found.falls_short), key=lambda found: found.beats != "worse")
+        if not short:
             continue
-        # Lead with a loss, if there is one.
-        unbeaten.sort(key=lambda found: found[2].outcome != "b")
-        estimate, baseline, comparison = unbeaten[0]
-        title, text, step = _not_beaten(words, estimate, baseline, comparison)
-        for outcome, sentence in (
-            ("b", " It also does worse on {}."),
-            (None, " Nor is it shown to beat guessing on {}."),
-        ):
-            others = [e.metric for e, _, c in unbeaten[1:] if (c.outcome == "b") == (outcome == "b")]
-            text += sentence.format(listed([words.metric_in_sentence(key) for key in others])) if others else ""
-        if len(unbeaten) == _tested(words, model.name):
-            step = f"Do not rely on {words.subject(model.name)} until it beats guessing on fresh {words.cases}."
-            if comparison.outcome != "b":
-                title = f"{sentence_case(words.subject(model.name))} is not shown to beat guessing."
-        elif [e.metric for e, _, _ in unbeaten] == ["accuracy"] and (baseline.value or 0) >= _LOPSIDED:
-            title = f"Accuracy flatters {words.subject(model.name)}."
-            text, step = _flattery(words), _instead_of_accuracy(words)
-        yield Finding("baseline_not_beaten", "warning", model.name, text, title, step, "performance")
-
-
-def _not_beaten(
-    words: Vocabulary, estimate: Estimate, baseline: Baseline, comparison: Comparison
-) -> tuple[str, str, str]:
-    """The title, text and next step for one metric."""
-    subject, metric, rival = (
-        words.subject(estimate.model),
-        words.metric_in_sentence(estimate.metric),
-        words.strategy(baseline),
-    )
-    opening = f"{sentence_case(subject)} {'does worse than' if comparison.outcome == 'b' else 'is not shown to beat'}"
-    caveat = ""
-    if estimate.metric == "gain" and (estimate.low or 0) <= 0 < (comparison.low or 0):
-        caveat = " But never acting gets 0, and it is not shown to beat that."
-    elif comparison.difference and (comparison.difference > 0) == (words.better(estimate.metric) == "higher"):
-        caveat = " That lead could be luck."
-    if estimate.metric == "relative_mae":
-        return (
-            f"{opening} {rival}.",
-            f"Its misses are {words.value(estimate)} times as large.{caveat}",
-            f"Do not prefer {subject} to {rival} until it wins on fresh {words.cases}.",
-        )
-    return (
-        f"{opening} guessing on {metric}.",
-        f"Its {metric} is {words.value(estimate)}, and {rival} gets "
-        f"{words.digits(estimate).value(baseline.value)}.{caveat}",
-        f"Do not quote the {metric} of {subject} without what guessing gets.",
-    )
-
-
-def _tested(words: Vocabulary, model: str) -> int:
-    comparisons = (words.results.comparison(model, None, key) for key in words.results.headline)
-    return sum(comparison is not None and comparison.difference is not None for comparison in comparisons)
-
-
-def accuracy_flatters(words: Vocabulary) -> Iterator[Finding]:
-    results = words.results
-    baseline, comparison = results.baseline("accuracy"), results.comparison(results.lead_model, None, "accuracy")
-    if baseline and comparison and comparison.outcome == "a" and (baseline.value or 0) >= _LOPSIDED:
-        title = "Accuracy looks better than it is."
+        worse = [found.estimate.metric for found in short if found.beats == "worse"]
+        level = [found.estimate.metric for found in short if found.beats != "worse"]
+        text = [_against_guess(say, short[0])]
+        if worse and level:
+            text.append(say("findings.baseline_not_beaten.also_open", metrics=say.metrics(level)))
+        gain = results.comparison(model.name, None, "gain")
+        if short[0].estimate.metric == "gain" and gain and (short[0].estimate.low or 0) <= 0 < (gain.low or 0):
+            text.append(say("findings.baseline_not_beaten.never_acting"))
+        ranks_well = any(found.estimate.metric == "roc_auc" and found.beats == "yes" for found in scores)
+        is_our_doing = has_default_cutoff(results, model.name) and ranks_well
+        is_our_doing &= all(say.record(metric).needs == "labels" for metric in worse + level)
         yield Finding(
-            "accuracy_flatters", "note", None, _flattery(words), title, _instead_of_accuracy(words), "performance"
+            "baseline_not_beaten",
+            "note" if is_our_doing else "warning",
+            model.name,
+            " ".join(text),
+            say(
+                f"findings.baseline_not_beaten.{'worse' if worse else 'open'}",
+                name=say.subject(model.name),
+                metrics=say.metrics(worse or level),
+            ),
+            say("findings.baseline_not_beaten.step"),
+            "performance",
         )
 
 
-def _flattery(words: Vocabulary) -> str:
-    results = words.results
-    baseline = results.baseline("accuracy")
-    assert baseline and baseline.value is not None
-    if results.task == "binary":
-        rare = words.noun("negatives" if baseline.label == results.positive else "positives")
-        return f"Only {numbers.share(1 - baseline.value)} are {rare}, so a model that finds none still scores well."
-    return f"{sentence_case(words.strategy(baseline))} is already right {numbers.share(baseline.value)} of the time."
+def _against_guess(say: Vocabulary, found: Score) -> str:
+    assert found.baseline
+    return say(
+        "findings.baseline_not_beaten.text",
+        metric=say.metric_in_sentence(found.estimate.metric),
+        value=say.value(found.estimate),
+        strategy=say.strategy(found.baseline),
+        guess=say.digits(found.estimate).value(found.guess),
+    )
 
 
-def _instead_of_accuracy(words: Vocabulary) -> str:
-    results = words.results
-    baseline = results.baseline("accuracy")
-    if results.task != "binary":
-        return f"Judge by {words.metric_in_sentence('balanced_accuracy')} and the results for each class."
-    keys = ("specificity", "npv") if baseline and baseline.label == results.positive else ("recall", "precision")
-    step = f"Judge by {listed([words.metric_in_sentence(key) for key in keys])}"
-    if any(model.scores for model in results.models):
-        step += ", and choose the cut-off from what a miss and a false alarm cost"
-    return step + "."
+def default_cutoff(say: Vocabulary) -> Iterator[Finding]:
+    results, lead = say.results, say.results.lead_model
+    recall, specificity = results.estimate(lead, "recall"), results.estimate(lead, "specificity")
+    cutoff = next(model.threshold for model in results.models if model.name == lead)
+    if judged_by_ranking(results) and recall and specificity and cutoff is not None:
+        yield Finding(
+            "default_cutoff",
+            "note",
+            lead,
+            say("findings.default_cutoff.text", recall=say.value(recall), specificity=say.value(specificity)),
+            say("findings.default_cutoff.title", cutoff=numbers.as_given(cutoff), name=say.subject(lead)),
+            say("findings.default_cutoff.step"),
+            "performance",
+        )
 
 
-def weak_class(words: Vocabulary) -> Iterator[Finding]:
-    """A class that the lead model is shown to miss more often than not, though it is mostly right overall."""
-    results, model = words.results, words.results.lead_model
+def accuracy_flatters(say: Vocabulary) -> Iterator[Finding]:
+    results = say.results
+    accuracy = score(results, results.lead_model, "accuracy")
+    if not accuracy or not accuracy.baseline or (accuracy.guess or 0) < LOPSIDED:
+        return
+    is_common = accuracy.baseline.label == results.positive
+    instead = ("specificity", "npv") if is_common else ("recall", "precision")
+    guess = say.digits(accuracy.estimate).value(accuracy.guess)
+    yield Finding(
+        "accuracy_flatters",
+        "note",
+        None,
+        say("findings.accuracy_flatters.text", strategy=say.strategy(accuracy.baseline), guess=guess),
+        say("findings.accuracy_flatters.title"),
+        say(
+            "findings.accuracy_flatters.step",
+            metrics=say.metrics(instead if results.task == "binary" else ["balanced_accuracy"]),
+        ),
+        "performance",
+    )
+
+
+def missed_classes(say: Vocabulary) -> list[Estimate]:
+    """The classes that the lead model is shown to miss more often than not, though it is mostly right overall."""
+    results, model = say.results, say.results.lead_model
     accuracy = results.estimate(model, "accuracy")
     if results.task != "multiclass" or accuracy is None or (accuracy.value or 0) <= 0.5:
-        return
+        return []
     recalls = (results.estimate(model, "recall", {"class": c.label}) for c in results.classes)
-    weak = sorted(
-        (e for e in recalls if e and e.verdict != "fragile" and (e.high or 1) < 0.5), key=lambda e: e.high or 0
-    )
-    if weak:
-        names = listed([f"“{words.label(e.subset['class'])}”" for e in weak], 3)
+    weak = (e for e in recalls if e and e.verdict != "fragile" and (e.high or 1) < 0.5)
+    return sorted(weak, key=lambda estimate: estimate.high or 0)
+
+
+def weak_class(say: Vocabulary) -> Iterator[Finding]:
+    if weak := missed_classes(say):
+        names = listed([quoted(say.label(estimate.subset["class"])) for estimate in weak], 3)
+        members = say.counted(weak[0].n, "members", weak[0].subset)
         yield Finding(
             "weak_class",
             "warning",
-            model,
-            f"It found {words.value(weak[0])} of the "
-            f"{words.counted(weak[0].n, 'members', weak[0].subset)}, far below its overall accuracy.",
-            f"{sentence_case(words.subject(model))} misses most of {names}.",
-            f"Do not rely on it to find {names}.",
+            say.results.lead_model,
+            say("findings.weak_class.text", value=say.value(weak[0]), members=members),
+            say("findings.weak_class.title", names=names),
+            say("findings.weak_class.step", names=names),
             "performance",
         )
 
 
-def biased(words: Vocabulary) -> Iterator[Finding]:
+def biased(say: Vocabulary) -> Iterator[Finding]:
     """Predictions that lean one way by more than chance, and by more than the tolerance for bias."""
-    for model in words.results.models:
-        bias = words.results.estimate(model.name, "mean_error")
+    for model in say.results.models:
+        bias = say.results.estimate(model.name, "mean_error")
         if bias is None or bias.value is None or bias.low is None or bias.high is None or bias.verdict == "fragile":
             continue
         if not bias.low <= 0 <= bias.high and abs(bias.value) > 2 * (bias.within or 0):
-            side = "high" if bias.value > 0 else "low"
+            side, amount = "high" if bias.value > 0 else "low", say.digits(bias).amount(bias.value)
             yield Finding(
                 "biased",
                 "note",
                 model.name,
-                f"On average {words.subject(model.name)} is {words.digits(bias).amount(bias.value)} too {side}, "
-                "which is more than chance explains.",
-                f"The predictions run {side}.",
-                "Find the cause of the lean, or correct for it and check again.",
+                say(f"findings.biased.text.{side}", name=say.subject(model.name), amount=amount),
+                say(f"findings.biased.title.{side}"),
+                say("findings.biased.step"),
                 "performance",
             )
 
 
-def comparison_undecided(words: Vocabulary) -> Iterator[Finding]:
-    results, ranking = words.results, words.results.ranking
+def comparison_undecided(say: Vocabulary) -> Iterator[Finding]:
+    results, ranking = say.results, say.results.ranking
     if ranking is None:
         return
-    pairs = (results.comparison(ranking.order[0], rival, ranking.metric) for rival in ranking.leaders[1:])
-    open_pairs = [pair for pair in pairs if pair and pair.outcome == "undecided" and pair.b]
+    pairs = {rival: results.comparison(ranking.order[0], rival, ranking.metric) for rival in ranking.leaders[1:]}
+    open_pairs = {rival: pair for rival, pair in pairs.items() if pair and pair.outcome == "undecided"}
     if not open_pairs:
         return
-    rivals = [words.subject(pair.a if pair.b == ranking.order[0] else pair.b or "") for pair in open_pairs]
-    needed = open_pairs[0].needed
-    step = "Choose on other grounds, or say with --margin how small a difference would not matter."
-    if needed:
-        pair_name = "the top two" if len(ranking.order) > 2 else "them"
-        step = f"Choose between {pair_name} on other grounds. To separate them takes {words.need(needed)}."
-    if open_pairs[0].difference == 0 and open_pairs[0].low is None:
-        step = (
-            f"Check that {words.subject(ranking.order[0])} and {rivals[0]} are not one model: their scores are equal."
-        )
+    nearest = next(iter(open_pairs.values()))
+    if nearest.difference == 0 and nearest.low is None:
+        step = say("findings.comparison_undecided.same")
+    elif nearest.needed:
+        step = say("findings.comparison_undecided.need", need=say.need(nearest.needed))
+    else:
+        step = say("findings.comparison_undecided.step")
+    rivals = listed([say.subject(rival) for rival in open_pairs], 3)
     yield Finding(
         "comparison_undecided",
         "note",
         None,
-        f"On {words.metric_in_sentence(ranking.metric)}, these {words.cases} cannot tell "
-        f"{words.subject(ranking.order[0])} from {listed(rivals, 3)}. That does not show that they are the same.",
-        "There is no clear winner.",
+        say("findings.comparison_undecided.text", metric=say.metric_in_sentence(ranking.metric), rivals=rivals),
+        say("findings.comparison_undecided.title"),
         step,
         "comparison",
     )
 
 
-def winners_curse(words: Vocabulary) -> Iterator[Finding]:
-    ranking = words.results.ranking
+def winners_curse(say: Vocabulary) -> Iterator[Finding]:
+    ranking = say.results.ranking
     if ranking is None or len(ranking.order) < 3 or len(ranking.leaders) < 2:
         return
-    best = words.results.estimate(ranking.order[0], ranking.metric)
+    best = say.results.estimate(ranking.order[0], ranking.metric)
     if best is None or best.low is None or best.high is None:
         return
     is_slight = ranking.optimism is not None and ranking.optimism < (best.high - best.low) / 20
     if is_slight and len(ranking.order) < 5:
         return
-    by = f", here by roughly {words.size(ranking.metric, ranking.optimism, figures=1)}" if ranking.optimism else ""
-    by = ", though here very little" if is_slight else by
+    text = [say("findings.winners_curse.text", n=len(ranking.order))]
+    if ranking.optimism:
+        text.append(say("findings.winners_curse.size", size=say.size(ranking.metric, ranking.optimism, figures=1)))
     yield Finding(
         "winners_curse",
         "warning" if len(ranking.leaders) >= 4 and not is_slight else "note",
         ranking.order[0],
-        f"The top of {len(ranking.order)} was picked on the same {words.cases} that scored it, "
-        f"and part of a lead is luck{by}.",
-        "The winner’s score flatters it.",
-        f"Score the one you choose on fresh {words.cases} before quoting it.",
+        " ".join(text),
+        say("findings.winners_curse.title"),
+        say("findings.winners_curse.step"),
         "comparison",
     )

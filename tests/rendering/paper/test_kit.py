@@ -16,9 +16,10 @@ from reportgen.rendering.paper import latex, paper_files
 from reportgen.rendering.paper.cells import JournalVocabulary
 from reportgen.rendering.paper.kit import _FIGURE_TITLES
 from reportgen.rendering.paper.macros import macros_for
-from reportgen.rendering.paper.prose import Paragraph, environment, paragraphs_for
+from reportgen.rendering.paper.prose import Paragraph, paragraphs_for
 from reportgen.rendering.paper.tables import tables_for
 from reportgen.rendering.references import REFERENCES, base_method, references_for
+from reportgen.wording.sentences import entries
 from tests.plotting.scenarios import AWKWARD, NAMES, binary_frame, results_of
 
 
@@ -143,7 +144,7 @@ def test_every_shape_of_results_gives_whole_sentences_and_tables(name):
 
 def test_every_method_that_is_recommended_has_its_own_phrase():
     records = [record for name in NAMES for record in (*results_of(name).estimates, *results_of(name).comparisons)]
-    phrases = environment(str).get_template("phrases.txt").module.method_names
+    phrases = [key.removeprefix("paper.method.") for key in entries()]
     assert {base_method(record.method) for record in records if record.method} <= set(phrases)
 
 

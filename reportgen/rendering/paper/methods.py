@@ -1,0 +1,148 @@
+"""The methods paragraph. It claims only what was done."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from reportgen.catalogue import describe_method
+from reportgen.rendering.paper.cells import overall_estimates
+from reportgen.rendering.references import base_method, sources_of
+from reportgen.results import Comparison, Estimate
+from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.sentences import entries
+from reportgen.wording.vocabulary import listed
+
+#: Gives the mark that cites these references.
+Cite = Callable[..., str]
+_MOST_LISTED = 12
+_OWN_METHODS = {"dirichlet", "delong_newcombe", "mean_of_wilson", "score", "skew_score"}
+
+
+def methods_sentences(say: Vocabulary, cite: Cite) -> list[str]:
+    parts = (_data(say), _fitting(say, cite), _splits(say), _intervals(say, cite), _tests(say, cite), _more(say, cite))
+    version = say.results.provenance.versions.get("reportgen", "")
+    return [*(sentence for part in parts for sentence in part), say("paper.software", version=version)]
+
+
+def _data(say: Vocabulary) -> Iterator[str]:
+    results, design = say.results, say.results.design
+    size = say.counted(design.cases)
+    if design.clusters:
+        size = say("summary.subtitle.clustered", size=size, sources=say.counted(design.clusters, "clusters"))
+    names = [say.model(model.name) for model in results.models]
+    kind = "mean" if results.task == "mean" else "counts" if results.provenance.kind == "counts" else "models"
+    yield say(f"paper.data.{kind}", n=len(names), names=listed(names, _MOST_LISTED), size=size)
+    if results.rows_excluded:
+        yield say("paper.excluded", read=results.rows.read, n=results.rows_excluded)
+
+
+def _fitting(say: Vocabulary, cite: Cite) -> Iterator[str]:
+    fitting = say.results.fitting
+    if fitting is None:
+        return
+    count = len(fitting.estimators)
+    what = "; ".join(f"{say.model(name)}, {text}" if count > 1 else text for name, text in fitting.estimators.items())
+    inputs = say("paper.fit.matrix") if fitting.is_pairwise else say("paper.fit.features", n=len(fitting.features))
+    yield say("paper.fit.models", n=count, cite=cite("pedregosa2011"), inputs=inputs, what=what)
+    for name in fitting.prefitted:
+        yield say("paper.fit.before", name=say.model(name))
+
+
+def _splits(say: Vocabulary) -> Iterator[str]:
+    results, design, fitting = say.results, say.results.design, say.results.fitting
+    how = f" ({fitting.splitting})" if fitting else ""
+    if design.folds and results.is_k_fold:
+        yield say("paper.splits.k_fold", folds=design.folds, n=design.repeats, how=how)
+    elif design.folds or fitting:
+        yield say("paper.splits.held_out", n=(design.folds or 1) * design.repeats, how=how)
+        if results.folds_overlap:
+            yield say("paper.splits.overlap", n=results.rows.used)
+    if fitting and fitting.never_scored:
+        yield say("paper.splits.never_scored", n=fitting.never_scored)
+    if design.test_cases:
+        yield say("paper.splits.test", size=say.counted(design.test_cases))
+    cutoffs = {say.model(m.name): numbers.as_given(m.threshold) for m in results.models if m.threshold is not None}
+    if cutoffs:
+        is_shared = len(cutoffs) == len(results.models) and len(set(cutoffs.values())) == 1
+        each = [*set(cutoffs.values())] if is_shared else [f"{cutoff} ({name})" for name, cutoff in cutoffs.items()]
+        yield say("paper.cutoff", cutoffs=listed(each, _MOST_LISTED), label=say.label(results.positive or ""))
+
+
+def _intervals(say: Vocabulary, cite: Cite) -> Iterator[str]:
+    design, overall = say.results.design, overall_estimates(say.results)
+    if methods := _metrics_by_method(overall, "method"):
+        yield say("paper.intervals.methods", methods=_by_method(say, cite, methods))
+    if _OWN_METHODS.intersection(methods):
+        yield say("paper.intervals.own", n=len(methods))
+    if design.clusters or any(e.method and "cluster" in describe_method(e.method).allows_for for e in overall):
+        unit = say.cluster if design.clusters else say.case
+        yield say("paper.intervals.clusters", unit=unit, cite=cite("liang1986", "korn1998"))
+    if design.blocks:
+        key = "paper.intervals.blocks_too" if design.clusters else "paper.intervals.blocks"
+        yield say(key, n=design.blocks, cite=cite("carlstein1986"))
+    elif not design.clusters:
+        yield say("paper.intervals.independent")
+    if design.fold_discount > 1:
+        yield say("paper.intervals.folds", factor=numbers.as_given(design.fold_discount))
+
+
+def _tests(say: Vocabulary, cite: Cite) -> Iterator[str]:
+    results = say.results
+    paired = [c for c in results.comparisons if not c.subset and c.metric in (results.primary, *results.headline)]
+    if methods := _metrics_by_method([c for c in paired if c.b is not None], "method"):
+        key = "paper.tests.means" if results.task == "mean" else "paper.tests.models"
+        yield say(key, methods=_by_method(say, cite, methods), metric=say.metric_in_sentence(results.primary))
+        if len(results.models) > 2:
+            yield say("paper.tests.holm", cite=cite("holm1979"))
+    if methods := _metrics_by_method([c for c in paired if c.b is None], "method"):
+        yield say("paper.tests.baselines", methods=_by_method(say, cite, methods))
+    if any(c.method and describe_method(c.method).family == "bootstrap" for c in paired):
+        yield say("paper.tests.bootstrap", n=results.provenance.resamples, seed=str(results.provenance.seed))
+        if results.design.resampled_groups:
+            yield say("paper.tests.grouped", n=results.design.resampled_groups)
+    if tests := _metrics_by_method(paired, "test"):
+        yield say("paper.tests.named", methods=_by_method(say, cite, tests))
+    if any(c.p_value is not None and not c.test for c in paired):
+        yield say("paper.tests.others" if tests else "paper.tests.inverted")
+
+
+def _more(say: Vocabulary, cite: Cite) -> Iterator[str]:
+    results, options = say.results, say.results.provenance.options
+    if results.calibrations:
+        key = "paper.more.top_class" if results.task == "multiclass" else "paper.more.calibration"
+        yield say(key, cite=cite("brocker2007"))
+        if results.estimate(results.lead_model, "calibration_slope"):
+            yield say("paper.more.slope", cite=cite("cox1958"))
+    if results.net_benefits:
+        yield say("paper.more.net_benefit", cite=cite("vickers2006"))
+    if options.get("cost_miss") and options.get("cost_false_alarm"):
+        miss, false_alarm = (numbers.as_given(float(options[key])) for key in ("cost_miss", "cost_false_alarm"))
+        yield say("paper.more.costs", miss=miss, false_alarm=false_alarm)
+    if options.get("prevalence"):
+        share = numbers.as_given(float(options["prevalence"]), percent=True)
+        yield say("paper.more.prevalence", metric=say.metric("precision_at_prevalence"), share=share)
+    if results.groupings:
+        columns = listed([grouping.column for grouping in results.groupings], _MOST_LISTED)
+        yield say("paper.more.gaps" if results.gaps else "paper.more.groups", columns=columns)
+    if results.drifts:
+        yield say("paper.more.time", n=len(results.design.periods))
+
+
+def _by_method(say: Vocabulary, cite: Cite, methods: dict[str, list[str]]) -> str:
+    """ "Wilson's method for recall and precision; and DeLong's for ROC AUC"."""
+    phrases = []
+    for key, metrics in methods.items():
+        name = say(f"paper.method.{key}") if f"paper.method.{key}" in entries() else describe_method(key).label
+        name += cite(*sources_of(key))
+        names = listed([say.metric_in_sentence(metric) for metric in metrics], len(metrics))
+        phrases.append(name if say.results.task == "mean" else say("paper.method_for", method=name, metrics=names))
+    return "; and ".join(filter(None, ["; ".join(phrases[:-1]), phrases[-1]]))
+
+
+def _metrics_by_method(records: Iterable[Estimate | Comparison], field: str) -> dict[str, list[str]]:
+    found: dict[str, dict[str, None]] = {}
+    for record in records:
+        if method := getattr(record, field):
+            found.setdefault(base_method(method), {})[record.metric] = None
+    if "wilson_edge" in found:
+        # It is Wilson's interval wherever the count is not at an edge.
+        found = {"wilson_edge": found.pop("wilson", {}) | found.pop("wilson_edge"), **found}
+    return {method: list(metrics) for method, metrics in found.items()}

@@ -1,0 +1,93 @@
+"""What a section is made of. Every text is plain and final: templates/blocks.html only prints it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from reportgen.results import Results
+from reportgen.wording import Vocabulary
+
+View = TypeVar("View")
+
+
+@dataclass(frozen=True)
+class Heading:
+    kind: ClassVar[str] = "heading"
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    kind: ClassVar[str] = "paragraph"
+    #: Empty ones are skipped, and a paragraph with nothing to say is not printed.
+    sentences: Sequence[str] = ()
+    #: Printed first, in bold.
+    lead: str = ""
+    #: A class of the style sheet.
+    style: str = ""
+    #: The macro of answers.html that prints `lead`, so that a house style can reword it.
+    macro: str = ""
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.sentences))
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Left out when the results hold nothing to draw."""
+
+    kind: ClassVar[str] = "figure"
+    key: str
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Printed in this order: `model` with its colour, `strong` in bold, `text`, and `muted` in grey."""
+
+    text: str = ""
+    strong: str = ""
+    muted: str = ""
+    model: str | None = None
+    is_alert: bool = False
+    is_shaded: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    """The first cell heads the row."""
+
+    cells: Sequence[Cell]
+    is_shaded: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: ClassVar[str] = "table"
+    label: str
+    #: Each heading with its percentage of the width, or with 0 for an equal share of what is left.
+    columns: Sequence[tuple[str, float]]
+    rows: Sequence[Row]
+    notes: Sequence[str] = ()
+
+    @property
+    def note(self) -> str:
+        return " ".join(filter(None, self.notes))
+
+
+Block = Heading | Paragraph | Figure | Table
+
+
+@dataclass(frozen=True)
+class SectionKind(Generic[View]):
+    """One question that a report can answer. Its template is sections/KEY.html."""
+
+    key: str
+    #: Picks the records to show; None leaves the section out.
+    view: Callable[[Results], View | None]
+    #: Words them. The first block is the section's heading.
+    blocks: Callable[[View, Vocabulary], list[Block]]
+    #: Whether the user asked this very question, which puts the section first.
+    is_asked: Callable[[Results], Any] = lambda _: False
+    #: The findings about the leading model that its own text tells, by code.
+    tells: tuple[str, ...] = ()

@@ -1,0 +1,77 @@
+"""Whether the standard error and the bootstrap agree on one estimate, and why not."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reportgen.catalogue import describe_method
+from reportgen.results import Estimate, Interval
+from reportgen.wording import Vocabulary
+
+# Two intervals differ when an end moves by this share of the wider one's width.
+_NOTICEABLE = 0.1
+_LOPSIDED = 0.2
+
+Cause = Literal["no_variation", "impossible", "dependence", "few_units", "lopsided", "biased", "coarse"]
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One estimate's standard-error and bootstrap intervals, against each other and the recommended one."""
+
+    estimate: Estimate
+    normal: Interval
+    bootstrap: Interval
+    #: Why the first two differ, or fail together; None when they agree.
+    cause: Cause | None
+    #: The recommended interval against the standard error's.
+    recommended: Literal["similar", "wider", "narrower", "shifted"]
+
+
+def contrast(say: Vocabulary, estimate: Estimate) -> Contrast | None:
+    method = next((key for key in estimate.intervals if key.endswith("percentile")), None)
+    normal = estimate.intervals.get("normal")
+    if method is None or normal is None or estimate.low is None or estimate.high is None:
+        return None
+    bootstrap, recommended = estimate.intervals[method], Interval(estimate.low, estimate.high)
+    ratio = _width(recommended) / _width(normal) if _width(normal) else float("inf")
+    return Contrast(
+        estimate,
+        normal,
+        bootstrap,
+        _cause(say, estimate, normal, bootstrap, method),
+        "wider"
+        if ratio > 1 + _NOTICEABLE
+        else "narrower"
+        if ratio < 1 - _NOTICEABLE
+        else "shifted"
+        if _differ(normal, recommended)
+        else "similar",
+    )
+
+
+def _cause(say: Vocabulary, estimate: Estimate, normal: Interval, bootstrap: Interval, method: str) -> Cause | None:
+    record = say.record(estimate.metric)
+    if not _width(normal) and not _width(bootstrap):
+        return "no_variation"
+    if max(record.low - normal.low, normal.high - record.high) > _NOTICEABLE / 2 * _width(normal):
+        return "impossible"
+    if not _differ(normal, bootstrap):
+        return None
+    if describe_method(method).allows_for:
+        return "dependence" if _width(bootstrap) > _width(normal) else "few_units"
+    if abs(estimate.skewness or 0) > _LOPSIDED:
+        return "lopsided"
+    # A plain count or mean is unbiased, so a shift in its ends is only the grain of the redrawn samples.
+    shifts = (bootstrap.low - normal.low, bootstrap.high - normal.high)
+    is_shifted = shifts[0] * shifts[1] > 0 and min(map(abs, shifts)) > _NOTICEABLE * _width(normal)
+    is_plain = estimate.successes is not None or "student_t" in estimate.intervals
+    return "biased" if is_shifted and not is_plain else "coarse"
+
+
+def _width(interval: Interval) -> float:
+    return interval.high - interval.low
+
+
+def _differ(one: Interval, other: Interval) -> bool:
+    moved = max(abs(one.low - other.low), abs(one.high - other.high))
+    return moved > _NOTICEABLE * max(_width(one), _width(other))

@@ -1,0 +1,76 @@
+"""The report's title, and the line under it."""
+
+from reportgen.wording import Vocabulary
+from reportgen.wording.vocabulary import listed
+
+# Column names that would tell a reader nothing.
+_BARE_TARGETS = "y y_true ytrue y_test true truth target label labels class actual obs observed outcome value".split()  # noqa: SIM905
+_BARE_MODELS = "model pred predicted prediction predictions prob probability p score y_pred y_prob y_score".split()  # noqa: SIM905
+_MOST_NAMED = 3
+
+
+def names_target(say: Vocabulary) -> bool:
+    return say.results.target.lower() not in ("", *_BARE_TARGETS)
+
+
+def title(say: Vocabulary) -> str:
+    results, count = say.results, len(say.results.models)
+    if results.words.title:
+        return results.words.title
+    if results.provenance.kind == "counts":
+        kind = "counts"
+    elif results.task == "mean":
+        kind = "averages" if count > 1 else "average"
+    elif count > 1:
+        kind = "models_of" if names_target(say) else "models"
+    elif results.positive in results.words.labels:
+        kind = "finding"
+    else:
+        kind = "predicting" if names_target(say) else "plain"
+    return say(f"summary.title.{kind}", n=count, name=say.model(results.lead_model), target=results.target)
+
+
+def subtitle(say: Vocabulary) -> str:
+    return " · ".join(filter(None, [_models(say), *_sample(say), *_design(say)]))
+
+
+def _models(say: Vocabulary) -> str:
+    results = say.results
+    names = [say.model(model.name) for model in results.models]
+    if len(names) > _MOST_NAMED:
+        return say("summary.subtitle.columns" if results.task == "mean" else "summary.subtitle.models", n=len(names))
+    is_bare = results.task == "mean" or results.provenance.kind == "counts" or names[0].lower() in _BARE_MODELS
+    return "" if len(names) == 1 and is_bare else listed(names)
+
+
+def _sample(say: Vocabulary) -> list[str]:
+    results, design = say.results, say.results.design
+    size = say.counted(design.cases)
+    if design.clusters:
+        size = say("summary.subtitle.clustered", size=size, sources=say.counted(design.clusters, "clusters"))
+    parts = [size]
+    if results.rows.used > design.cases and not design.folds:
+        parts.append(say("summary.subtitle.rows", n=results.rows.used))
+    if results.task == "binary" and results.positive is not None:
+        positives = results.classes[1].count
+        parts.append(say.counted(positives, "positives"))
+        if say.label(results.positive) not in say.noun("positives"):
+            parts.append(say("summary.subtitle.positive", label=say.label(results.positive)))
+    elif results.classes:
+        parts.append(say("summary.subtitle.classes", n=sum(c.count > 0 for c in results.classes)))
+    return parts
+
+
+def _design(say: Vocabulary) -> list[str]:
+    results, design = say.results, say.results.design
+    parts = [say("summary.subtitle.time")] if design.time_column else []
+    if design.folds and results.is_k_fold:
+        parts.append(say("summary.subtitle.folds", n=design.folds))
+        parts.append(say("summary.subtitle.repeats", n=design.repeats) if design.repeats > 1 else "")
+    elif design.folds:
+        parts.append(say("summary.subtitle.splits", n=design.folds * design.repeats))
+    if design.test_cases:
+        parts.append(say("summary.subtitle.test", n=design.test_cases))
+    if results.rows_excluded > 0:
+        parts.append(say("summary.subtitle.left_out", n=results.rows_excluded, all=results.rows.read))
+    return parts

@@ -1,0 +1,125 @@
+"""The headline number, worked through with its own figures: standard error, bootstrap and Hoeffding's bound."""
+
+from math import log, sqrt
+from statistics import NormalDist
+
+from reportgen.catalogue import describe_method
+from reportgen.rendering.views import tables
+from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, Table
+from reportgen.rendering.views.contrast import Contrast
+from reportgen.results import Estimate
+from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.focus import ROW_MEANS
+
+
+def worked_example(say: Vocabulary, estimate: Estimate, contrast: Contrast | None) -> list[Block]:
+    metric = say.metric_of(estimate.metric, estimate.model)
+    count = "" if estimate.successes is None else say("worked.count", count=estimate.successes, n=estimate.n)
+    return [
+        Heading(say("worked.heading", metric=metric)),
+        Paragraph([say("worked.statistic", value=say.value(estimate)), count, say("worked.parameter")]),
+        *_standard_error(say, estimate),
+        Paragraph(_bootstrap(say, contrast), say("worked.bootstrap.lead")) if contrast else Paragraph(),
+        Figure("bootstrap"),
+        Paragraph(_hoeffding(say, estimate), say("worked.hoeffding.lead")),
+        _recommendation(say, estimate, contrast),
+        _method_table(say, estimate),
+    ]
+
+
+def _is_plain_mean(estimate: Estimate) -> bool:
+    return estimate.metric in ROW_MEANS or estimate.successes is not None
+
+
+def _standard_error(say: Vocabulary, estimate: Estimate) -> list[Block]:
+    """The textbook interval is value ± z·s/√n, so its width gives back s."""
+    normal, digits = estimate.intervals["normal"], say.digits(estimate)
+    z = NormalDist().inv_cdf((1 + say.results.confidence) / 2)
+    error = (normal.high - normal.low) / (2 * z)
+    scale = 100 if digits.percent else 1
+    finer = numbers.Digits(digits.places + 1, digits.percent)
+    slots = {
+        "s": numbers.roughly(error * sqrt(estimate.n) * scale, 3),
+        "se": numbers.roughly(error * scale, 3),
+        "n": numbers.count(estimate.n),
+        "z": f"{z:.2f}",
+        "value": finer.bare(estimate.value),
+        "span": digits.spoken_range(normal.low, normal.high),
+    }
+    kind = "share" if estimate.successes is not None else "mean" if _is_plain_mean(estimate) else "other"
+    return [
+        Paragraph(
+            [say(f"worked.error.{kind}", **slots), say("worked.error.reach", **slots)],
+            say("worked.error.lead"),
+            "opens",
+        ),
+        Paragraph([say("worked.error.sum", **slots)], style="working"),
+    ]
+
+
+def _bootstrap(say: Vocabulary, contrast: Contrast) -> list[str]:
+    estimate, normal, drawn = contrast.estimate, contrast.normal, contrast.bootstrap
+    record, digits = say.record(estimate.metric), say.digits(estimate)
+    span = digits.spoken_range(drawn.low, drawn.high)
+    cause: str = contrast.cause or "agree"
+    if cause in ("lopsided", "biased", "coarse") and span == digits.spoken_range(normal.low, normal.high):
+        cause = "agree"
+    if cause == "lopsided":
+        cause = "long_high" if (estimate.skewness or 0) > 0 else "long_low"
+    limit = record.low if normal.low < record.low else record.high
+    return [
+        say("worked.bootstrap.how", resamples=say.results.provenance.resamples, span=span),
+        say(
+            f"worked.cause.{cause}",
+            limit=numbers.as_given(limit, digits.percent) if cause == "impossible" else "",
+            n=estimate.n,
+        ),
+    ]
+
+
+def _hoeffding(say: Vocabulary, estimate: Estimate) -> list[str]:
+    results, digits = say.results, say.digits(estimate)
+    bound, known = estimate.intervals.get("hoeffding"), results.provenance.options.get("bounds")
+    if bound is None:
+        if results.design.clusters or results.design.time_column:
+            return [say("worked.hoeffding.dependent")]
+        needs_bounds = estimate.metric in ("mean", "mae", "mse") and not known
+        return [say("worked.hoeffding.flag" if needs_bounds else "worked.hoeffding.none")]
+    span = digits.spoken_range(bound.low, bound.high)
+    width = 100 if digits.percent else known[1] - known[0] if known and estimate.metric in ("mean", "mae") else None
+    if width is None or not _is_plain_mean(estimate):
+        return [say("worked.hoeffding.how"), say("worked.hoeffding.result", span=span)]
+    alpha = 1 - results.confidence
+    working = say(
+        "worked.hoeffding.sum",
+        width=numbers.as_given(width),
+        alpha=numbers.as_given(round(alpha, 10)),
+        n=estimate.n,
+        reach=numbers.roughly(width * sqrt(log(2 / alpha) / (2 * estimate.n)), 3),
+    )
+    return [say("worked.hoeffding.how"), working, say("worked.hoeffding.result", span=span)]
+
+
+def _recommendation(say: Vocabulary, estimate: Estimate, contrast: Contrast | None) -> Paragraph:
+    sentences = [say(f"worked.recommended.{contrast.recommended}") if contrast else ""]
+    allowances = describe_method(estimate.method).allows_for if estimate.method else ()
+    sentences += [say(f"worked.allows.{allowance}") for allowance in allowances]
+    is_fragile = estimate.verdict == "fragile"
+    sentences += [say("worked.fragile") if is_fragile else "", say("worked.same_sample")]
+    return Paragraph(sentences, say("worked.best" if is_fragile else "worked.go_by", span=say.span(estimate)), "opens")
+
+
+def _method_table(say: Vocabulary, estimate: Estimate) -> Table:
+    """Methods that give one and the same range share a row. The recommended one keeps its own."""
+    alike: dict[tuple[Cell, bool], list[str]] = {}
+    for key, interval in sorted(estimate.intervals.items(), key=lambda item: item[1].high - item[1].low):
+        alike.setdefault((tables.range_cell(say, estimate, interval), key == estimate.method), []).append(key)
+    rows = []
+    for (span, is_recommended), keys in alike.items():
+        methods = [describe_method(key) for key in keys]
+        name = "; ".join(method.label for method in methods)
+        assumes = methods[0].assumes if len(methods) == 1 else say("worked.table.agree")
+        name = say("worked.table.recommended", name=name) if is_recommended else name
+        rows.append(Row([Cell(name), span, Cell(assumes)], is_recommended))
+    columns = [(say("worked.table.method"), 33), (say("worked.table.range"), 15), (say("worked.table.assumes"), 0)]
+    return Table(say("worked.table.label"), columns, rows, [say("worked.table.note")])

@@ -1,0 +1,123 @@
+"""Page one's three answers: how good, how sure, and what next.
+
+Each part of the study makes a `Point`. The first leads, the first bad one after it joins it in the bold sentence,
+and the others share the supporting sentences.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from reportgen.wording.answers import caveats, comparison, groups, holdout, performance, requirements
+from reportgen.wording.answers.point import Point
+from reportgen.wording.vocabulary import Vocabulary
+
+# In order of precedence. Each gives None when the study has no such part.
+_POINTS: tuple[Callable[[Vocabulary], Point | None], ...] = (
+    requirements.point,
+    comparison.point,
+    performance.point,
+    caveats.doubtful_input,
+    holdout.point,
+    groups.point,
+    groups.over_time,
+    caveats.not_worth_it,
+    caveats.weak_class,
+    caveats.probabilities,
+)
+_MOST_SUPPORT = 3
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    #: The bold sentence, which can stand alone.
+    lead: str
+    support: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        return " ".join((self.lead, *self.support))
+
+
+@dataclass(frozen=True)
+class Answers:
+    good: Answer
+    sure: Answer
+    next: Answer
+    #: The codes of the findings that the answers tell.
+    told: frozenset[str]
+
+    def texts(self) -> dict[str, str]:
+        return {"good": self.good.text, "sure": self.sure.text, "next": self.next.text}
+
+
+def answers_for(say: Vocabulary) -> Answers:
+    first, *others = (point for make in _POINTS if (point := make(say)))
+    others.sort(key=lambda point: point.tone != "bad")
+    bold = [first, *(point for point in others[:1] if point.tone == "bad" and point.verdict)]
+    # Each claim beyond the bold sentence takes a supporting one, and a claim that has no room is not made.
+    claims = [point for point in others[len(bold) - 1 :] if point.verdict][: _MOST_SUPPORT + 1 - len(bold)]
+    asides = claims + [point for point in others if not point.verdict]
+    told = frozenset(code for point in bold + asides for code in point.tells)
+    return Answers(_good(say, bold, claims), _sure(say, bold, asides), _next(say, bold + asides), told)
+
+
+def statement(say: Vocabulary, point: Point) -> str:
+    """A point's claim as one sentence."""
+    if point.gist:
+        return say("answers.join.gist", verdict=point.verdict, gist=point.gist)
+    return say("answers.join.alone", clause=point.verdict)
+
+
+def _good(say: Vocabulary, bold: list[Point], claims: list[Point]) -> Answer:
+    first = bold[0]
+    if len(bold) == 1:
+        lead, offers = statement(say, first), [list(first.evidence)]
+    else:
+        lead = _joined(say, first.verdict, bold[1].verdict, is_contrast=first.tone == "good")
+        offers = [[p.brief, *p.evidence[1:]] if p.brief else [*_sentences(say, p.gist), *p.evidence] for p in bold]
+    offers += [[statement(say, point)] for point in claims]
+    # The claims have their sentences by right, so the first point yields if there are too many.
+    if len(offers) > _MOST_SUPPORT:
+        offers[0] = []
+    return Answer(first.question or say("answers.question.good"), lead, _shared_out(offers))
+
+
+def _sure(say: Vocabulary, bold: list[Point], asides: list[Point]) -> Answer:
+    question = say("answers.question.sure")
+    if shaken := next((point for point in bold + asides if point.undermines), None):
+        return Answer(question, say("answers.join.alone", clause=shaken.certainty), shaken.doubts)
+    if len(bold) == 1:
+        lead = say("answers.join.alone", clause=bold[0].certainty)
+    else:
+        lead = _joined(say, bold[0].certainty, bold[1].certainty, is_contrast=bold[0].is_sure != bold[1].is_sure)
+    # Every claim's certainty comes before any further detail.
+    covered = [[*_sentences(say, point.certainty), *point.doubts] for point in asides]
+    room = max(0, _MOST_SUPPORT - sum(map(bool, covered)))
+    details = [list(point.doubts) for point in bold if point.doubts][:room]
+    return Answer(question, lead, _shared_out(details + covered))
+
+
+def _next(say: Vocabulary, points: list[Point]) -> Answer:
+    urgent = sorted((p for p in points if p.tone == "bad" or p.undermines), key=lambda p: not p.undermines)
+    first, *others = urgent or points[:1]
+    # Good news must not end in "use it" while a part of the study is still open.
+    if not urgent:
+        others = [point for point in points[1:] if point.tone == "weak"]
+    offers = [list(first.advice), *([point.step] for point in others if point.step not in ("", first.step))]
+    return Answer(say("answers.question.next"), first.step, _shared_out(offers, most=2))
+
+
+def _joined(say: Vocabulary, first: str, second: str, *, is_contrast: bool) -> str:
+    return say(f"answers.join.{'but' if is_contrast else 'and'}", first=first, second=second)
+
+
+def _sentences(say: Vocabulary, clause: str) -> list[str]:
+    return [say("answers.join.alone", clause=clause)] if clause else []
+
+
+def _shared_out(offers: Sequence[list[str]], most: int = _MOST_SUPPORT) -> tuple[str, ...]:
+    """Each point's first sentence before any point's second, printed point by point."""
+    turns = sorted((turn, point) for point, offer in enumerate(offers) for turn in range(len(offer)))
+    chosen = sorted((point, turn) for turn, point in turns[:most])
+    return tuple(dict.fromkeys(offers[point][turn] for point, turn in chosen))

@@ -1,0 +1,96 @@
+"""Findings that change the answer, and so are part of it."""
+
+from reportgen.results import Finding
+from reportgen.wording.answers.point import Point
+from reportgen.wording.findings.performance import missed_classes
+from reportgen.wording.findings.probabilities import calibration_clause
+from reportgen.wording.focus import chosen_metric, is_telling
+from reportgen.wording.standing import score
+from reportgen.wording.vocabulary import Vocabulary, listed, quoted
+
+# The warnings that put every figure in doubt, by the kind of doubt.
+_DOUBTS = {
+    "misread": ("reversed_score", "scores_contradict_labels", "truth_guessed", "possible_models"),
+    "flatter": (
+        "feature_leaks_target",
+        "feature_tracks_target",
+        "identifier_feature",
+        "duplicate_rows",
+        "training_rows",
+        "test_overlap",
+    ),
+    "related": ("possible_cluster", "possible_time"),
+}
+
+
+def _warning(say: Vocabulary, *codes: str) -> Finding | None:
+    own = (f for f in say.results.findings if f.model in (None, say.results.lead_model))
+    return next((finding for finding in own if finding.code in codes and finding.severity == "warning"), None)
+
+
+def doubtful_input(say: Vocabulary) -> Point | None:
+    for kind, codes in _DOUBTS.items():
+        if finding := _warning(say, *codes):
+            return Point(
+                verdict="" if kind == "related" else say(f"answers.input.verdict.{kind}"),
+                tone="weak" if kind == "related" else "bad",
+                certainty=say(f"answers.input.certainty.{kind}"),
+                doubts=(finding.title, say(f"answers.input.doubt.{kind}")),
+                undermines=True,
+                step=say(f"answers.input.step.{kind}"),
+            )
+    return None
+
+
+def not_worth_it(say: Vocabulary) -> Point | None:
+    """The user gave gains or costs, and by those the model does not beat a blanket rule."""
+    results = say.results
+    for metric in ("gain", "expected_cost"):
+        found = score(results, results.lead_model, metric)
+        if found and found.baseline and found.falls_short and is_telling(results, metric):
+            if metric == chosen_metric(results):
+                continue
+            kind, strategy = "worse" if found.beats == "worse" else "open", say.strategy(found.baseline)
+            value, guess = say.value(found.estimate), say.digits(found.estimate).value(found.guess)
+            return Point(
+                verdict=say(f"answers.worth.verdict.{kind}", strategy=strategy),
+                gist=say("answers.worth.gist", metric=say.metric_in_sentence(metric), value=value, guess=guess),
+                tone="bad",
+                certainty=say(f"answers.worth.certainty.{kind}"),
+                is_sure=kind == "worse",
+                step=say("answers.worth.step", strategy=strategy),
+            )
+    return None
+
+
+def weak_class(say: Vocabulary) -> Point | None:
+    weak = missed_classes(say)
+    if not weak:
+        return None
+    names = listed([quoted(say.label(estimate.subset["class"])) for estimate in weak], 3)
+    members = say.counted(weak[0].n, "members", weak[0].subset)
+    return Point(
+        verdict=say("answers.weak_class.verdict", n=len(weak), names=names),
+        gist=say("answers.weak_class.gist", value=say.value(weak[0]), members=members),
+        tone="bad",
+        certainty=say("answers.weak_class.certainty"),
+        is_sure=True,
+        step=say("findings.weak_class.step", names=names),
+        tells=("weak_class",),
+    )
+
+
+def probabilities(say: Vocabulary) -> Point | None:
+    results = say.results
+    calibration = next((c for c in results.calibrations if c.model == results.lead_model), None)
+    if not calibration or not _warning(say, "miscalibrated"):
+        return None
+    return Point(
+        verdict=say(f"probabilities.pattern.{calibration.pattern}", whose=say("probabilities.its")),
+        gist=calibration_clause(say, calibration),
+        tone="bad",
+        certainty=say("probabilities.certainty"),
+        is_sure=True,
+        step=say("probabilities.step"),
+        tells=("miscalibrated",),
+    )

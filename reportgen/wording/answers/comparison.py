@@ -1,0 +1,112 @@
+"""Which of several models to choose."""
+
+from reportgen.results import Estimate
+from reportgen.wording.answers.point import Point, is_within_reach
+from reportgen.wording.focus import chosen_metric, is_telling
+from reportgen.wording.standing import Duel, duel, has_better_side
+from reportgen.wording.vocabulary import Vocabulary, listed
+
+_MOST_NAMED = 2
+
+
+def point(say: Vocabulary) -> Point | None:
+    results = say.results
+    first, *others = results.ranked_models
+    if not others:
+        return None
+    metric = say.metric_in_sentence(results.primary)
+    side = "best" if has_better_side(say, results.primary) else "highest"
+    question = say(f"comparison.question.{side}")
+    duels = [d for other in others if (d := duel(results, first, other, results.primary)) and d.lead is not None]
+    if not duels:
+        return Point(
+            question=question,
+            verdict=say("comparison.none.verdict", metric=metric),
+            tone="weak",
+            certainty=say("comparison.none.certainty"),
+            step=say("comparison.none.step"),
+        )
+    beaten = _names(say, [d for d in duels if d.decided])
+    level = [d for d in duels if d.comparison.outcome == "equivalent"]
+    undecided = [d for d in duels if d.comparison.outcome == "undecided"]
+    rivals = _names(say, undecided or level)
+    outcome = "open" if undecided else "level" if level else "clear"
+    certainty = "mixed" if undecided and beaten else outcome
+    return Point(
+        question=question,
+        verdict=say(f"comparison.{side}.{outcome}", rivals=rivals, beaten=beaten),
+        evidence=(*_scores(say), *_exceptions(say, others[0])),
+        tone="weak" if undecided else "good",
+        certainty=say(f"comparison.certainty.{certainty}", rivals=rivals, beaten=beaten),
+        is_sure=not undecided,
+        doubts=_doubts(say, duels[0] if outcome == "clear" else (undecided or level)[0]),
+        step=say(f"comparison.step.{outcome if side == 'best' else 'report'}", rivals=rivals),
+        advice=_advice(say, beaten if rivals and side == "best" else "", undecided),
+        tells=("comparison_undecided",),
+    )
+
+
+def _names(say: Vocabulary, duels: list[Duel]) -> str:
+    if len(duels) > _MOST_NAMED:
+        is_all = len(duels) == len(say.results.models) - 1
+        return say("comparison.all_others" if is_all else "comparison.some_others", n=len(duels))
+    return listed([say.subject(d.behind if d.ahead == say.results.lead_model else d.ahead) for d in duels])
+
+
+def _estimates(say: Vocabulary, metric: str) -> list[Estimate]:
+    found = (say.results.estimate(model, metric) for model in say.results.ranked_models[: _MOST_NAMED + 1])
+    return [estimate for estimate in found if estimate and estimate.value is not None]
+
+
+def _scores(say: Vocabulary) -> tuple[str, ...]:
+    """Mistakes are the plainest score, but are used only where they put the models in the same order."""
+    results = say.results
+    scored, right = _estimates(say, results.primary), _estimates(say, "accuracy")
+    mistakes = [e.n - e.successes for e in right if e.successes is not None]
+    is_plain = chosen_metric(results) in (None, "accuracy") and is_telling(results, "accuracy")
+    if is_plain and len(mistakes) == len(scored) > 1 and mistakes == sorted(set(mistakes)):
+        rest = [
+            say("comparison.score_of", value=n, name=say.subject(e.model)) for e, n in zip(right, mistakes, strict=True)
+        ]
+        return (say("comparison.mistakes", n=mistakes[0], all=say.counted(right[0].n), others=listed(rest[1:])),)
+    if len(scored) < 2:
+        return ()
+    digits = say.digits(scored[0]).apart(*(e.value for e in scored[:2]))
+    rest = [say("comparison.score_of", value=digits.value(e.value), name=say.subject(e.model)) for e in scored[1:]]
+    kind = results.primary if results.primary in ("mae", "mean") else "any"
+    metric = say.metric_in_sentence(results.primary)
+    return (say(f"comparison.scores.{kind}", metric=metric, value=digits.value(scored[0].value), others=listed(rest)),)
+
+
+def _wins(say: Vocabulary, winner: str, loser: str) -> list[str]:
+    """The other headline measures on which one model is clearly ahead."""
+    results = say.results
+    metrics = [m for m in results.headline if m != results.primary and say.better(m) and is_telling(results, m)]
+    return [m for m in metrics if (d := duel(results, winner, loser, m)) and d.decided and d.ahead == winner]
+
+
+def _exceptions(say: Vocabulary, rival: str) -> tuple[str, ...]:
+    wins = _wins(say, rival, say.results.lead_model)
+    return (say("comparison.exception", rival=say.subject(rival), metrics=say.metrics(wins)),) if wins else ()
+
+
+def _doubts(say: Vocabulary, nearest: Duel) -> tuple[str, ...]:
+    results, test = say.results, nearest.comparison
+    rival = nearest.behind if nearest.ahead == results.lead_model else nearest.ahead
+    is_ranking = results.primary == "roc_auc" and results.task == "binary"
+    basis = say("comparison.ranking") if is_ranking else say.metric_in_sentence(results.primary)
+    if test.outcome == "equivalent":
+        return (say("comparison.doubt.level", basis=basis, margin=say.size(test.metric, test.margin or 0)),)
+    if nearest.decided:
+        return (say("comparison.doubt.clear", basis=basis),)
+    if wins := _wins(say, results.lead_model, rival):
+        return (say("comparison.doubt.elsewhere", metrics=say.metrics(wins[:2]), basis=basis),)
+    return (say("comparison.doubt.open", basis=basis),)
+
+
+def _advice(say: Vocabulary, beaten: str, undecided: list[Duel]) -> tuple[str, ...]:
+    advice = [say("comparison.drop", beaten=beaten)] if beaten else []
+    need = undecided[0].comparison.needed if undecided else None
+    if need and is_within_reach(say, need):
+        advice.append(say("answers.advice.settle", need=say.need(need)))
+    return tuple(advice)

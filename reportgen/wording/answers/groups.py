@@ -1,0 +1,101 @@
+"""Who is served worst, and whether the results hold over time."""
+
+from reportgen.results import Gap
+from reportgen.wording import gaps
+from reportgen.wording.answers.point import Point
+from reportgen.wording.vocabulary import Vocabulary, listed
+
+_ERROR_RATES = {"false_positive_rate", "false_negative_rate"}
+
+
+def point(say: Vocabulary) -> Point | None:
+    results = say.results
+    if not results.groupings:
+        return None
+    found = gaps.telling_gaps(results, results.lead_model)
+    small = [say.group(g.column, name) for g in results.groupings for name in gaps.unjudged_levels(results, g)]
+    doubts = (say("groups.too_small", groups=listed(small, 3)),) if small else ()
+    columns = listed([grouping.column for grouping in results.groupings], 3)
+    if gap := gaps.clearest_gap(say, results.lead_model):
+        return _differ(say, gap, found, doubts)
+    judged = [gap for gap in found if gap.outcome != "too_few" and gap.difference is not None]
+    if not judged:
+        return Point(
+            verdict=say("groups.verdict.too_few", column=columns),
+            tone="weak",
+            certainty=say("groups.certainty.open"),
+            step=say("groups.step.open"),
+        )
+    if all(gap.outcome == "similar" for gap in found):
+        return Point(
+            verdict=say("groups.verdict.similar", column=columns),
+            certainty=say("groups.certainty.similar"),
+            is_sure=True,
+        )
+    worst = max(judged, key=lambda gap: _shortfall(say, gap))
+    return Point(
+        verdict=say("groups.verdict.undecided", column=columns),
+        gist=say("groups.widest", group=say.group(worst.column, worst.level)),
+        tone="weak",
+        certainty=say("groups.certainty.open"),
+        doubts=doubts,
+        step=say("groups.step.open"),
+    )
+
+
+def _shortfall(say: Vocabulary, gap: Gap) -> float:
+    """How far a group falls behind, in widths of its range."""
+    size = (gap.difference or 0) / ((gap.high or 0) - (gap.low or 0) or 1)
+    return size if say.better(gap.metric) == "lower" else -size
+
+
+def _differ(say: Vocabulary, gap: Gap, found: list[Gap], doubts: tuple[str, ...]) -> Point:
+    results = say.results
+    is_mean = results.task == "mean"
+    kind = "small" if not gap.matters else "mean" if is_mean else "errors" if gap.metric in _ERROR_RATES else "results"
+    # A group that is wrongly flagged more often is commonly missed less often, so one rate tells half the story.
+    counterparts = [
+        other
+        for other in found
+        if other.matters and other.outcome == "worse" and other.column == gap.column
+        if {other.metric, gap.metric} == _ERROR_RATES
+    ]
+    evidence = [say("answers.join.alone", clause=gaps.gap_clause(say, other)) for other in counterparts[:1]]
+    if gap.metric in gaps.MOVE_WITH_BASE_RATE and results.classes:
+        evidence.append(say("groups.base_rate"))
+    columns = listed(list(dict.fromkeys(g.column for g in found if g.matters)) or [gap.column], 3)
+    is_sure = gap.verdict != "fragile"
+    return Point(
+        verdict=say(f"groups.verdict.{kind}", column=columns),
+        gist=gaps.gap_clause(say, gap),
+        evidence=tuple(evidence),
+        tone="bad" if gap.matters else "good",
+        certainty=say("groups.certainty.clear" if is_sure else "groups.certainty.fragile", column=gap.column),
+        is_sure=is_sure,
+        doubts=doubts,
+        step=say("groups.step.mean" if is_mean else "groups.step.model", column=columns),
+        tells=("subgroup_gap",),
+    )
+
+
+def over_time(say: Vocabulary) -> Point | None:
+    results = say.results
+    outcomes = {drift.outcome for drift in results.drifts if drift.model == results.lead_model}
+    if not outcomes:
+        return None
+    drift = gaps.clearest_drift(results, results.lead_model)
+    if drift is None or not drift.matters:
+        kind = "small" if drift else "steady" if outcomes == {"similar"} else "open"
+        return Point(doubts=(say(f"groups.time.{kind}"),))
+    trend = gaps.trend(results, drift)
+    if trend == "better":
+        return Point(doubts=(say("groups.time.better"),))
+    return Point(
+        verdict=say(f"groups.trend.{trend}"),
+        gist=gaps.drift_clause(say, drift),
+        tone="bad",
+        certainty=say("groups.certainty.change"),
+        is_sure=True,
+        step=say("groups.step.change"),
+        tells=("drift",),
+    )

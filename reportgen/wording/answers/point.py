@@ -1,0 +1,46 @@
+"""What one part of the study has to say to each of the three questions."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reportgen.results import Need
+from reportgen.wording.vocabulary import Vocabulary
+
+# Advice to collect more than this many times today's sample is advice that nobody can follow.
+_WITHIN_REACH = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Point:
+    """`verdict`, `gist` and `certainty` are clauses, with no capital or full stop. The rest are sentences."""
+
+    #: "it did worse on the test set". Empty when the point has no claim to make.
+    verdict: str = ""
+    #: The verdict's size: "accuracy was 70% there".
+    gist: str = ""
+    evidence: tuple[str, ...] = ()
+    #: The gist and the first evidence as one sentence, for when two points share the answer.
+    brief: str = ""
+    #: A bad point changes the answer: it joins the bold sentence, and its step comes first.
+    tone: Literal["good", "weak", "bad"] = "good"
+
+    #: "sure that it did worse there".
+    certainty: str = ""
+    is_sure: bool = False
+    doubts: tuple[str, ...] = ()
+    #: Whether its doubt makes the certainty of every other point unsafe to state.
+    undermines: bool = False
+
+    step: str = ""
+    advice: tuple[str, ...] = ()
+
+    #: Replaces "How good?" when this point comes first.
+    question: str = ""
+    #: The findings that it tells, by code, which page one then need not repeat.
+    tells: tuple[str, ...] = ()
+
+
+def is_within_reach(say: Vocabulary, need: Need | None) -> bool:
+    """More time cannot be ordered as more cases can, so a series may at most double."""
+    design = say.results.design
+    return need is not None and need.cases <= design.cases * (2 if design.time_column else _WITHIN_REACH)

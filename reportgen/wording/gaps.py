@@ -1,0 +1,85 @@
+"""Which gap between groups, or change over time, tells most, and how it is put into words."""
+
+from reportgen.results import CLEAR_OUTCOMES, Drift, Gap, Grouping, Results
+from reportgen.wording.focus import is_telling
+from reportgen.wording.numbers import Digits
+from reportgen.wording.vocabulary import Vocabulary
+
+#: These differ between groups with more and fewer positives even when the model errs at the same rates in each.
+MOVE_WITH_BASE_RATE = ("accuracy", "precision", "npv", "brier")
+_OWN_WORDS = ("false_positive_rate", "false_negative_rate", "accuracy", "mae")
+
+
+def telling_gaps(results: Results, model: str, column: str | None = None) -> list[Gap]:
+    """Most telling first. A gap in the share flagged is left out, since it may only mirror a gap in the truth."""
+    own = [gap for gap in results.gaps if gap.model == model and column in (None, gap.column)]
+    telling = {m for m in {gap.metric for gap in own} if m != "share_flagged" and is_telling(results, m, model)}
+    return sorted((gap for gap in own if gap.metric in telling), key=importance, reverse=True)
+
+
+def clearest_gap(say: Vocabulary, model: str, column: str | None = None) -> Gap | None:
+    """The most telling of the gaps that are beyond chance."""
+    return next((gap for gap in telling_gaps(say.results, model, column) if gap.outcome in CLEAR_OUTCOMES), None)
+
+
+def importance(gap: Gap) -> tuple[bool, bool, bool, bool, float]:
+    """Size is the least that the gap plausibly is, so that a small group's luck does not put it first."""
+    size = max(gap.low or 0, -(gap.high or 0)) / (gap.margin or 1)
+    is_clear = gap.outcome in CLEAR_OUTCOMES
+    return is_clear, gap.matters, gap.outcome == "worse", gap.metric not in MOVE_WITH_BASE_RATE, size
+
+
+def two_values(say: Vocabulary, change: Gap | Drift) -> tuple[str, str]:
+    """Shares are in whole points, unless that would hide the gap."""
+    assert change.other_value is not None and change.difference is not None
+    own = change.other_value + change.difference
+    subset = {"group": {change.column: change.level}} if isinstance(change, Gap) else {}
+    digits = say.digits(say.results.estimate(change.model, change.metric, subset) or change)
+    digits = (Digits(0, percent=True) if digits.percent else digits).apart(own, change.other_value)
+    return digits.value(own), digits.value(change.other_value)
+
+
+def gap_clause(say: Vocabulary, gap: Gap) -> str:
+    value, other = two_values(say, gap)
+    return say(
+        f"groups.gap.{gap.metric if gap.metric in _OWN_WORDS else 'any'}",
+        metric=say.metric_in_sentence(gap.metric),
+        group=say.group(gap.column, gap.level),
+        value=value,
+        other=other,
+        others=say.others(gap),
+    )
+
+
+def unjudged_levels(results: Results, grouping: Grouping) -> list[str]:
+    """The groups that are too small for any gap to be judged."""
+    gaps = [gap for gap in results.gaps if (gap.model, gap.column) == (results.lead_model, grouping.column)]
+    judged = {gap.level for gap in gaps if gap.outcome != "too_few"} | {grouping.reference}
+    return [group.level for group in grouping.groups if gaps and group.level not in judged]
+
+
+def clearest_drift(results: Results, model: str) -> Drift | None:
+    own = (d for d in results.drifts if d.model == model and is_telling(results, d.metric, model))
+    clear = (drift for drift in own if drift.outcome in CLEAR_OUTCOMES)
+    return max(clear, key=lambda drift: (drift.matters, drift.outcome == "worse"), default=None)
+
+
+def trend(results: Results, drift: Drift) -> str:
+    """ "worse" or "better" only if that is true of the latest period too; otherwise "changed"."""
+    last = results.design.periods[-1]
+    latest = results.estimate(drift.model, drift.metric, {"period": last})
+    so_far = ((latest.value or 0) - (drift.other_value or 0)) / (drift.difference or 1) if latest else 1
+    is_steady = drift.periods[-1] == last and so_far > 0.5
+    return drift.outcome if is_steady and drift.outcome in ("worse", "better") else "changed"
+
+
+def drift_clause(say: Vocabulary, drift: Drift) -> str:
+    value, other = two_values(say, drift)
+    return say(
+        f"groups.change.{'since' if drift.periods[-1] == say.results.design.periods[-1] else 'during'}",
+        metric=say.metric_in_sentence(drift.metric),
+        start=drift.periods[0].split(" to ")[0],
+        end=drift.periods[-1].split(" to ")[-1],
+        value=value,
+        other=other,
+    )

@@ -1,0 +1,162 @@
+"""Page one's three answers, for data whose right reading is known."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import reportgen
+from reportgen.wording import Vocabulary
+from reportgen.wording.answers import answers_for
+
+ROWS = np.arange(2000)
+TRUTH = ROWS % 2
+NORTH = np.where(ROWS < 1000, "north", "south")
+
+
+def answers(**options):
+    """Every report here is also held to the rules of form."""
+    results = reportgen.audit(resamples=200, **options).results
+    made = answers_for(Vocabulary(results))
+    for answer in (made.good, made.sure, made.next):
+        assert answer.lead.endswith(".") and len(answer.support) <= 3
+        assert not re.search(r"--|\bNone\b|undefined|not shown to|\.\.|  ", answer.text), answer.text
+    assert results.answers == made.texts()
+    return results.answers
+
+
+def wrong_in(hundred):
+    return TRUTH ^ (hundred > ROWS // 2 % 100)
+
+
+def risks(seed=0, scale=1):
+    rng = np.random.default_rng(seed)
+    risk = rng.beta(1, 15, 4000)
+    return {"truth": (rng.random(4000) < scale * risk).astype(int), "prob": risk}
+
+
+@pytest.mark.parametrize(
+    ("wrong", "verdict"),
+    [
+        (10, "does much better than"),
+        (35, "does only somewhat better than"),
+        (46, "does barely better than"),
+        (49, "may be no better than"),
+        (50, "did no better than"),
+    ],
+)
+def test_the_lead_over_guessing_is_given_a_size(wrong, verdict):
+    good = answers(truth=TRUTH, pred=wrong_in(wrong))["good"]
+    assert good.startswith(f"The model {verdict} guessing: it is right for {100 - wrong} cases in 100.")
+
+
+def test_a_model_that_misses_most_is_not_excused_by_its_accuracy():
+    good = reportgen.counts(tp=7, fp=4, fn=44, tn=1429).to_dict()["answers"]["good"]
+    assert good.startswith("The model misses most positive cases: it found 7 of 51. Being right 96.8% of the time")
+
+
+def test_a_sensitive_model_is_not_condemned_by_its_accuracy():
+    good = reportgen.counts(tp=48, fp=140, fn=3, tn=1293).results.answers["good"]
+    assert good.startswith("The model does much better than guessing: it found 48 of the 51 positive cases, with 140")
+
+
+def test_our_default_cutoff_is_no_verdict_but_the_users_is():
+    assert "better than guessing: given one positive case" in answers(**risks())["good"]
+    assert "default_cutoff" in {finding.code for finding in reportgen.audit(**risks(), resamples=200).results.findings}
+    given = answers(**risks(), threshold=0.5)
+    assert given["good"].startswith("As it is set now, the model misses most")
+    assert given["next"].startswith("Ask its makers to try a more sensitive setting.")
+
+
+def test_the_more_sensitive_setting_is_one_that_exists():
+    data = risks()
+    said = re.search(r"found (\d+) of these \d+, with ([\d,]+) false", answers(**data, threshold=0.5)["next"])
+    flagged = np.argsort(-data["prob"])[: int(said[1]) + int(said[2].replace(",", ""))]
+    assert data["truth"][flagged].sum() == int(said[1])
+
+
+def test_probabilities_that_are_off_are_part_of_the_answer():
+    said = answers(**risks(scale=2.5))
+    assert "its probabilities run too low." in said["good"]
+    assert said["next"].startswith("Do not take its probabilities at face value")
+
+
+def test_the_primary_metric_leads():
+    assert "80 in every 100 alarms are right" in answers(truth=TRUTH, pred=wrong_in(20), primary="precision")["good"]
+
+
+def test_a_near_perfect_fit_is_sure_to_beat_guessing_though_its_range_is_fragile():
+    rng = np.random.default_rng(1)
+    truth = rng.normal(0, 100, 25)
+    said = answers(truth=truth, pred=truth + rng.standard_t(2, 25), primary="r2")
+    assert said["sure"].startswith("Sure that it beats guessing. The figure itself is not well known")
+
+
+def test_a_comparison_says_which_to_take_and_how_sure_that_is_of_each_rival():
+    near = TRUTH ^ (ROWS // 2 % 100 >= 89)
+    said = answers(truth=TRUTH, pred={"far": wrong_in(30), "best": wrong_in(10), "near": near})
+    assert said["good"].startswith("“best” did best here, though not clearly better than “near”.")
+    assert "it made 200 mistakes, against 220 for “near” and 600 for “far”" in said["good"]
+    assert said["sure"].startswith("Sure that it is ahead of “far”, though not of “near”.")
+    assert "Drop “far”." in said["next"]
+
+
+def test_a_winner_that_is_no_good_is_not_recommended():
+    said = answers(truth=TRUTH, pred={"a": wrong_in(49), "b": 1 - TRUTH})
+    assert said["good"].startswith("“a” does better than “b”, but “a” may be no better than guessing.")
+    assert said["next"].startswith("Do not rely on it")
+
+
+def test_averages_with_no_better_side_are_not_ranked_as_better():
+    said = reportgen.mean(pd.DataFrame({"a": ROWS % 7, "b": ROWS % 3}), value=["a", "b"], resamples=200).results.answers
+    assert said["good"].startswith("“a” is higher than “b”.")
+    assert not re.search("better|best|Take", " ".join(said.values()))
+
+
+def test_the_group_that_is_served_worst_is_named():
+    said = answers(truth=TRUTH, pred=np.where(NORTH == "north", wrong_in(30), wrong_in(5)), by={"place": NORTH})
+    assert "but its mistakes differ by place." in said["good"]
+    assert "30% for “north”, against 5% for “south”" in said["good"]
+    assert "the gap by place is more than luck" in said["sure"]
+
+
+@pytest.mark.parametrize(("wrong", "said"), [(10, "The results held on the test set."), (30, "did worse on the test")])
+def test_the_test_set_is_answered_for(wrong, said):
+    main, test = (pd.DataFrame({"y": TRUTH, "pred": wrong_in(n)}) for n in (10, wrong))
+    assert said in answers(data=main, truth="y", pred="pred", test=test)["good"]
+
+
+@pytest.mark.parametrize(
+    ("bound", "verdict", "step"), [(0.8, "met", "Go ahead"), (0.9, "not proven", "Do not"), (0.95, "not met", "Do not")]
+)
+def test_a_requirement_is_answered_first(bound, verdict, step):
+    said = answers(truth=TRUTH, pred=wrong_in(10), require=f"accuracy>={bound}")
+    assert said["good"].startswith(f"The requirement is {verdict}")
+    assert said["next"].startswith(step)
+
+
+def test_a_forecast_is_held_to_the_harder_guess():
+    walk = np.cumsum(np.random.default_rng(0).normal(size=400))
+    said = answers(truth=walk + 100, pred=np.r_[0, 0, 0, walk[:-3]] + 100, time=np.arange(400))
+    assert said["good"].startswith("The model does worse than repeating the last value")
+
+
+def test_rows_that_may_be_related_unsettle_the_certainty():
+    frame = pd.DataFrame({"y": TRUTH, "p": wrong_in(10), "patient_id": ROWS // 20})
+    assert answers(data=frame, truth="y", pred="p")["sure"].startswith("Less sure than the ranges below suggest.")
+    assert answers(data=frame[["y", "p"]], truth="y", pred="p")["sure"].startswith("Sure that")
+
+
+@pytest.mark.parametrize(("label", "said"), [("relapse", "“relapse” cases"), ("ME2", "ME2 children")])
+def test_a_label_reads_well_with_any_unit(label, said):
+    found = answers(truth=TRUTH, pred=TRUTH * (ROWS < 400), label={"1": label}, unit="child")
+    assert f"misses most {said}:" in found["good"]
+
+
+def test_a_file_without_answers_gets_them_when_opened(tmp_path):
+    saved = reportgen.counts(correct=93, of=100).to_dict()
+    expected = saved.pop("answers")
+    (tmp_path / "results.json").write_text(json.dumps(saved))
+    assert reportgen.load(tmp_path).to_dict()["answers"] == expected

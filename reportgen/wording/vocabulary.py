@@ -94,8 +94,10 @@ class Vocabulary:
 
     def metric_of(self, key: str, model: str) -> str:
         """ "recall", or with several models "recall of “New”"."""
-        name = self.metric_in_sentence(key)
-        return self("words.of_model", what=name, model=self.subject(model)) if len(self.results.models) > 1 else name
+        return self.of_model(self.metric_in_sentence(key), model)
+
+    def of_model(self, what: str, model: str) -> str:
+        return self("words.of_model", what=what, model=self.subject(model)) if len(self.results.models) > 1 else what
 
     def metrics(self, keys: Iterable[str]) -> str:
         return listed([self.metric_in_sentence(key) for key in keys], 5)
@@ -140,6 +142,12 @@ class Vocabulary:
         if results.task != "binary":
             return sentence("words.members.rarest", n=n, case=self.case, cases=self.cases)
         return self._members(results.classes[counted != "negatives"].label, n)
+
+    def sample(self) -> str:
+        """ "5,875 recordings from 42 patients"."""
+        design = self.results.design
+        size, sources = self.counted(design.cases), self.counted(design.clusters or 0, "clusters")
+        return self("words.clustered", size=size, sources=sources) if design.clusters else size
 
     def counted(self, number: float, counted: str = "cases", subset: Subset | None = None) -> str:
         """A count with its noun: "51 ME2 proteins"."""

@@ -43,9 +43,9 @@ def test_a_section_opens_with_the_verdict_of_page_one(results, says):
 
 
 def test_the_worked_example_is_the_textbooks(says):
-    # 93 of 100: s = √(0.93 × 0.07) = 25.5 points, and Hoeffding's bound reaches √(ln 40 / 200) = 13.6 points.
+    # 93 of 100: s = √(0.93 × 0.07 × 100/99) = 25.6 points, and Hoeffding's bound reaches √(ln 40 / 200) = 13.6 points.
     text = says(reportgen.counts(correct=93, of=100).results, "#certainty")
-    assert "SE = s/√n = 25.5/√100 = 2.55, and 93.0 ± 1.96 × 2.55 gives 88% to 98%." in text
+    assert "SE = s/√n = 25.6/√100 = 2.56, and 93.0 ± 1.96 × 2.56 gives 88% to 98%." in text
     assert "= 13.6 to each side. Kept within what is possible, that gives 79% to 100%." in text
 
 

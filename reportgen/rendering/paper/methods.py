@@ -23,10 +23,7 @@ def methods_sentences(say: Vocabulary, cite: Cite) -> list[str]:
 
 
 def _data(say: Vocabulary) -> Iterator[str]:
-    results, design = say.results, say.results.design
-    size = say.counted(design.cases)
-    if design.clusters:
-        size = say("summary.subtitle.clustered", size=size, sources=say.counted(design.clusters, "clusters"))
+    results, size = say.results, say.sample()
     names = [say.model(model.name) for model in results.models]
     kind = "mean" if results.task == "mean" else "counts" if results.provenance.kind == "counts" else "models"
     yield say(f"paper.data.{kind}", n=len(names), names=listed(names, _MOST_LISTED), size=size)

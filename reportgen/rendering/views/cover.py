@@ -45,10 +45,7 @@ def _models(say: Vocabulary) -> str:
 
 def _sample(say: Vocabulary) -> list[str]:
     results, design = say.results, say.results.design
-    size = say.counted(design.cases)
-    if design.clusters:
-        size = say("summary.subtitle.clustered", size=size, sources=say.counted(design.clusters, "clusters"))
-    parts = [size]
+    parts = [say.sample()]
     if results.rows.used > design.cases and not design.folds:
         parts.append(say("summary.subtitle.rows", n=results.rows.used))
     if results.task == "binary" and results.positive is not None:

@@ -34,7 +34,7 @@ def point(say: Vocabulary) -> Point | None:
     certainty = "mixed" if undecided and beaten else outcome
     return Point(
         question=question,
-        verdict=say(f"comparison.{side}.{outcome}", rivals=rivals, beaten=beaten),
+        verdict=say(f"comparison.verdict.{side}.{outcome}", rivals=rivals, beaten=beaten),
         evidence=(*_scores(say), *_exceptions(say, others[0])),
         tone="weak" if undecided else "good",
         certainty=say(f"comparison.certainty.{certainty}", rivals=rivals, beaten=beaten),

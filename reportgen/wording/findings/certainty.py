@@ -84,7 +84,7 @@ def worth(say: Vocabulary, estimate: Estimate) -> str:
     return say(
         f"findings.worth.{'fewer' if is_worth_less(estimate) else 'same'}",
         metric=say.metric_in_sentence(estimate.metric),
-        all=say.counted(estimate.n),
+        all=say.sample() if estimate.n == say.results.design.cases else say.counted(estimate.n),
         worth=numbers.roughly(estimate.effective_n or estimate.n),
     )
 

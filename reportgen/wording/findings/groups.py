@@ -44,7 +44,7 @@ def drift(say: Vocabulary) -> Iterator[Finding]:
             "warning" if change.matters and trend != "better" else "note",
             change.model,
             " ".join(text),
-            say(f"findings.drift.title.{trend}", name=say.subject(change.model)),
+            say(f"findings.drift.title.{trend}", results=say.of_model(say("findings.drift.results"), change.model)),
             say("findings.drift.step"),
             "groups",
         )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from reportgen.results import Estimate, Finding
+from reportgen.results.context import Severity
 from reportgen.wording import numbers
 from reportgen.wording.focus import has_default_cutoff, judged_by_ranking
 from reportgen.wording.standing import LOPSIDED, Score, score
@@ -47,9 +48,13 @@ def baseline_not_beaten(say: Vocabulary) -> Iterator[Finding]:
         ranks_well = any(found.estimate.metric == "roc_auc" and found.beats == "yes" for found in scores)
         is_our_doing = has_default_cutoff(results, model.name) and ranks_well
         is_our_doing &= all(say.record(metric).needs == "labels" for metric in worse + level)
+        severity: Severity = "note" if is_our_doing else "warning"
+        if len(short) == 1 and _is_flattered(short[0]):
+            yield Finding("baseline_not_beaten", severity, model.name, *_flattery(say, short[0]), "performance")
+            continue
         yield Finding(
             "baseline_not_beaten",
-            "note" if is_our_doing else "warning",
+            severity,
             model.name,
             " ".join(text),
             say(
@@ -90,25 +95,30 @@ def default_cutoff(say: Vocabulary) -> Iterator[Finding]:
 
 
 def accuracy_flatters(say: Vocabulary) -> Iterator[Finding]:
-    results = say.results
-    accuracy = score(results, results.lead_model, "accuracy")
-    if not accuracy or not accuracy.baseline or (accuracy.guess or 0) < LOPSIDED:
-        return
-    is_common = accuracy.baseline.label == results.positive
+    """Where accuracy does not even beat guessing, `baseline_not_beaten` says this."""
+    accuracy = score(say.results, say.results.lead_model, "accuracy")
+    if accuracy and _is_flattered(accuracy) and not accuracy.falls_short:
+        yield Finding("accuracy_flatters", "note", None, *_flattery(say, accuracy), "performance")
+
+
+def _is_flattered(found: Score) -> bool:
+    return found.estimate.metric == "accuracy" and (found.guess or 0) >= LOPSIDED
+
+
+def _flattery(say: Vocabulary, accuracy: Score) -> tuple[str, str, str]:
+    """The text, title and next step."""
+    assert accuracy.baseline and accuracy.guess
+    is_binary, is_common = say.results.task == "binary", accuracy.baseline.label == say.results.positive
     instead = ("specificity", "npv") if is_common else ("recall", "precision")
-    guess = say.digits(accuracy.estimate).value(accuracy.guess)
-    yield Finding(
-        "accuracy_flatters",
-        "note",
-        None,
-        say("findings.accuracy_flatters.text", strategy=say.strategy(accuracy.baseline), guess=guess),
-        say("findings.accuracy_flatters.title"),
-        say(
-            "findings.accuracy_flatters.step",
-            metrics=say.metrics(instead if results.task == "binary" else ["balanced_accuracy"]),
-        ),
-        "performance",
+    text = say(
+        "findings.accuracy_flatters.rare" if is_binary else "findings.accuracy_flatters.text",
+        share=numbers.share(1 - accuracy.guess),
+        rare=say.noun("negatives" if is_common else "positives"),
+        strategy=say.strategy(accuracy.baseline),
+        guess=say.digits(accuracy.estimate).value(accuracy.guess),
     )
+    step = say("findings.accuracy_flatters.step", metrics=say.metrics(instead if is_binary else ["balanced_accuracy"]))
+    return text, say("findings.accuracy_flatters.title", name=say.subject(accuracy.estimate.model)), step
 
 
 def missed_classes(say: Vocabulary) -> list[Estimate]:

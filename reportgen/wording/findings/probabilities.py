@@ -11,8 +11,7 @@ _FEWEST_TO_QUOTE = 10
 
 
 def whose(say: Vocabulary, model: str) -> str:
-    name = say("probabilities.the")
-    return say("words.of_model", what=name, model=say.subject(model)) if len(say.results.models) > 1 else name
+    return say.of_model(say("probabilities.the"), model)
 
 
 def fault(say: Vocabulary, calibration: Calibration) -> str:

@@ -83,3 +83,12 @@ def drift_clause(say: Vocabulary, drift: Drift) -> str:
         value=value,
         other=other,
     )
+
+
+def latest_result(say: Vocabulary, drift: Drift) -> tuple[str, ...]:
+    """Told where the later periods' average would give a wrong idea of how things stand."""
+    results, last = say.results, say.results.design.periods[-1]
+    latest = results.estimate(drift.model, drift.metric, {"period": last})
+    if latest and drift.periods[-1] == last and trend(results, drift) == "changed":
+        return (say("groups.time.latest", value=say.value(latest)),)
+    return ()

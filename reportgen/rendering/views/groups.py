@@ -12,7 +12,7 @@ from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.answers import groups, statement
 from reportgen.wording.answers.point import Point
 from reportgen.wording.focus import is_telling
-from reportgen.wording.gaps import clearest_drift, drift_clause, importance, unjudged_levels
+from reportgen.wording.gaps import clearest_drift, drift_clause, importance, latest_result, unjudged_levels
 from reportgen.wording.vocabulary import listed, quoted, sentence_case
 
 # Shared among the groupings, so that more of them do not lengthen the report.
@@ -153,6 +153,7 @@ def blocks(view: Groups, say: Vocabulary) -> list[Block]:
             clause = drift_clause(say, drift)
             sentences.append("" if clause in view.on_time else say("answers.join.alone", clause=clause))
             sentences.append(say("groups.time.searched", range=say.digits(drift).range(drift.low, drift.high)))
+            sentences += latest_result(say, drift)
         found += [
             Heading(say("groups.heading.time")),
             Paragraph(sentences, view.on_time, macro="drift"),

@@ -93,6 +93,7 @@ def over_time(say: Vocabulary) -> Point | None:
     return Point(
         verdict=say(f"groups.trend.{trend}"),
         gist=gaps.drift_clause(say, drift),
+        evidence=gaps.latest_result(say, drift),
         tone="bad",
         certainty=say("groups.certainty.change"),
         is_sure=True,

@@ -92,14 +92,12 @@ def worth(say: Vocabulary, estimate: Estimate) -> str:
 def dependent_rows(say: Vocabulary) -> Iterator[Finding]:
     design = say.results.design
     whole = [e for e in _headline(say, say.results.lead_model) if e.effective_n and e.n == design.cases]
-    if whole and (design.clusters or (design.time_column and is_worth_less(whole[0]))):
-        code = "clustered_rows" if design.clusters else "autocorrelated_rows"
-        title, step = (
-            (say("findings.clustered_rows.title"), say("findings.clustered_rows.step"))
-            if design.clusters
-            else (say("findings.autocorrelated_rows.title"), say("findings.autocorrelated_rows.step"))
-        )
-        yield Finding(code, "note", None, worth(say, whole[0]), title, step, "certainty")
+    if whole and design.clusters:
+        title, step = say("findings.clustered_rows.title"), say("findings.clustered_rows.step")
+        yield Finding("clustered_rows", "note", None, worth(say, whole[0]), title, step, "certainty")
+    elif whole and design.time_column and is_worth_less(whole[0]):
+        title, step = say("findings.autocorrelated_rows.title"), say("findings.autocorrelated_rows.step")
+        yield Finding("autocorrelated_rows", "note", None, worth(say, whole[0]), title, step, "certainty")
 
 
 def folds_widened(say: Vocabulary) -> Iterator[Finding]:

@@ -36,7 +36,7 @@ def drift(say: Vocabulary) -> Iterator[Finding]:
     results = say.results
     for change in filter(None, (gaps.clearest_drift(results, model.name) for model in results.models)):
         trend = gaps.trend(results, change)
-        text = [say("answers.join.alone", clause=gaps.drift_clause(say, change))]
+        text = [say("answers.join.alone", clause=gaps.drift_clause(say, change)), *gaps.latest_result(say, change)]
         if not change.matters:
             text.append(say("findings.drift.small"))
         yield Finding(

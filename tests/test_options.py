@@ -14,7 +14,6 @@ import reportgen
 from reportgen.arguments import flag
 from reportgen.cli import main
 from reportgen.options import OPTIONS, options_of
-from reportgen.provenance import _metric_name
 
 FUNCTIONS = {
     name: getattr(reportgen, {"cv": "cross_validate", "render": "load"}.get(name, name), None) for name in main.commands
@@ -123,8 +122,10 @@ def test_a_switch_given_as_text_means_what_it_says():
 
 
 def test_the_command_names_a_function():
-    def my_error(truth, predicted): ...
+    def my_error(truth, predicted):
+        return np.abs(truth - predicted).mean()
 
-    given = [metrics.mean_squared_log_error, my_error, metrics.get_scorer("f1"), partial(metrics.fbeta_score, beta=2)]
-    names = ["sklearn.metrics:mean_squared_log_error", "my_error", "f1_score", "fbeta_score"]
-    assert list(map(_metric_name, given)) == names
+    given = ["mae", metrics.mean_squared_log_error, my_error, metrics.get_scorer("neg_max_error")]
+    given.append(reportgen.Metric(my_error, name="miss", better="lower"))
+    command = reportgen.audit(RISK, RISK[::-1], metrics=given, resamples=200).to_dict()["provenance"]["command"]
+    assert "--metrics mae,sklearn.metrics:mean_squared_log_error,my_error,max_error,miss " in command

@@ -159,3 +159,8 @@ def test_a_switch_given_as_text_in_the_configuration_means_what_it_says():
     for answer, status in (("no", 2), ("yes", 0)):
         Path("c.toml").write_text(f'drop_missing = "{answer}"')
         assert run(f"audit gap.csv --config c.toml {QUICK} -o r.json").exit_code == status
+
+
+def test_tiny_probabilities_give_a_report():
+    FRAME.assign(y_prob=FRAME.y_prob * 1e-200).to_csv("tiny.csv", index=False)
+    assert run("audit tiny.csv --resamples 200 -o r.html").exit_code == 0

@@ -10,7 +10,7 @@ from reportgen.reading.formats.files import load
 from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.remarks import Remarks
-from reportgen.reading.roles.hints import suggest_structure
+from reportgen.reading.roles.hints import doubtful_features, suggest_structure
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.numerals import MISSING_WORDS
 from reportgen.results import Note, Source
@@ -38,7 +38,9 @@ def read_dataset(data: Any, options: ReadOptions) -> Dataset:
     sheet = load(data, options, remarks)
     frame = pd.DataFrame({column.name: _as_feature(column) for column in sheet.columns})
     named = [sheet.get(name) for name in (options.truth, options.cluster, options.time) if isinstance(name, str)]
-    suggest_structure([column for column in sheet.columns if column not in named], None, options, remarks)
+    features = [column for column in sheet.columns if column not in named]
+    suggest_structure(features, None, options, remarks)
+    remarks.notes += doubtful_features(features, named[0] if isinstance(options.truth, str) else None, options)
     return Dataset(
         frame, sheet.name, sheet.sources, tuple(remarks.inferred), tuple(remarks.notes), remarks.guessed_encoding, sheet
     )

@@ -61,10 +61,27 @@ def suggest_structure(
 def unused_columns(table: Table, part: Part) -> Iterator[Note]:
     """Columns which say that the rows should not simply be pooled."""
     yield from filter(None, map(_training_note, part.unused))
-    weights = (column for column in part.unused if _WEIGHT.fullmatch(squeezed(column.name)) and _is_amount(column))
-    if table.weight is None and (column := next(weights, None)):
+    if table.weight is None:
+        yield from _weights_notes(part.unused)
+    if table.task == "binary":
+        yield from _follow_up_notes(part.unused, table.truth_name, table.truth)
+
+
+def doubtful_features(columns: Sequence[Column], target: Column | None, options: ReadOptions) -> Iterator[Note]:
+    """Among a data set's features, a bare `weight` is most often that of a person or a car."""
+    if options.weight is None:
+        yield from _weights_notes([column for column in columns if column.slug not in ("w", "wt", "weight")])
+    if target is not None and target.distinct == 2:
+        yield from _follow_up_notes(columns, target.name, None)
+
+
+def _weights_notes(columns: Sequence[Column]) -> Iterator[Note]:
+    for column in [c for c in columns if _WEIGHT.fullmatch(squeezed(c.name)) and _is_amount(c)][:1]:
         yield noted("weights_unused", "warning", column=quoted(column.name), flag=typed("--weight", column.name))
-    if table.task == "binary" and (column := next((c for c in part.unused if _is_follow_up(c, table)), None)):
+
+
+def _follow_up_notes(columns: Sequence[Column], outcome: str, events: Integers | None) -> Iterator[Note]:
+    for column in [column for column in columns if _is_follow_up(column, outcome, events)][:1]:
         yield noted("possible_follow_up", "warning", column=quoted(column.name))
 
 
@@ -88,15 +105,16 @@ def _is_amount(column: Column) -> bool:
     return column.is_numeric and not column.numerals.is_text.any() and 0 <= column.present.min() < column.present.max()
 
 
-def _is_follow_up(column: Column, table: Table) -> bool:
+def _is_follow_up(column: Column, outcome: str, events: Integers | None) -> bool:
     is_plain = bool(_FOLLOW_UP.fullmatch(squeezed(column.name)))
     if not (is_plain or _DURATION.fullmatch(squeezed(column.name))) or not _is_amount(column) or column.distinct < 3:
         return False
-    if is_plain or _EVENT_WORDS.intersection(slug(table.truth_name).split("_")):
+    if is_plain or _EVENT_WORDS.intersection(slug(outcome).split("_")):
         return True
     # An event ends the follow-up, so the cases that have one have shorter times. The bar is three standard errors.
-    is_in_row_order = bool((np.diff(column.present) >= 0).all())
-    return not is_in_row_order and correlation(column, replace(column, cells=table.truth)) < -3 / np.sqrt(len(table))
+    if events is None or (np.diff(column.present) >= 0).all():
+        return False
+    return bool(correlation(column, replace(column, cells=events)) < -3 / np.sqrt(len(events)))
 
 
 def _is_named_as_unit(column: Column) -> bool:

@@ -30,7 +30,7 @@ _NOT_KEYS = frozenset({"rank", "ranking", "position", "order"})
 
 def row_keys(tables: Sequence[Sequence[Column]]) -> list[Integers]:
     """For the same columns of several tables, a number for each row, which is equal where all the cells are."""
-    keys = np.zeros(sum(len(columns[0]) for columns in tables), dtype=np.int64)
+    keys: Integers = np.zeros(sum(len(columns[0]) for columns in tables), dtype=np.int64)
     span = 1
     for same in zip(*tables, strict=True):
         column = stack(same) if len(same) > 1 else same[0]

@@ -1,5 +1,6 @@
 """Frozen records of everything that a report says. docs/results.md describes their JSON."""
 
+from reportgen.results.across import Across
 from reportgen.results.context import (
     ClassCount,
     Design,
@@ -52,6 +53,7 @@ from reportgen.results.estimates import (
 __all__ = [
     "CLEAR_OUTCOMES",
     "SCHEMA_VERSION",
+    "Across",
     "Band",
     "Baseline",
     "Calibration",

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from reportgen.errors import InputError
+from reportgen.results.across import Across
 from reportgen.results.context import (
     ClassCount,
     Design,
@@ -81,6 +82,7 @@ class Results:
     groupings: tuple[Grouping, ...] = ()
     gaps: tuple[Gap, ...] = ()
     drifts: tuple[Drift, ...] = ()
+    across: tuple[Across, ...] = ()
     confusions: tuple[Confusion, ...] = ()
     curves: tuple[Curves, ...] = ()
     likelihoods: tuple[Likelihood, ...] = ()

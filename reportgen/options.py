@@ -179,6 +179,9 @@ class Analysis(Seeded):
         MEASURES, ANALYSES, "A,B", "Compute only these.", repeatable=True, known_as="scoring scorer metric"
     )
     primary: str | None = option(MEASURES, ANALYSES, "METRIC", "The metric that decides a comparison.")
+    headline: Texts = option(
+        MEASURES, ANALYSES, "A,B", "The measures that page one shows. It removes nothing.", repeatable=True
+    )
     loss: Losses = option(MEASURES, DECIDING, "", "A per-row loss of your own, as a metric.", only="python")
     better: Literal["higher", "lower"] | None = option(
         MEASURES, "mean", "", "Which side is better, if either.", recorded=True, known_as="greater_is_better"

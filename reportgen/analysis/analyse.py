@@ -76,7 +76,7 @@ def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, tes
         models=tuple(_describe(model, plan) for model in first.table.models),
         design=_design(repeats, main, over_time, test),
         primary=plan.primary,
-        headline=plan.headline,
+        headline=plan.page_one,
         estimates=(
             *(estimate for subset, m in judged for estimate in estimates(m, table, plan, subset)),
             *fold_estimates,

@@ -13,7 +13,7 @@ from reportgen.analysis.options import AnalysisOptions
 from reportgen.analysis.prevalence import weights_for_prevalence
 from reportgen.analysis.rules import Rule, parse_rule
 from reportgen.analysis.setting import scored_rows, setting_for
-from reportgen.arguments import many, number, pairs
+from reportgen.arguments import comma_separated, many, number, pairs
 from reportgen.errors import InputError
 from reportgen.inference.arrays import Floats
 from reportgen.inference.families.statistic import Undefined
@@ -42,7 +42,9 @@ class AnalysisPlan:
     #: Computed for each class too.
     class_metrics: tuple[str, ...]
     primary: str
+    #: Followed through the figures, groups and periods. It holds the usual ones as well as `page_one`.
     headline: tuple[str, ...]
+    page_one: tuple[str, ...]
     #: Compared between subgroups.
     gap_metrics: tuple[str, ...]
     within: dict[str, float]
@@ -82,7 +84,8 @@ def make_plan(table: Table, options: AnalysisOptions, forecast: Forecast | None)
     rules = tuple(parse_rule(text, table, choices) for text in many(options.require))
     primary = choices.key(options.primary, "--primary", or_by_class=False) if options.primary else None
     deciding = [primary, choices.offered[primary].per_case or primary] if primary else []
-    wanted = _wanted(table, choices, {*(rule.metric for rule in rules), *deciding})
+    asked = _asked_for_page_one(options, choices)
+    wanted = _wanted(table, choices, {*(rule.metric for rule in rules), *deciding, *asked})
     metrics = {key: metric for key, metric in choices.offered.items() if key in wanted}
     metrics = metrics or {"accuracy": choices.offered["accuracy"]}
     _try_own_functions([metrics[own.key] for own in choices.own], scored)
@@ -102,8 +105,9 @@ def make_plan(table: Table, options: AnalysisOptions, forecast: Forecast | None)
         metrics=tuple(metrics),
         class_metrics=tuple(key for key in choices.by_class if key in wanted),
         primary=primary,
-        headline=headline,
-        gap_metrics=_gap_metrics(headline, metrics),
+        headline=tuple(dict.fromkeys(headline + asked)),
+        page_one=asked or headline,
+        gap_metrics=_gap_metrics(headline + asked, metrics),
         within=within,
         margins=margins,
         rules=rules,
@@ -111,6 +115,14 @@ def make_plan(table: Table, options: AnalysisOptions, forecast: Forecast | None)
         class_weights=weights_for_prevalence(scored[0], options.confidence),
         skipped=skipped_work(table, options, scored[0], only_shares=len(shares) == len(table.models)),
     )
+
+
+def _asked_for_page_one(options: AnalysisOptions, choices: Choices) -> tuple[str, ...]:
+    names = comma_separated(options.headline)
+    keys = tuple(dict.fromkeys(choices.key(name, "--headline", or_by_class=False) for name in names))
+    if len(keys) > _MOST_ON_PAGE_ONE:
+        raise InputError(f"--headline names {len(keys)} measures, and page one holds {_MOST_ON_PAGE_ONE}.")
+    return keys
 
 
 def _shares(table: Table, options: AnalysisOptions) -> frozenset[str]:

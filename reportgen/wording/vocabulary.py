@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
-from reportgen.catalogue import Metric, describe_metric
+from reportgen.inference.methods import describe_method
+from reportgen.metrics import MetricDefinition, describe_metric
 from reportgen.results import Baseline, Comparison, Drift, Estimate, Gap, Need, Results, Subset
 from reportgen.wording import numbers
 from reportgen.wording.numbers import Digits
@@ -66,7 +67,7 @@ class Vocabulary:
             "its": sentence("words.its" if is_only_subject else "words.the"),
         }
 
-    def record(self, metric: str) -> Metric:
+    def record(self, metric: str) -> MetricDefinition:
         """Every fact about a metric comes through here."""
         return describe_metric(metric, self.results.own_metrics)
 
@@ -89,7 +90,7 @@ class Vocabulary:
         if key == "mean":
             return self("words.the_average")
         label = self.metric(key)
-        is_name = label.startswith(_PROPER_NAMES) or label[1:2].isupper() or label == key
+        is_name = label.startswith(_PROPER_NAMES) or label[1:2].isupper() or self.record(key).is_own
         return label if is_name else label[0].lower() + label[1:]
 
     def metric_of(self, key: str, model: str) -> str:
@@ -107,6 +108,10 @@ class Vocabulary:
         if self.results.task == "multiclass":
             slots = slots | {"positives": self("words.members_of_a_class"), "negatives": self("words.others")}
         return self.record(key).meaning.format_map(slots)
+
+    def method(self, key: str) -> str:
+        """An interval method or a test, inside a sentence."""
+        return self(f"paper.method.{key}") if f"paper.method.{key}" in entries() else describe_method(key).label
 
     def term(self, key: str) -> str:
         """The name of a term of the glossary, such as "bootstrap" or "metric:recall"."""

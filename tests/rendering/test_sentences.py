@@ -180,8 +180,10 @@ def test_values_that_never_vary_get_no_section_on_their_spread(page):
 
 
 def test_only_real_tests_are_called_tests(results, says):
-    assert "test" not in says(results("abalone"), "#appendix .small")
-    assert says(results("cells"), "#appendix .small").endswith("McNemar’s exact test.")
+    assert "p-value" not in says(results("cells"), "#appendix .small")
+    assert "the p-value comes from McNemar’s exact test." in says(
+        audit(truth=[0, 1] * 20, pred={"a": [0, 1] * 20, "b": [0] * 40}), "#appendix .small"
+    )
 
 
 def test_a_geometric_mean_is_not_passed_off_as_what_most_cases_were_given(page, words):

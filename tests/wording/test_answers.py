@@ -160,3 +160,26 @@ def test_a_file_without_answers_gets_them_when_opened(tmp_path):
     expected = saved.pop("answers")
     (tmp_path / "results.json").write_text(json.dumps(saved))
     assert reportgen.load(tmp_path).to_dict()["answers"] == expected
+
+
+def test_the_headline_chooses_page_one_and_removes_nothing():
+    usual, chosen = (reportgen.audit(**risks(), resamples=200, headline=h).results for h in (None, "brier,recall"))
+    assert (chosen.headline, chosen.primary) == (("brier", "recall"), usual.primary)
+    assert "on Brier score" in chosen.answers["good"]
+    assert {(e.metric, e.value) for e in chosen.estimates} == {(e.metric, e.value) for e in usual.estimates}
+    assert (chosen.curves, chosen.calibrations) == (usual.curves, usual.calibrations)
+    with pytest.raises(reportgen.InputError, match="--headline names 6 measures"):
+        reportgen.counts(tp=7, fp=4, fn=44, tn=1429, headline="accuracy,recall,precision,f1,mcc,npv")
+
+
+def test_weighted_results_are_not_told_as_counts():
+    said = answers(truth=TRUTH, pred=TRUTH * (ROWS < 400), weight=np.where(ROWS < 400, 2, 1))
+    assert "it finds 33 in every 100 positive cases" in said["good"]
+
+
+def test_a_function_with_no_better_side_names_no_winner():
+    def ones(truth, predicted):
+        return float(np.mean(predicted))
+
+    said = answers(truth=TRUTH, pred={"a": TRUTH * (ROWS < 400), "b": TRUTH}, metrics=[ones])
+    assert said["good"].startswith("No winner can be named")

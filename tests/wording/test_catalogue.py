@@ -8,6 +8,7 @@ import pytest
 
 import reportgen
 from reportgen.bundled import TEMPLATES
+from reportgen.inference.methods import _ALLOWANCES
 from reportgen.wording import Vocabulary
 from reportgen.wording.sentences import entries, sentence, slots_of
 
@@ -62,3 +63,7 @@ def test_every_slot_is_given_a_value():
 @pytest.mark.parametrize(("n", "said"), [(1, "“{x}” case"), (0, "“{x}” cases"), (1200, "“{x}” cases")])
 def test_the_form_follows_the_number_and_a_slot_stays_as_typed(n, said):
     assert sentence("words.members.labelled", n=n, label="{x}") == said
+
+
+def test_every_allowance_of_a_method_has_its_sentence():
+    assert [name for name in _ALLOWANCES if f"worked.allows.{name}" not in entries()] == []

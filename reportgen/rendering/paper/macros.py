@@ -2,9 +2,11 @@
 
 from string import ascii_uppercase
 
-from reportgen.catalogue import METRICS
 from reportgen.rendering.paper.cells import Cells
 from reportgen.wording import Vocabulary, numbers
+
+_DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
+_SPELLED = {"_": "", "@": "At", ".": "Point", "-": "Minus", **{str(i): name for i, name in enumerate(_DIGITS)}}
 
 
 def macros_for(say: Vocabulary) -> dict[str, str]:
@@ -19,7 +21,7 @@ def macros_for(say: Vocabulary) -> dict[str, str]:
     }
     macros = {"Level": say.level} | {name: numbers.count(n) for name, n in counts.items() if n is not None}
     metrics = list(dict.fromkeys([results.primary, *results.headline]))
-    own = [metric for metric in metrics if metric not in METRICS]
+    own = [metric for metric in metrics if say.record(metric).is_own]
     for index, model in enumerate(results.models):
         prefix = _letters(index) if len(results.models) > 1 else ""
         macros[f"{prefix}Model"] = say.model(model.name)
@@ -35,7 +37,8 @@ def macros_for(say: Vocabulary) -> dict[str, str]:
 
 
 def _camel_case(metric: str) -> str:
-    return metric.title().replace("_", "").replace("1", "One").replace("2", "Two")
+    """ "error_quantile@0.9" is ErrorQuantileAtZeroPointNine."""
+    return "".join(_SPELLED.get(character, character) for character in metric.title())
 
 
 def _letters(index: int) -> str:

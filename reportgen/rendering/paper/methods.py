@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from reportgen.catalogue import describe_method
+from reportgen.inference.methods import describe_method
 from reportgen.rendering.paper.cells import overall_estimates
 from reportgen.rendering.references import base_method, sources_of
 from reportgen.results import Comparison, Estimate
 from reportgen.wording import Vocabulary, numbers
-from reportgen.wording.sentences import entries
 from reportgen.wording.vocabulary import listed
 
 #: Gives the mark that cites these references.
@@ -77,6 +76,8 @@ def _intervals(say: Vocabulary, cite: Cite) -> Iterator[str]:
         yield say(key, n=design.blocks, cite=cite("carlstein1986"))
     elif not design.clusters:
         yield say("paper.intervals.independent")
+    if design.weighted_cases:
+        yield say("paper.intervals.weights", n=round(design.weighted_cases))
     if design.fold_discount > 1:
         yield say("paper.intervals.folds", factor=numbers.as_given(design.fold_discount))
 
@@ -116,6 +117,8 @@ def _more(say: Vocabulary, cite: Cite) -> Iterator[str]:
     if options.get("prevalence"):
         share = numbers.as_given(float(options["prevalence"]), percent=True)
         yield say("paper.more.prevalence", metric=say.metric("precision_at_prevalence"), share=share)
+    if results.design.is_enriched:
+        yield say("paper.more.enriched")
     if results.groupings:
         columns = listed([grouping.column for grouping in results.groupings], _MOST_LISTED)
         yield say("paper.more.gaps" if results.gaps else "paper.more.groups", columns=columns)
@@ -127,8 +130,7 @@ def _by_method(say: Vocabulary, cite: Cite, methods: dict[str, list[str]]) -> st
     """ "Wilson's method for recall and precision; and DeLong's for ROC AUC"."""
     phrases = []
     for key, metrics in methods.items():
-        name = say(f"paper.method.{key}") if f"paper.method.{key}" in entries() else describe_method(key).label
-        name += cite(*sources_of(key))
+        name = say.method(key) + cite(*sources_of(key))
         names = listed([say.metric_in_sentence(metric) for metric in metrics], len(metrics))
         phrases.append(name if say.results.task == "mean" else say("paper.method_for", method=name, metrics=names))
     return "; and ".join(filter(None, ["; ".join(phrases[:-1]), phrases[-1]]))

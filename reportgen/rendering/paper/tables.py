@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reportgen.catalogue import GROUP_RATES
+from reportgen.metrics import GROUP_RATES
 from reportgen.plotting.folds import is_fold
 from reportgen.rendering.paper.cells import Cells, Number, count, overall_estimates
 from reportgen.results import Comparison, Estimate, Grouping

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reportgen.catalogue import describe_method
+from reportgen.inference.methods import describe_method
 from reportgen.rendering.references import base_method, references_for
 from reportgen.rendering.views import certainty, tables
 from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, SectionKind, Table
@@ -72,16 +72,21 @@ def blocks(view: Appendix, say: Vocabulary) -> list[Block]:
     found: list[Block] = [Heading(say("appendix.heading")), Paragraph()]
     if view.rows:
         found += [Heading(say("appendix.ranges.heading")), _range_table(view, say)]
-    sentences = []
-    if view.differences:
-        sentences.append(say("appendix.differences", methods=_labels(view.differences)))
-    if view.tests:
-        sentences.append(say("appendix.tests", tests=_labels(view.tests)))
-    return [*found, Paragraph(sentences, style="small")]
+    return [*found, Paragraph(_paired_methods(say), style="small")]
 
 
-def _labels(methods: list[str]) -> str:
-    return "; ".join(dict.fromkeys(describe_method(key).label for key in methods))
+def _paired_methods(say: Vocabulary) -> list[str]:
+    """For the headline measures, one sentence for each method."""
+    results, sentences = say.results, []
+    paired = [c for c in results.comparisons if c.method and c.metric in (results.primary, *results.headline)]
+    for key in dict.fromkeys(base_method(c.method or "") for c in paired):
+        metrics = dict.fromkeys(c.metric for c in paired if base_method(c.method or "") == key)
+        sentences.append(say("appendix.differences", metrics=say.metrics(metrics), method=say.method(key)))
+    # Only a comparison of models prints its p-values.
+    for key in dict.fromkeys(c.test for c in paired if c.test and c.b):
+        metrics = dict.fromkeys(c.metric for c in paired if c.test == key and c.b)
+        sentences.append(say("appendix.tests", metrics=say.metrics(metrics), method=say.method(key)))
+    return sentences
 
 
 def _range_table(view: Appendix, say: Vocabulary) -> Table:

@@ -8,7 +8,7 @@ from reportgen.rendering.views.common import lead_estimates, main_metrics
 from reportgen.rendering.views.contrast import Contrast, contrast
 from reportgen.rendering.views.worked_example import worked_example
 from reportgen.results import Estimate, Interval, Results
-from reportgen.wording import Vocabulary
+from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.findings.certainty import worth
 from reportgen.wording.focus import page_one_metrics, worked_estimate
 
@@ -53,7 +53,11 @@ def view(results: Results) -> Certainty | None:
 def blocks(view: Certainty, say: Vocabulary) -> list[Block]:
     results = say.results
     found: list[Block] = [Heading(say("certainty.heading")), _opening(view, say)]
-    if view.dependent:
+    if weighted := results.design.weighted_cases:
+        size = say.counted(results.design.cases)
+        found.append(Paragraph([say("certainty.weighted", all=size, worth=numbers.roughly(weighted))]))
+    has_repeats = results.rows.used > results.design.cases
+    if view.dependent and (results.design.clusters or results.design.time_column or has_repeats):
         kind = "clusters" if results.design.clusters else "time" if results.design.time_column else "rows"
         found.append(Paragraph([say(f"certainty.dependent.{kind}"), worth(say, view.dependent)]))
     if estimate := worked_estimate(results):

@@ -8,7 +8,7 @@ from reportgen.rendering.views.common import Capped, capped, main_metrics
 from reportgen.results import Estimate, Results
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.answers import comparison
-from reportgen.wording.standing import Duel, duel
+from reportgen.wording.standing import Duel, duel, has_better_side
 
 _MOST_MODELS = 25
 _MOST_OTHER_METRICS = 3
@@ -61,7 +61,8 @@ def blocks(view: Comparisons, say: Vocabulary) -> list[Block]:
     point = comparison.point(say)
     assert point
     sentences = []
-    if (nearest := view.primary) and nearest.lead and nearest.low is not None:
+    is_directed = say.better(say.results.primary) or say.results.task == "mean"
+    if (nearest := view.primary) and nearest.lead and nearest.low is not None and is_directed:
         digits = say.digits(nearest.comparison)
         lead = say(
             "comparison.section.lead",
@@ -89,6 +90,9 @@ def blocks(view: Comparisons, say: Vocabulary) -> list[Block]:
 
 def _outcome(say: Vocabulary, contest: Duel) -> str:
     test = contest.comparison
+    is_undirected = not has_better_side(say, test.metric) and say.results.task != "mean"
+    if is_undirected and contest.low is not None and contest.low > 0:
+        return say("comparison.outcome.differs")
     if contest.decided:
         has_ideal = say.record(test.metric).ideal is not None
         return say(f"comparison.outcome.{'closer' if has_ideal else 'ahead'}", name=say.model(contest.ahead))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reportgen.catalogue import describe_method
+from reportgen.inference.methods import describe_method
 from reportgen.results import Estimate, Interval
 from reportgen.wording import Vocabulary
 

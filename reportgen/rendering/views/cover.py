@@ -61,6 +61,8 @@ def _sample(say: Vocabulary) -> list[str]:
 def _design(say: Vocabulary) -> list[str]:
     results, design = say.results, say.results.design
     parts = [say("summary.subtitle.time")] if design.time_column else []
+    if design.weighted_cases:
+        parts.append(say("summary.subtitle.weighted"))
     if design.folds and results.is_k_fold:
         parts.append(say("summary.subtitle.folds", n=design.folds))
         parts.append(say("summary.subtitle.repeats", n=design.repeats) if design.repeats > 1 else "")

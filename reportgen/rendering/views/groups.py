@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from reportgen.catalogue import GROUP_RATES
+from reportgen.metrics import GROUP_RATES
 from reportgen.rendering.views import tables
 from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, SectionKind, Table
 from reportgen.rendering.views.common import Capped, capped, table_models
@@ -180,7 +180,11 @@ def _group_table(say: Vocabulary, table: GroupTable, is_first: bool) -> Table:
         *(say("tables.meaning", metric=say.metric(metric), meaning=say.meaning(metric)) for metric in unexplained),
         say("groups.section.shaded") if any(gap and gap.matters for _, gap in cells) else "",
         tables.dagger_note(say, (estimate for estimate, _ in cells)),
-        say("groups.section.undefined") if any(estimate and estimate.value is None for estimate, _ in cells) else "",
+        *dict.fromkeys(
+            estimate.reasons[0].text if estimate.is_withheld else say("groups.section.undefined")
+            for estimate, _ in cells
+            if estimate and estimate.value is None
+        ),
         say("groups.section.too_few", groups=listed([*map(quoted, table.too_few)], 6)) if table.too_few else "",
         tables.hidden_note(say, table.rows.hidden),
     ]

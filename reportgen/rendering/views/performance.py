@@ -148,7 +148,9 @@ def _mistakes(view: Performance, say: Vocabulary) -> list[str]:
     results = say.results
     sentences = [say("performance.first_repeat")] if results.design.repeats > 1 and results.confusions else []
     errors = sum(mixup.cases for mixup in view.mixups)
-    if results.confusions and not errors:
+    if results.design.weighted_cases:
+        sentences.append(say("performance.weighted"))
+    elif results.confusions and not errors:
         sentences.append(say("performance.no_mistake"))
     elif errors and results.task == "binary":
         missed = sum(mixup.cases for mixup in view.mixups if mixup.truth == results.positive)

@@ -76,7 +76,7 @@ def _judgement(say: Vocabulary, calibration: Calibration) -> str:
 
 def _calibration(view: Probabilities, say: Vocabulary) -> list[Block]:
     found: list[Block] = [Heading(say("probabilities.heading.calibration"))]
-    notes = []
+    notes = [say("probabilities.calibration.enriched")] if say.results.design.is_enriched else []
     if view.calibrations:
         first, *others = view.calibrations
         evidence = say("answers.join.alone", clause=probabilities.calibration_clause(say, first))

@@ -58,6 +58,12 @@ def scores_table(
     say: Vocabulary, label: str, rows: Sequence[Sequence[Score]], models: Sequence[str], *notes: str
 ) -> Table:
     """Measures of one topic: in full for one model, and side by side for two or three."""
+    # A measure that this kind of prediction cannot have needs a note, not a row.
+    absent = [row[0].estimate for row in rows if all(s.estimate.reasons[0].code == "unavailable" for s in row)]
+    if 0 < len(absent) < len(rows):
+        names = say.metrics(estimate.metric for estimate in absent)
+        notes += (say("tables.unavailable", metrics=names, reason=absent[0].reasons[0].text),)
+        rows = [row for row in rows if row[0].estimate not in absent]
     scores = [score for row in rows for score in row]
     is_tested = any(score.beats != "untested" for score in scores)
     columns: list[tuple[str, float]] = [(say("tables.measure"), 0)]

@@ -3,7 +3,7 @@
 from math import log, sqrt
 from statistics import NormalDist
 
-from reportgen.catalogue import describe_method
+from reportgen.inference.methods import describe_method
 from reportgen.rendering.views import tables
 from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, Table
 from reportgen.rendering.views.contrast import Contrast
@@ -47,6 +47,7 @@ def _standard_error(say: Vocabulary, estimate: Estimate) -> list[Block]:
         "span": digits.spoken_range(normal.low, normal.high),
     }
     kind = "share" if estimate.successes is not None else "mean" if _is_plain_mean(estimate) else "other"
+    kind = "weighted" if say.results.design.weighted_cases else kind
     return [
         Paragraph(
             [say(f"worked.error.{kind}", **slots), say("worked.error.reach", **slots)],
@@ -81,7 +82,7 @@ def _hoeffding(say: Vocabulary, estimate: Estimate) -> list[str]:
     results, digits = say.results, say.digits(estimate)
     bound, known = estimate.intervals.get("hoeffding"), results.provenance.options.get("bounds")
     if bound is None:
-        if results.design.clusters or results.design.time_column:
+        if results.design.clusters or results.design.time_column or results.design.weighted_cases:
             return [say("worked.hoeffding.dependent")]
         needs_bounds = estimate.metric in ("mean", "mae", "mse") and not known
         return [say("worked.hoeffding.flag" if needs_bounds else "worked.hoeffding.none")]

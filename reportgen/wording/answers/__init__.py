@@ -75,7 +75,7 @@ def _good(say: Vocabulary, bold: list[Point], claims: list[Point]) -> Answer:
         lead, offers = statement(say, first), [list(first.evidence)]
     else:
         lead = _joined(say, first.verdict, bold[1].verdict, is_contrast=first.tone == "good")
-        offers = [[p.brief, *p.evidence[1:]] if p.brief else [*_sentences(say, p.gist), *p.evidence] for p in bold]
+        offers = [[p.brief] if p.brief else [*_sentences(say, p.gist), *p.evidence] for p in bold]
     offers += [[statement(say, point)] for point in claims]
     # The claims have their sentences by right, so the first point yields if there are too many.
     if len(offers) > _MOST_SUPPORT:

@@ -26,6 +26,16 @@ def point(say: Vocabulary) -> Point | None:
             certainty=say("comparison.none.certainty"),
             step=say("comparison.none.step"),
         )
+    if side == "highest" and results.task != "mean":
+        return Point(
+            question=say("comparison.question.best"),
+            verdict=say("comparison.undirected.verdict", metric=metric),
+            evidence=_scores(say),
+            tone="weak",
+            certainty=say("comparison.none.certainty"),
+            step=say("comparison.undirected.step", metric=metric),
+            tells=("comparison_undecided", "winners_curse"),
+        )
     beaten = _names(say, [d for d in duels if d.decided])
     level = [d for d in duels if d.comparison.outcome == "equivalent"]
     undecided = [d for d in duels if d.comparison.outcome == "undecided"]

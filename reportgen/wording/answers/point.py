@@ -19,7 +19,7 @@ class Point:
     #: The verdict's size: "accuracy was 70% there".
     gist: str = ""
     evidence: tuple[str, ...] = ()
-    #: The gist and the first evidence as one sentence, for when two points share the answer.
+    #: The gist and the evidence as one sentence, for when two points share the answer.
     brief: str = ""
     #: A bad point changes the answer: it joins the bold sentence, and its step comes first.
     tone: Literal["good", "weak", "bad"] = "good"

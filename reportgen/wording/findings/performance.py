@@ -83,11 +83,12 @@ def default_cutoff(say: Vocabulary) -> Iterator[Finding]:
     recall, specificity = results.estimate(lead, "recall"), results.estimate(lead, "specificity")
     cutoff = next(model.threshold for model in results.models if model.name == lead)
     if judged_by_ranking(results) and recall and specificity and cutoff is not None:
+        found, cleared = (numbers.share(rate.value or 0) for rate in (recall, specificity))
         yield Finding(
             "default_cutoff",
             "note",
             lead,
-            say("findings.default_cutoff.text", recall=say.value(recall), specificity=say.value(specificity)),
+            say("findings.default_cutoff.text", recall=found, specificity=cleared),
             say("findings.default_cutoff.title", cutoff=numbers.as_given(cutoff), name=say.subject(lead)),
             say("findings.default_cutoff.step"),
             "performance",

@@ -9,7 +9,7 @@ from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.measure import Measurement, Slot
 from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.verdicts import growth_to_show, need
-from reportgen.inference.constants import FEWEST_OF_A_KIND, OVERWHELMING_P
+from reportgen.inference.constants import BORDERLINE_P_FACTOR, FEWEST_OF_A_KIND, OVERWHELMING_P
 from reportgen.inference.contrasts import Contrast
 from reportgen.inference.intervals import z_value
 from reportgen.inference.paired import holm
@@ -33,15 +33,17 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
         p_adjusted = adjusted.get((key, a, b), contrast.p_value)
         margin = plan.margins.get(key)
         outcome: Literal["a", "b", "equivalent", "undecided"] = "undecided"
-        needed = None
+        needed, is_borderline = None, False
         if contrast.ends and contrast.difference is not None:
             low, high = contrast.ends
             sides = [measurement.evidence[Slot(model, key)] for model in (a, b) if model is not None]
             is_shown = p_adjusted is not None and p_adjusted < 1 - confidence and not low <= 0 <= high
             if margin and -margin < low and high < margin and not any(side.doubts for side in sides):
                 outcome = "equivalent"
-            elif is_shown and _can_decide(sides, contrast, plan.definitions[key].must_exceed):
-                outcome = _winner(measurement, key, a, b, contrast.difference, plan)
+            elif _can_decide(sides, contrast, plan.definitions[key].must_exceed):
+                ahead = _winner(measurement, key, a, b, contrast.difference, plan)
+                outcome = ahead if is_shown else "undecided"
+                is_borderline = ahead != "undecided" and _is_borderline(p_adjusted, 1 - confidence)
             if outcome == "undecided" and plan.winning(key):
                 growth = _growth_to_decide(contrast, margin, confidence, 1 if b is None else family[key])
                 needed = need(measurement.evidence[Slot(a, key)], growth)
@@ -61,9 +63,14 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
                 test=contrast.test,
                 margin=margin,
                 needed=needed,
+                borderline=is_borderline,
             )
         )
     return found
+
+
+def _is_borderline(p_value: float | None, alpha: float) -> bool:
+    return p_value is not None and alpha / BORDERLINE_P_FACTOR < p_value < alpha * BORDERLINE_P_FACTOR
 
 
 def _can_decide(sides: list[Evidence], contrast: Contrast, must_exceed: float | None) -> bool:

@@ -23,7 +23,8 @@ def calibration(sample: Sample, model: int, measurement: Measurement) -> Calibra
     events, given = rows.forecasts
     binned = BinnedError(events, given, rows.weights)
     alpha = (1 - options.confidence) / _CHECKS
-    noise = np.sort(binned.noise(binned.given_rates, max(2000, round(20 / alpha)), np.random.default_rng(options.seed)))
+    rng = np.random.default_rng(constants.FIXED_SEED)
+    noise = np.sort(binned.noise(binned.given_rates, max(2000, round(20 / alpha)), rng))
     floor = float(noise.mean()) * sqrt(error.uncertainty.design_effect)
     noise /= sqrt(error.uncertainty.dependence_fraction)
     p_value = (1 + int(np.count_nonzero(noise >= binned.value - 1e-12))) / (len(noise) + 1)

@@ -9,6 +9,7 @@ from reportgen.analysis.measure import Measurement, Slot
 from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.rules import Rule
 from reportgen.analysis.verdicts import growth_to_show, need
+from reportgen.inference.constants import BORDERLINE_REACH
 from reportgen.inference.intervals import z_value
 from reportgen.results import Need, Requirement, Subset
 from reportgen.table import Table
@@ -28,7 +29,18 @@ def judge_requirements(
                 status = _status(evidence, rule)
                 needed = _needed(evidence, rule, plan) if status == "not_shown" else None
                 rows = subset if rule.label is None else subset | {"class": rule.label}
-                found.append(Requirement(model.name, rule.metric, rows, rule.operator, rule.bound, status, needed))
+                found.append(
+                    Requirement(
+                        model.name,
+                        rule.metric,
+                        rows,
+                        rule.operator,
+                        rule.bound,
+                        status,
+                        needed,
+                        _is_borderline(evidence, rule),
+                    )
+                )
     return found
 
 
@@ -37,6 +49,12 @@ def _status(evidence: Evidence, rule: Rule) -> Literal["met", "not_met", "not_sh
         return "not_shown"
     ends_that_pass = sum(_HOLDS[rule.operator](end, rule.bound) for end in evidence.ends)
     return "met" if ends_that_pass == 2 else "not_shown" if ends_that_pass else "not_met"
+
+
+def _is_borderline(evidence: Evidence, rule: Rule) -> bool:
+    if evidence.value is None or evidence.ends is None or evidence.doubts:
+        return False
+    return any(abs(end - rule.bound) < BORDERLINE_REACH * abs(end - evidence.value) for end in evidence.ends)
 
 
 def _needed(evidence: Evidence, rule: Rule, plan: AnalysisPlan) -> Need | None:

@@ -93,6 +93,13 @@ UNSEEN_LOG_LOSS = 0.5
 UNSEEN_MISS_SIZE = 10
 UNSEEN_MISS_RARITY = 50
 
+# The betting interval. These set its width only: its guarantee holds whatever they are.
+
+#: Each gambler's guess at the SD, as a share of the most that the mean allows, and the gambler's share of the stake.
+BETTING_GAMBLERS = ((1.0, 1 / 2), (0.4, 1 / 4), (0.4**2, 1 / 8), (0.4**3, 1 / 8))
+#: The most of its wealth that a gambler may lose on one row. Waudby-Smith and Ramdas suggest 1/2 or 3/4.
+BETTING_MOST_LOST = 0.75
+
 # Calibration: benchmarks/coverage and benchmarks/alarms_study.py.
 
 #: Fewer of the rarer outcome than this are fragile.
@@ -155,12 +162,18 @@ FOLD_INFLATION = 2.0
 
 # Comparisons and gaps: benchmarks/alarms_study.py.
 
-#: With fewer in a class, DeLong's interval for a difference is too narrow, and resamples replace it.
+#: With fewer in a class, DeLong's interval for a difference is too narrow, and Student's t replaces it.
 FEWEST_FOR_DELONG = 10
 #: A count of fewer trials than this, whose variance fewer than so many rows carry, shows too little of its own doubt.
 FEW_TRIALS = 30
 FEW_CARRYING_A_COUNT = 8
 #: On a handful of cases, a test that is not exact decides only below this p-value.
 OVERWHELMING_P = 0.001
+#: A comparison is borderline when its p-value is within this factor of α, and a requirement when its bound is within
+#: this share of a side's length from that side's end. Either is about three Monte Carlo errors of 2,000 resamples.
+BORDERLINE_P_FACTOR = 1.5
+BORDERLINE_REACH = 0.1
+#: For intervals that simulate from a model of the counts. It is not the user's seed, so no seed can be picked to pass.
+FIXED_SEED = 0
 #: A group of fewer cases cannot be called fine.
 SMALL_GROUP = 30

@@ -23,25 +23,38 @@ class Contrast:
         return (self.ends[1] - self.ends[0]) / 2 if self.ends else float("inf")
 
 
-def paired_bootstrap(difference: float, uncertainty: Uncertainty, unseen_se: float = 0.0) -> Contrast:
-    """On each side, the further of Student's t and the shared resamples' percentile, expanded to match it.
+def paired_t(difference: float, uncertainty: Uncertainty, unseen_se: float = 0.0) -> Contrast:
+    """Student's t on the differences of the influence values, with its long side lengthened for their skewness.
 
+    The lengthening is the Cornish-Fisher term that a percentile bootstrap would approach, so no seed has a say.
     `uncertainty` is that of the difference, and `unseen_se` any error that the rows cannot show.
     """
+    z, error = uncertainty.z, uncertainty.corrected_se
+    lean = uncertainty.corrected_skewness * max(z * z - 1, 0) / (6 * z)
+    return _student(difference, uncertainty, (error * (1 - lean), error * (1 + lean)), "paired_t", unseen_se)
+
+
+def paired_bootstrap(difference: float, uncertainty: Uncertainty) -> Contrast:
+    """On each side, the further of Student's t and the shared resamples' percentile, expanded to match it."""
+    assert uncertainty.replicates is not None
+    ordered = bootstrap.usable(uncertainty.replicates)
+    low, high = bootstrap.percentile(ordered, uncertainty.confidence) if len(ordered) else (difference, difference)
+    scale = sqrt(uncertainty.inflation) / uncertainty.z
+    sides = (difference - low) * scale, (high - difference) * scale
+    return _student(difference, uncertainty, sides, "paired_bootstrap")
+
+
+def _student(difference: float, uncertainty: Uncertainty, sides: Ends, method: str, unseen_se: float = 0.0) -> Contrast:
+    """`sides` are standard errors for below and above the difference, which count where they exceed its own."""
     if not uncertainty.naive_se or not uncertainty.allows_interval:
         return Contrast(difference, p_value=None if difference else 1.0)
     # Few rows on which the models differ give few degrees of freedom, as they give McNemar's test few trials.
     rows = uncertainty.rows
     degrees = min(uncertainty.degrees, 1 / max(1 / uncertainty.n_over_kurtosis - 1 / rows, 1 / rows) + 1)
-    below = above = hypot(uncertainty.corrected_se, unseen_se)
-    if uncertainty.replicates is not None and len(ordered := bootstrap.usable(uncertainty.replicates)):
-        low, high = bootstrap.percentile(ordered, uncertainty.confidence)
-        scale = sqrt(uncertainty.inflation) / uncertainty.z
-        below, above = max(below, (difference - low) * scale), max(above, (high - difference) * scale)
+    below, above = (max(side, hypot(uncertainty.corrected_se, unseen_se)) for side in sides)
     t = intervals.t_value(uncertainty.confidence, degrees)
     p_value = paired.two_sided_p(difference / (below if difference > 0 else above), degrees)
-    ends = difference - t * below, difference + t * above
-    return Contrast(difference, ends, uncertainty.name("paired_bootstrap"), p_value)
+    return Contrast(difference, (difference - t * below, difference + t * above), uncertainty.name(method), p_value)
 
 
 def against_constant(own: Estimation, constant: float) -> Contrast:

@@ -53,6 +53,8 @@ _RECORDS = (
     Method("hoeffding", "Hoeffding", "distribution_free", "nothing but independent cases and a known range"),
     Method("maurer_pontil", "Maurer-Pontil", "distribution_free",
            "nothing but independent cases and a known range, and gains from a small spread"),
+    Method("betting", "Betting", "distribution_free",
+           "nothing but independent cases and a known range, and gains most from a small spread"),
     Method("azuma", "Azuma", "distribution_free",
            "only a known range, but it bounds the expected score of these same steps given their past, "
            "not the long-run or future score"),
@@ -60,6 +62,7 @@ _RECORDS = (
     Method("cv_naive", "Fold mean with Student’s t", "folds", "independent folds, though they share training data"),
     Method("nadeau_bengio", "Nadeau-Bengio", "folds", "a rule of thumb for how much the folds overlap"),
     Method("tango", "Tango", "tailored", "only paired yes-or-no outcomes"),
+    Method("paired_t", "Paired t", "standard_error", "that both sides were scored on the same cases"),
     Method("paired_bootstrap", "Paired bootstrap", "bootstrap", "that both sides were scored on the same cases"),
     Method("mover", "Combined ranges", "tailored", "that the range of each side holds"),
     Method("mcnemar_exact", "McNemar’s exact test", "test", "only paired yes-or-no outcomes"),

@@ -117,6 +117,8 @@ class Comparison:
     margin: float | None = None
     #: When undecided: the sample that has an 80% chance of deciding, if the difference is as seen.
     needed: Need | None = None
+    #: Whether `p_adjusted` is so near α that a slightly different sample or method could change the outcome.
+    borderline: bool = False
 
 
 @dataclass(frozen=True)
@@ -234,6 +236,8 @@ class Requirement:
     status: Literal["met", "not_met", "not_shown"]
     #: When not shown: the sample with an 80% chance of settling it, if the value is the true one.
     needed: Need | None = None
+    #: Whether an end of the interval lies almost on the bound.
+    borderline: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 import reportgen
@@ -78,3 +79,37 @@ def test_a_test_set_without_the_gain_column_says_so(patients):
 def test_a_calibration_metric_can_decide(patients):
     frame = patients(2000).assign(high=lambda f: f["good"] ** 0.3)
     assert compare(frame, ["high", "good"], primary="ece").ranking.leaders == ("good",)
+
+
+def test_the_seed_changes_no_estimate_comparison_or_finding(patients):
+    frame = patients(150)
+    first, second = (compare(frame, ["good", "poor"], seed=seed, require="mcc>0.3") for seed in (0, 1))
+    assert first.comparisons == second.comparisons
+    assert first.requirements == second.requirements
+    assert first.findings == second.findings
+    assert [(e.low, e.high, e.verdict) for e in first.estimates] == [
+        (e.low, e.high, e.verdict) for e in second.estimates
+    ]
+    assert first.estimate("good", "brier").intervals["bca"] != second.estimate("good", "brier").intervals["bca"]
+
+
+@pytest.mark.parametrize(
+    ("p_value", "outcome", "borderline"),
+    [(0.01, "a", False), (0.045, "a", True), (0.055, "undecided", True), (0.2, "undecided", False)],
+)
+def test_a_comparison_near_the_line_is_called_borderline(p_value, outcome, borderline):
+    gaps = stats.zscore(stats.norm.ppf(np.linspace(0.001, 0.999, 400)), ddof=1) + stats.t.isf(p_value / 2, 399) / 20
+    base = np.random.default_rng(0).normal(size=400)
+    results = reportgen.mean(value={"a": base + gaps, "b": base}).to_dict()
+    [found] = results["comparisons"]
+    assert found["p_value"] == pytest.approx(p_value, rel=0.05)
+    assert (found["outcome"], found["borderline"]) == (outcome, borderline)
+    assert ("borderline" in results["answers"]["sure"]) == borderline
+
+
+@pytest.mark.parametrize(("bound", "borderline"), [(0.65, False), (0.71, True), (0.715, True), (0.75, False)])
+def test_a_requirement_at_the_end_of_the_interval_is_called_borderline(bound, borderline):
+    # Wilson's interval for 80 of 100 starts at 0.711.
+    results = reportgen.counts(correct=80, of=100, require=f"accuracy>={bound}").to_dict()
+    assert results["requirements"][0]["borderline"] == borderline
+    assert ("borderline" in results["answers"]["sure"]) == borderline

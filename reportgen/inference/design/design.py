@@ -97,7 +97,6 @@ class SamplingDesign:
         se = sqrt(squares / (n * (n - 1))) if n > 1 else 0.0
         found = Uncertainty(
             confidence=confidence,
-            seed=self.seed,
             rows=n,
             naive_se=se,
             se=se,

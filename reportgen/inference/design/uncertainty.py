@@ -12,8 +12,6 @@ from reportgen.results import Reason
 @dataclass(frozen=True, kw_only=True)
 class Uncertainty:
     confidence: float
-    #: For intervals that draw random numbers of their own.
-    seed: int
     rows: int
     #: The standard error as if the rows were independent, and the textbook one over the independent units.
     naive_se: float

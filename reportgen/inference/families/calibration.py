@@ -171,7 +171,7 @@ class BinnedError(CalibrationStatistic):
         """Noise can only raise the error by as much as its own size, and can lower it only as a signed sum does."""
         given, observed = self.given_rates, (self.observed + 0.5) / (self.sizes + 1)
         rates = np.where(np.abs(given - 0.5) < np.abs(observed - 0.5), given, (given + observed) / 2)
-        noise = np.sort(self.noise(rates, 1000, np.random.default_rng(uncertainty.seed)))
+        noise = np.sort(self.noise(rates, 1000, np.random.default_rng(constants.FIXED_SEED)))
         below = bootstrap.quantile(noise, (1 + uncertainty.confidence) / 2) / sqrt(uncertainty.dependence_fraction)
         unseen = uncertainty.z**2 / (self.n * uncertainty.effective_fraction)
         return "noise_bound", (self.value - below, self.value + max(uncertainty.t * uncertainty.corrected_se, unseen))

@@ -51,7 +51,7 @@ class ConfusionCells(Counts):
         self.margins = self.split(self.arrange(self.counts[:, None]))
         #: The rows themselves, whatever their weights.
         self.row_margins = self.split(self.arrange(row_counts[:, None]))
-        self._posterior: tuple[tuple[float, int], Margins] | None = None
+        self._posterior: tuple[float, Margins] | None = None
 
     def arrange(self, sums: Floats) -> Floats:
         return np.asarray(self._to_margins @ sums)
@@ -69,13 +69,13 @@ class ConfusionCells(Counts):
         sums = self.arrange(self.counts[:, None])
         return self.split(sums + 1j * STEP * np.eye(len(sums)))
 
-    def posterior(self, fraction: float, seed: int) -> Margins:
+    def posterior(self, fraction: float) -> Margins:
         """Dirichlet draws of the cell shares, with each row counted as `fraction` of a row.
 
         The prior is 2/K² in each cell, and more for the hits of a very small class. A class's share of it for errors
         goes to one cell, which keeps the cost in step with the occupied cells when there are many classes.
         """
-        if self._posterior and self._posterior[0] == (fraction, seed):
+        if self._posterior and self._posterior[0] == fraction:
             return self._posterior[1]
         seen = np.flatnonzero(self.margins.true + self.margins.predicted) if self.classes > 2 else np.arange(2)
         k, sizes = len(seen), self.row_margins.true[seen, 0]
@@ -86,11 +86,11 @@ class ConfusionCells(Counts):
             return_inverse=True,
         )
         shapes = np.bincount(place, np.concatenate([self.counts * fraction, for_hits, np.full(k, (k - 1) * per_cell)]))
-        to_margins, rng = _margin_matrix(cells, self.classes), np.random.default_rng(seed)
+        to_margins, rng = _margin_matrix(cells, self.classes), np.random.default_rng(constants.FIXED_SEED)
         draws = constants.DIRICHLET_DRAWS
         batches = np.array_split(np.arange(draws), 1 + draws * len(cells) // _DRAWS_AT_ONCE)
         sums = np.hstack([to_margins @ rng.standard_gamma(shapes, (len(batch), len(cells))).T for batch in batches])
-        self._posterior = (fraction, seed), self.split(sums)
+        self._posterior = fraction, self.split(sums)
         return self._posterior[1]
 
 
@@ -140,7 +140,7 @@ class OfConfusion(Statistic):
         The prior pulls the draws towards guessing, so they are joined with the same draws centred on the value.
         """
         with np.errstate(all="ignore"):
-            draws = self.formula(self.cells.posterior(uncertainty.effective_fraction, uncertainty.seed))
+            draws = self.formula(self.cells.posterior(uncertainty.effective_fraction))
         ordered = bootstrap.usable(draws)
         low, high = bootstrap.percentile(ordered, uncertainty.confidence)
         pull = self.value - bootstrap.quantile(ordered, 0.5)

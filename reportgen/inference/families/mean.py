@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from reportgen.inference import constants, contrasts, intervals
 from reportgen.inference.arrays import Ends, Floats
+from reportgen.inference.betting import betting_interval
 from reportgen.inference.contrasts import Contrast
 from reportgen.inference.design import SamplingDesign, Uncertainty
 from reportgen.inference.design.uncertainty import moments
@@ -139,7 +140,8 @@ class Ratio(Statistic):
         if self.bounds is None:
             return {}
         variance = uncertainty.naive_se**2 * self.n
-        return intervals.distribution_free(self.value, variance, self.n, self.bounds, uncertainty.confidence)
+        found = intervals.distribution_free(self.value, variance, self.n, self.bounds, uncertainty.confidence)
+        return found | {"betting": betting_interval(self.sums.numerator, self.bounds, uncertainty.confidence)}
 
     def errors_in_resamples(self, replicates: Floats, drawn: Mapping[Term, Floats], design: SamplingDesign) -> Floats:
         return np.abs(slope(self.transform, drawn[self.sums.replicate])) * drawn[self.sums.error]
@@ -167,7 +169,7 @@ class Ratio(Statistic):
             # The same gap on every row: all that is left to doubt is its sign, as in a run of coin tosses.
             p_value = min(1.0, 2 * 0.5 ** (uncertainty.units / uncertainty.inflation))
             return Contrast(difference, (difference, difference), "sign_test", p_value, "sign_test")
-        return contrasts.paired_bootstrap(difference, uncertainty, other.statistic.unseen_se(other))
+        return contrasts.paired_t(difference, uncertainty, other.statistic.unseen_se(other))
 
     def compare_with_baseline(self, own: Estimation, baseline: Estimation) -> Contrast:
         return self.compare(own, baseline)

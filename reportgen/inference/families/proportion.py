@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.inference import constants, intervals, paired
 from reportgen.inference.arrays import Ends, Flags, Floats
+from reportgen.inference.betting import betting_interval_for_share
 from reportgen.inference.contrasts import Contrast
 from reportgen.inference.design import SamplingDesign, Uncertainty
 from reportgen.inference.estimation import Estimation
@@ -72,6 +73,7 @@ class Proportion(OfConfusion):
         if self.is_share:
             variance = self.value * (1 - self.value) * self.n / max(self.n - 1, 1)
             found |= intervals.distribution_free(self.value, variance, self.n, (0.0, 1.0), confidence)
+            found["betting"] = betting_interval_for_share(self.success_count, self.trial_count, confidence)
         return found
 
     def errors_in_resamples(

@@ -86,10 +86,10 @@ class Statistic(ABC):
     def compare(self, own: Estimation, other: Estimation) -> Contrast:
         """This statistic minus the same metric of another model on the same rows."""
         unseen_se = hypot(self.unseen_se(own), other.statistic.unseen_se(other))
-        return contrasts.paired_bootstrap(own.value - other.value, own.difference_from(other)[1], unseen_se)
+        return contrasts.paired_t(own.value - other.value, own.difference_from(other)[1], unseen_se)
 
     def unseen_se(self, own: Estimation) -> float:
-        """The part of its interval's doubt that resampling its rows cannot show."""
+        """The part of its interval's doubt that its influence values cannot show."""
         return 0.0
 
     def compare_with_baseline(self, own: Estimation, baseline: Estimation) -> Contrast:

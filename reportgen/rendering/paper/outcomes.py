@@ -87,6 +87,8 @@ def _comparisons(say: Vocabulary) -> Iterator[str]:
             side=say("paper.better" if has_better_side(say, test.metric) else "paper.higher"),
             margin=say.size(test.metric, test.margin or 0),
         )
+        if test.borderline:
+            yield say("paper.borderline")
     if len(models) > 2 and results.ranking:
         rivals = len(results.ranking.leaders) - 1
         key = "paper.first_among" if rivals else "paper.first_alone"

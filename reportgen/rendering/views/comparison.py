@@ -88,6 +88,10 @@ def blocks(view: Comparisons, say: Vocabulary) -> list[Block]:
     return found
 
 
+def _outcome_cell(say: Vocabulary, contest: Duel, outcome: str) -> Cell:
+    return Cell(say("comparison.outcome.borderline", outcome=outcome) if contest.comparison.borderline else outcome)
+
+
 def _outcome(say: Vocabulary, contest: Duel) -> str:
     test = contest.comparison
     is_undirected = not has_better_side(say, test.metric) and say.results.task != "mean"
@@ -111,7 +115,7 @@ def _ranking_table(view: Comparisons, say: Vocabulary) -> Table:
             digits = say.digits(contest.comparison)
             behind = f"{digits.amount(contest.lead)} {tables.bracketed(digits.range(contest.low, contest.high))}"
             outcome = say("comparison.outcome.behind") if contest.decided else _outcome(say, contest)
-            cells += [Cell(behind), Cell(outcome)]
+            cells += [Cell(behind), _outcome_cell(say, contest, outcome)]
         else:
             cells += [tables.BLANK, tables.BLANK]
         return Row(cells + [Cell(say.value(estimate)) if estimate else tables.BLANK for estimate in place.others])
@@ -143,7 +147,8 @@ def _differences_table(view: Comparisons, say: Vocabulary) -> Table:
         p = tables.BLANK if test.p_adjusted is None else Cell(numbers.p_value(test.p_adjusted, results.confidence))
         difference = Cell(tables.bracketed(digits.range(low, high)), digits.bare(value, signed=True))
         cells = [Cell(say.metric(test.metric)), tables.BLANK if value is None else difference, p]
-        return Row([*cells, Cell(_outcome(say, contest))], test.metric == results.primary and len(view.duels) > 1)
+        cells.append(_outcome_cell(say, contest, _outcome(say, contest)))
+        return Row(cells, test.metric == results.primary and len(view.duels) > 1)
 
     has_p = any(contest.comparison.p_adjusted is not None for contest in view.duels)
     has_shares = any(say.is_percent(contest.comparison.metric) for contest in view.duels)

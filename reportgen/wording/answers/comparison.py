@@ -42,6 +42,9 @@ def point(say: Vocabulary) -> Point | None:
     rivals = _names(say, undecided or level)
     outcome = "open" if undecided else "level" if level else "clear"
     certainty = "mixed" if undecided and beaten else outcome
+    nearest = (undecided or level or sorted(duels, key=lambda d: not d.comparison.borderline))[0]
+    if outcome == "clear" and nearest.comparison.borderline:
+        certainty = "borderline"
     return Point(
         question=question,
         verdict=say(f"comparison.verdict.{side}.{outcome}", rivals=rivals, beaten=beaten),
@@ -49,7 +52,7 @@ def point(say: Vocabulary) -> Point | None:
         tone="weak" if undecided else "good",
         certainty=say(f"comparison.certainty.{certainty}", rivals=rivals, beaten=beaten),
         is_sure=not undecided,
-        doubts=_doubts(say, duels[0] if outcome == "clear" else (undecided or level)[0]),
+        doubts=_doubts(say, nearest),
         step=say(f"comparison.step.{outcome if side == 'best' else 'report'}", rivals=rivals),
         advice=_advice(say, beaten if rivals and side == "best" else "", undecided),
         tells=("comparison_undecided",),
@@ -107,6 +110,8 @@ def _doubts(say: Vocabulary, nearest: Duel) -> tuple[str, ...]:
     basis = say("comparison.ranking") if is_ranking else say.metric_in_sentence(results.primary)
     if test.outcome == "equivalent":
         return (say("comparison.doubt.level", basis=basis, margin=say.size(test.metric, test.margin or 0)),)
+    if test.borderline:
+        return (say(f"comparison.doubt.{'just_clear' if nearest.decided else 'just_open'}", basis=basis),)
     if nearest.decided:
         return (say("comparison.doubt.clear", basis=basis),)
     if wins := _wins(say, results.lead_model, rival):

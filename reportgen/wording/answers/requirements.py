@@ -32,12 +32,17 @@ def point(say: Vocabulary) -> Point | None:
         tone="good" if status == "met" else "bad",
         certainty=say(f"requirements.certainty.{status}"),
         is_sure=status != "not_shown",
-        doubts=(say(f"requirements.doubt.{status}"),),
+        doubts=(say(f"requirements.doubt.{status}"), *borderline(say, [i for i in ordered if i.status == status])),
         step=say(f"requirements.step.{status}"),
         advice=(say("answers.advice.settle", need=say.need(worst.needed, worst.subset)),)
         if worst.needed and can_settle
         else (say(f"requirements.advice.{status}"),),
     )
+
+
+def borderline(say: Vocabulary, items: list[Requirement]) -> list[str]:
+    close = next((item for item in items if item.borderline), None)
+    return [say("requirements.borderline", rule=rule(say, close))] if close else []
 
 
 def rule(say: Vocabulary, item: Requirement) -> str:

@@ -15,6 +15,7 @@ from reportgen.analysis.groups import Subgroups, pool_small_groups, subgroups
 from reportgen.analysis.measure import Measurement, Request, measure
 from reportgen.analysis.options import AnalysisOptions
 from reportgen.analysis.plan import AnalysisPlan, make_plan
+from reportgen.analysis.pooling import distorts_rankings
 from reportgen.analysis.requirements import judge_requirements
 from reportgen.analysis.sample import Sample, rows_by
 from reportgen.analysis.timeline import Timeline, timeline
@@ -53,6 +54,8 @@ def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, tes
     plan = make_plan(table, options, forecasts[0])
     inflation = constants.FOLD_INFLATION if (_fold_count(tables[0]) or 1) > 1 else 1.0
     repeats = [Sample(part, plan, inflation, forecast) for part, forecast in zip(tables, forecasts, strict=True)]
+    if inflation > 1 and folds.ranking_metrics(plan) and distorts_rankings(repeats):
+        repeats = [replace(sample, within_folds=True) for sample in repeats]
     first = repeats[0]
     # One to spare, since the shares of the work add up to 100 only to rounding.
     with progress("Measuring", 101) as bar:
@@ -157,6 +160,7 @@ def _design(repeats: Sequence[Sample], main: Measurement, over_time: Timeline, t
         folds=_fold_count(table),
         repeats=len(repeats),
         fold_discount=first.fold_inflation,
+        within_folds=folds.ranking_metrics(first.plan) if first.within_folds else (),
         test_cases=len(test) if test else None,
         resampled_groups=main.resampled_groups,
         weighted_cases=None if first.weights is None else kish_size(first.weights) * first.cases / len(first),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from math import sqrt
 from typing import Literal
 
@@ -17,6 +18,7 @@ from reportgen.analysis.sample import Sample, rows_by
 from reportgen.analysis.verdicts import estimates
 from reportgen.inference import intervals
 from reportgen.inference.arrays import Ends
+from reportgen.inference.families.statistic import Undefined
 from reportgen.metrics import MetricDefinition
 from reportgen.progress import progress
 from reportgen.results import Estimate, FoldSummary, HoldoutCheck, Interval, Subset
@@ -27,6 +29,10 @@ def fold_metrics(plan: AnalysisPlan) -> list[str]:
     return list(dict.fromkeys([*plan.of_topic("performance"), *plan.headline]))
 
 
+def ranking_metrics(plan: AnalysisPlan) -> tuple[str, ...]:
+    return tuple(key for key in plan.metrics if plan.definitions[key].compares_rows)
+
+
 def per_fold(repeats: Sequence[Sample], plan: AnalysisPlan) -> tuple[list[Estimate], list[FoldSummary]]:
     found: list[Estimate] = []
     fold_cases = []
@@ -35,7 +41,7 @@ def per_fold(repeats: Sequence[Sample], plan: AnalysisPlan) -> tuple[list[Estima
         assert table.fold
         rows_of = rows_by(table.fold.codes)
         for code, rows in progress("Folds", len(rows_of), rows_of.items()):
-            fold = replace(sample.where(rows), fold_inflation=1.0)
+            fold = replace(sample.where(rows), fold_inflation=1.0, within_folds=False)
             subset: Subset = {"fold": table.fold.levels[code]}
             if table.repeat:
                 subset["repeat"] = table.repeat.levels[table.repeat.codes[0]]
@@ -45,7 +51,20 @@ def per_fold(repeats: Sequence[Sample], plan: AnalysisPlan) -> tuple[list[Estima
     for estimate in found:
         scores[estimate.model, estimate.metric].append(estimate.value)
     tested = float(np.mean(fold_cases))
-    return found, [_summary(*key, values, tested, plan.options.confidence) for key, values in scores.items()]
+    summaries = [_summary(*key, values, tested, plan.options.confidence) for key, values in scores.items()]
+    pooled = _pooled_rankings(repeats, plan) if repeats[0].within_folds else {}
+    return found, [replace(summary, pooled=pooled.get((summary.model, summary.metric))) for summary in summaries]
+
+
+def _pooled_rankings(repeats: Sequence[Sample], plan: AnalysisPlan) -> dict[tuple[str, str], float]:
+    """What other tools would report, which the reader may need to reconcile."""
+    samples = [replace(sample, within_folds=False) for sample in repeats]
+    pooled = {}
+    for (index, model), key in product(enumerate(samples[0].table.models), ranking_metrics(plan)):
+        found = [sample.statistic(index, key) for sample in samples]
+        if len(values := [one.value for one in found if not isinstance(one, Undefined)]) == len(found):
+            pooled[model.name, key] = float(np.mean(values))
+    return pooled
 
 
 def _summary(model: str, key: str, scores: list[float | None], tested: float, confidence: float) -> FoldSummary:

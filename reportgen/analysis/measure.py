@@ -16,6 +16,7 @@ from reportgen.inference import constants
 from reportgen.inference.arrays import Floats
 from reportgen.inference.contrasts import Contrast
 from reportgen.inference.design import SamplingDesign
+from reportgen.inference.design.folds import inflation_for
 from reportgen.inference.estimation import Estimation
 from reportgen.inference.families.statistic import Statistic, Undefined
 from reportgen.inference.resampling import resample
@@ -130,7 +131,9 @@ def _measure(sample: Sample, design: SamplingDesign, request: Request, share: fl
             result.evidence[slot] = evidence.absent(sample, statistic)
             return None
         estimation = estimate(statistic, slot.metric)
-        result.evidence[slot] = evidence.evidence_of(estimation, sample, request.strict)
+        # A difference between models can be unstable where neither model is, so comparisons keep the full allowance.
+        alone = _at_own_stability(estimation, sample, slot) if request.compare else estimation
+        result.evidence[slot] = evidence.evidence_of(alone, sample, request.strict)
         return estimation
 
     # One metric at a time, since each holds a value for every row of every model.
@@ -147,6 +150,19 @@ def _measure(sample: Sample, design: SamplingDesign, request: Request, share: fl
     for slot in list(statistics):
         record(slot)
     return result
+
+
+def _at_own_stability(estimation: Estimation, sample: Sample, slot: Slot) -> Estimation:
+    """With the allowance for folds that this model needs on this metric, where `cv` refitted it to find out."""
+    statistic = estimation.statistic
+    is_measurable = sample.plan.definitions[slot.metric].topic == "performance" and not statistic.needs_resamples
+    if sample.fold_inflation == 1 or sample.table.models[slot.model].halved is None or not is_measurable:
+        return estimation
+    halved = sample.halved.statistic(*slot)
+    if isinstance(halved, Undefined):
+        return estimation
+    instability = statistic.instability(estimation, replace(estimation, statistic=halved, drawn={}))
+    return replace(estimation, inflation=inflation_for(instability))
 
 
 def _resample(

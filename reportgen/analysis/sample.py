@@ -29,6 +29,8 @@ class Sample:
     #: n cases count as n / fold_inflation, since folds share training data.
     fold_inflation: float = 1.0
     forecast: Forecast | None = None
+    #: Whether rankings compare only rows of the same fold.
+    within_folds: bool = False
 
     def __len__(self) -> int:
         return len(self.table)
@@ -50,7 +52,17 @@ class Sample:
 
     @cached_property
     def scored(self) -> list[Scored]:
-        return scored_rows(self.table, self.plan.setting, self.forecast, self.plan.shares)
+        scored = scored_rows(self.table, self.plan.setting, self.forecast, self.plan.shares)
+        return scored if self._strata is None else [replace(rows, strata=self._strata) for rows in scored]
+
+    @property
+    def _strata(self) -> Integers | None:
+        return self.table.fold.codes if self.within_folds and self.table.fold else None
+
+    @cached_property
+    def halved(self) -> "Sample":
+        """The same rows, as scored after learning from half as many, by the models for which that is known."""
+        return replace(self, table=replace(self.table, models=tuple(m.halved or m for m in self.table.models)))
 
     @property
     def weights(self) -> Floats | None:
@@ -83,7 +95,7 @@ class Sample:
             sources.append(units)
         if self.fold_inflation > 1:
             sources.append(SharedTraining(self.fold_inflation))
-        return SamplingDesign(_columns(self.table), self.plan.options.seed, tuple(sources), self.weights)
+        return SamplingDesign(_columns(self.table, self._strata), self.plan.options.seed, tuple(sources), self.weights)
 
     def statistic(self, model: int, key: str, of_class: int | None = None) -> Statistic | Undefined:
         rows, metric = self.scored[model], self.plan.definitions[key]
@@ -106,8 +118,8 @@ def rows_by(codes: Integers) -> dict[int, Integers]:
     return {code: rows for code, rows in enumerate(np.split(order, ends[:-1])) if len(rows)}
 
 
-def _columns(table: Table) -> tuple[NDArray[Any], ...]:
-    columns = [table.truth, table.gain]
+def _columns(table: Table, strata: Integers | None) -> tuple[NDArray[Any], ...]:
+    columns = [table.truth, strata, table.gain]
     for model in table.models:
         columns += [model.labels, model.scores, model.negative_probabilities, model.values]
     return tuple(column for column in columns if column is not None)

@@ -93,6 +93,7 @@ def _estimate(evidence: Evidence, model: str, key: str, subset: Subset, plan: An
         needed=need(evidence, (evidence.planning_half_width / within) ** 2) if is_wide and within else None,
         effective_n=_effective_n(evidence) if has_error else None,
         resamples_dropped=dropped,
+        fold_discount=uncertainty.inflation if uncertainty and "cv" in uncertainty.sources else None,
         skewness=uncertainty.skewness if uncertainty and has_error else None,
     )
 

@@ -159,6 +159,11 @@ FEWEST_CORRELATION_TIMES = 25
 #: Pooled out-of-fold cases count as this many times fewer. No theory gives it: an unstable learner's score varies up
 #: to about twice as much as that of independent rows, at 2 folds as at 10.
 FOLD_INFLATION = 2.0
+#: Rankings are made within folds when pooling moves the AUC by this many of its standard errors. To be more than luck,
+#: the gap, or the part of it that follows the folds' base rates, must also be this many of its own standard deviations.
+MOST_POOLING_BIAS = 0.5
+POOLING_GAP_SDS = 3
+CONFOUNDING_SDS = 2
 
 # Comparisons and gaps: benchmarks/alarms_study.py.
 

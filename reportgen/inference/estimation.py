@@ -29,6 +29,8 @@ class Estimation:
     limits: Ends
     #: Each term's value in each resample, for the terms that were resampled.
     drawn: Mapping[Term, Floats]
+    #: In place of the design's, where it was measured for this statistic. Differences keep the design's.
+    inflation: float | None = None
 
     @property
     def value(self) -> float:
@@ -44,6 +46,7 @@ class Estimation:
     @cached_property
     def uncertainty(self) -> Uncertainty:
         found = self.design.uncertainty(self.influence, self.confidence)
+        found = replace(found, inflation=self.inflation or found.inflation)
         terms = self.statistic.terms if self.drawn else ()
         if terms and terms[0] in self.drawn:
             with np.errstate(invalid="ignore"):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from reportgen.inference.arrays import Floats
-from reportgen.inference.families.statistic import Statistic
+from reportgen.inference.families.statistic import Statistic, Undefined
 from reportgen.inference.tallies import Columns, Counts, Term
 from reportgen.metrics.definition import REGRESSION, NoSkill, metric
 from reportgen.metrics.errors import centred
@@ -23,6 +23,7 @@ _correlation_metric = partial(
     computed="on_request",
     # Like R², it moves with a group's own spread.
     has_gaps=False,
+    compares_rows=True,
 )
 
 
@@ -57,7 +58,21 @@ def spearman(rows: Scored) -> Statistic:
 
 
 def _both_sides(rows: Scored) -> tuple[Floats, Floats]:
-    return centred(rows, rows.truth, "constant_target"), centred(rows, rows.numbers, "one_answer")
+    truth, numbers = centred(rows, rows.truth, "constant_target"), centred(rows, rows.numbers, "one_answer")
+    if rows.strata is None:
+        return truth, numbers
+    return _within_strata(rows, truth, "no_pairs"), _within_strata(rows, numbers, "one_answer")
+
+
+def _within_strata(rows: Scored, values: Floats, if_constant: str) -> Floats:
+    """Less its own stratum's mean, which makes the correlation a partial one."""
+    assert rows.strata is not None
+    strata = np.unique(rows.strata, return_inverse=True)[1]
+    each = np.ones(len(rows)) if rows.weights is None else rows.weights
+    within = values - (np.bincount(strata, each * values) / np.bincount(strata, each))[strata]
+    if np.abs(within).max() <= 1e-12 * np.abs(values).max():
+        raise Undefined(if_constant)
+    return np.asarray(within)
 
 
 def _correlation(sums: NDArray[Any]) -> Floats:

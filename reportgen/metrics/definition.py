@@ -90,6 +90,8 @@ class MetricDefinition:
     per_case: str | None = None
     #: Whether a difference between subgroups says something about the model.
     has_gaps: bool = True
+    #: Whether it sets one row's output against another's, which needs the two on one scale.
+    compares_rows: bool = False
     #: Whether it is a user's, so that its label is their name for it.
     is_own: bool = False
 

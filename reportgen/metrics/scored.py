@@ -1,5 +1,6 @@
 """One model's output on some rows, with the work that its metrics share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,7 @@ from reportgen.inference.families.generic import Resampled
 from reportgen.inference.families.mean import Ratio, RatioSums, Tail, row_mean
 from reportgen.inference.families.ranking import ScoreOrder
 from reportgen.inference.families.statistic import Undefined
+from reportgen.inference.families.stratified import StratifiedOrder
 from reportgen.inference.tallies import Term
 from reportgen.results.estimates import Counted
 
@@ -54,6 +56,8 @@ class Scored:
     is_share: bool = False
     #: The rows' base weights, with a mean of 1. None when all are equal.
     weights: Floats | None = None
+    #: The folds, when only rows of the same fold may be ranked against each other.
+    strata: Integers | None = None
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -115,14 +119,25 @@ class Scored:
 
     @cached_property
     def orders(self) -> list[ScoreOrder]:
-        """The positive class against the other, or each of several classes against the rest."""
+        sides = self._sides()
+        if self.strata is not None:
+            raise Undefined("unlike_folds")
+        return [ScoreOrder(*side, self.weights) for side in sides]
+
+    @cached_property
+    def stratified_orders(self) -> list[StratifiedOrder]:
+        assert self.strata is not None
+        return [StratifiedOrder(*side, self.strata, self.weights) for side in self._sides()]
+
+    def _sides(self) -> Iterable[tuple[Flags, Floats]]:
+        """The positive class against the other, or each of several classes against the rest, with its scores."""
         scores = self.any_scores
         if scores.ndim == 1:
-            return [ScoreOrder(self.truth == 1, scores, self.weights)]
+            return [(self.truth == 1, scores)]
         present = np.flatnonzero(np.bincount(self.truth))
         if len(present) < max(2, self.setting.true_classes):
             raise Undefined("class_absent")
-        return [ScoreOrder(self.truth == k, np.ascontiguousarray(scores[:, k]), self.weights) for k in present]
+        return ((self.truth == k, np.ascontiguousarray(scores[:, k])) for k in present)
 
     @cached_property
     def surprise(self) -> RatioSums:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import inf
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from reportgen.inference.families.mean import Ratio, Tail
 from reportgen.inference.families.proportion import share_of
 from reportgen.inference.families.ranking import AveragePrecision, RocAuc, running_total
 from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.inference.families.stratified import StratifiedAuc, StratifiedAveragePrecision, precision_by_chance
 from reportgen.metrics.baselines import of_class_shares, one_in_k
 from reportgen.metrics.definition import BINARY, CLASSES, MULTICLASS, NoSkill, Parameter, metric
 from reportgen.metrics.scored import Scored
@@ -27,12 +29,15 @@ _SLACK = 1e-12
     "scores",
     clinical_label="Discrimination (AUC)",
     baseline=lambda rows: NoSkill("random_order", 0.5),
+    compares_rows=True,
 )
 def roc_auc(rows: Scored) -> Statistic:
-    return RocAuc(rows.orders)
+    return RocAuc(rows.orders) if rows.strata is None else StratifiedAuc(rows.stratified_orders)
 
 
 def _share_of_positives(rows: Scored) -> NoSkill:
+    if rows.strata is not None:
+        return NoSkill("random_order", fmean(map(precision_by_chance, rows.stratified_orders)))
     if rows.setting.classes > 2:
         return one_in_k(rows, "random_order")
     return of_class_shares(rows, "random_order", lambda m: m.true[1] / m.total)
@@ -45,9 +50,10 @@ def _share_of_positives(rows: Scored) -> NoSkill:
     "scores",
     clinical_label="Area under the precision-recall curve",
     baseline=_share_of_positives,
+    compares_rows=True,
 )
 def average_precision(rows: Scored) -> Statistic:
-    return AveragePrecision(rows.orders)
+    return AveragePrecision(rows.orders) if rows.strata is None else StratifiedAveragePrecision(rows.stratified_orders)
 
 
 def _best_over_cutoffs(rows: Scored, merit: Callable[[Floats, Floats], Floats]) -> Statistic:
@@ -71,6 +77,7 @@ def _best_over_cutoffs(rows: Scored, merit: Callable[[Floats, Floats], Floats]) 
     baseline=lambda rows, level: NoSkill("random_order", 1 - level),
     computed="on_request",
     parameter=Parameter(0.9),
+    compares_rows=True,
 )
 def recall_at_specificity(rows: Scored, level: float) -> Statistic:
     return _best_over_cutoffs(rows, lambda recall, specificity: recall * (specificity >= level - _SLACK))
@@ -86,6 +93,7 @@ def recall_at_specificity(rows: Scored, level: float) -> Statistic:
     baseline=lambda rows, level: NoSkill("random_order", 1 - level),
     computed="on_request",
     parameter=Parameter(0.9),
+    compares_rows=True,
 )
 def specificity_at_recall(rows: Scored, level: float) -> Statistic:
     return _best_over_cutoffs(rows, lambda recall, specificity: specificity * (recall >= level - _SLACK))

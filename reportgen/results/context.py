@@ -110,6 +110,8 @@ class Design:
     repeats: int = 1
     #: Pooled intervals count the cases as `cases / fold_discount`, since the folds share training data.
     fold_discount: float = 1.0
+    #: The metrics that compare only rows of the same fold, because pooling would distort them.
+    within_folds: tuple[str, ...] = ()
     #: Cases in the test set, if there is one.
     test_cases: int | None = None
     #: For very large input: the random groups of rows that the bootstrap drew in place of single rows.

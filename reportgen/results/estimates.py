@@ -76,6 +76,9 @@ class Estimate:
     resamples_dropped: int = 0
     #: Of the estimate's sampling distribution; beyond about 0.2 either way, symmetric intervals suffer.
     skewness: float | None = None
+    #: With folds, the interval counts the cases as this many times fewer: `Design.fold_discount`, or less for a
+    #: learner that `cv` found stable.
+    fold_discount: float | None = None
 
     @property
     def is_withheld(self) -> bool:
@@ -145,6 +148,8 @@ class FoldSummary:
     sd: float | None
     #: "cv_normal" (± 1.96 SD/√K), "cv_naive" (the same with t) and "nadeau_bengio".
     intervals: dict[str, Interval]
+    #: For a metric of `Design.within_folds`: the value that pooling the folds would give.
+    pooled: float | None = None
 
 
 @dataclass(frozen=True)

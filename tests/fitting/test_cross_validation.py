@@ -176,7 +176,7 @@ def test_a_missing_target_stops_the_run_or_is_counted(fit, data, task, tmp_path)
 
 def numbers_of(report):
     results = report.results
-    return [(e.model, e.metric, e.subset, e.value, e.low, e.high) for e in results.estimates], [
+    return [(e.model, e.metric, e.subset, e.value) for e in results.estimates], [
         (c.metric, c.difference, c.low, c.high, c.outcome) for c in results.comparisons
     ]
 
@@ -198,7 +198,11 @@ def test_auditing_the_saved_predictions_gives_the_same_numbers(data, tmp_path, t
         models["scores"] = make_pipeline(make_column_transformer((StandardScaler(), NUMBERS)), RidgeClassifier())
     path = tmp_path / "new" / "predictions.csv"
     report = reportgen.cross_validate(models, frame, "outcome", folds=2, save_predictions=path, **fitting, **roles)
-    assert numbers_of(reportgen.audit(path, **roles)) == numbers_of(report)
+    audited = reportgen.audit(path, **roles)
+    assert numbers_of(audited) == numbers_of(report)
+    # Only refitting can show that a model is stable.
+    for wide, own in zip(audited.results.estimates, report.results.estimates, strict=True):
+        assert own.low is None or wide.low <= own.low <= own.high <= wide.high
     assert list(path.parent.iterdir()) == [path]
 
 

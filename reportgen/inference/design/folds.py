@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from reportgen.inference import constants
 from reportgen.inference.design.design import Source
 
 
@@ -11,3 +12,12 @@ class SharedTraining(Source):
 
     inflation: float
     prefix = "cv"
+
+
+def inflation_for(instability: float) -> float:
+    """The factor for a learner whose training set decides this share of the variance of a row's loss.
+
+    Row i's effect on row j's loss is in the rows' own variance already. But row j has an effect on row i's loss too,
+    and the two can be as good as equal, so that share counts at most twice.
+    """
+    return min(1 + instability, constants.FOLD_INFLATION)

@@ -118,6 +118,10 @@ class RankStatistic(Statistic):
             return [Reason("few", count=count, counted=counted)]
         return [Reason("few_rows_decide", count=max(1, round(carrying)))]
 
+    def instability(self, own: Estimation, halved: Estimation) -> float:
+        """A ranking ignores scale, so a model of pure noise and its half still correlate by 1/√2: a share of 2 − √2."""
+        return super().instability(own, halved) / (2 - sqrt(2))
+
     def _score_interval(
         self, curve: Callable[[float], float], prior: constants.VariancePrior, uncertainty: Uncertainty
     ) -> Ends:

@@ -88,6 +88,15 @@ class Statistic(ABC):
         unseen_se = hypot(self.unseen_se(own), other.statistic.unseen_se(other))
         return contrasts.paired_t(own.value - other.value, own.difference_from(other)[1], unseen_se)
 
+    def instability(self, own: Estimation, halved: Estimation) -> float:
+        """The share of the rows' variance that their training set decides; `halved` learned from half of it.
+
+        Dropping half of the training rows moves a loss about as far as it strays from its mean over training sets.
+        That is exact, to first order, for least squares and for one nearest neighbour.
+        """
+        spread = own.uncertainty.corrected_se
+        return (own.difference_from(halved)[1].corrected_se / spread) ** 2 if spread else 1.0
+
     def unseen_se(self, own: Estimation) -> float:
         """The part of its interval's doubt that its influence values cannot show."""
         return 0.0

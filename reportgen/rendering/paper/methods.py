@@ -51,6 +51,10 @@ def _splits(say: Vocabulary) -> Iterator[str]:
         yield say("paper.splits.held_out", n=(design.folds or 1) * design.repeats, how=how)
         if results.folds_overlap:
             yield say("paper.splits.overlap", n=results.rows.used)
+    if design.within_folds:
+        has_pairs = not any(finding.code == "no_pairs_in_folds" for finding in results.findings)
+        metrics = listed([say.metric_in_sentence(key) for key in design.within_folds])
+        yield say("paper.splits.within" if has_pairs else "paper.splits.no_pairs", metrics=metrics)
     if fitting and fitting.never_scored:
         yield say("paper.splits.never_scored", n=fitting.never_scored)
     if design.test_cases:
@@ -79,7 +83,11 @@ def _intervals(say: Vocabulary, cite: Cite) -> Iterator[str]:
     if design.weighted_cases:
         yield say("paper.intervals.weights", n=round(design.weighted_cases))
     if design.fold_discount > 1:
-        yield say("paper.intervals.folds", factor=numbers.as_given(design.fold_discount))
+        factors, most = [e.fold_discount for e in overall if e.fold_discount], numbers.as_given(design.fold_discount)
+        if factors and min(factors) < design.fold_discount:
+            yield say("paper.intervals.stable", least=f"{min(factors):.2f}", most=f"{max(factors):.2f}", factor=most)
+        else:
+            yield say("paper.intervals.folds", factor=most)
 
 
 def _tests(say: Vocabulary, cite: Cite) -> Iterator[str]:

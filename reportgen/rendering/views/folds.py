@@ -86,8 +86,9 @@ def _across_folds(view: Folds, say: Vocabulary) -> list[Block]:
     lead = say("folds.too_small")
     if view.focus and view.extremes:
         estimate, (least, most) = view.focus[0], view.extremes
+        scatter = "folds.scatter_within" if estimate.metric in design.within_folds else "folds.scatter"
         lead = say(
-            "folds.steady" if least == most else "folds.scatter",
+            "folds.steady" if least == most else scatter,
             metric=say.metric_of(estimate.metric, estimate.model),
             span=say.digits(estimate).spoken_range(least, most),
             value=say.value(estimate),
@@ -98,7 +99,7 @@ def _across_folds(view: Folds, say: Vocabulary) -> list[Block]:
     ]
     why = [
         say("folds.too_narrow"),
-        say("folds.discount", factor=numbers.roughly(design.fold_discount)) if design.fold_discount > 1 else "",
+        _discount(say),
         say("folds.about"),
     ]
     if view.checks and not view.tested:
@@ -115,6 +116,17 @@ def _across_folds(view: Folds, say: Vocabulary) -> list[Block]:
         Paragraph(why),
         _fold_table(view, say),
     ]
+
+
+def _discount(say: Vocabulary) -> str:
+    results, most = say.results, say.results.design.fold_discount
+    if most == 1:
+        return ""
+    shown = lead_estimates(results, list(dict.fromkeys((results.primary, *page_one_metrics(results)))))
+    if stable := next((e for e in shown if e.fold_discount and e.fold_discount < most), None):
+        factor = f"{stable.fold_discount:.2f}"
+        return say("folds.stable", metric=say.metric_of(stable.metric, stable.model), factor=factor)
+    return say("folds.discount", factor=numbers.roughly(most))
 
 
 def _fold_table(view: Folds, say: Vocabulary) -> Table:

@@ -12,6 +12,7 @@ from reportgen.wording.vocabulary import Vocabulary, listed, quoted
 _DOUBTS = {
     "misread": ("reversed_score", "scores_contradict_labels", "truth_guessed", "possible_models"),
     "flatter": (
+        "model_not_refitted",
         "feature_leaks_target",
         "feature_tracks_target",
         "identifier_feature",

@@ -16,6 +16,7 @@ _FINDERS = (
     probabilities.infinite_log_loss,
     certainty.fragile_estimate,
     performance.default_cutoff,
+    certainty.ranked_within_folds,
     certainty.undefined_metric,
     performance.accuracy_flatters,
     performance.biased,

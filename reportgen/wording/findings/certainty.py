@@ -114,6 +114,33 @@ def folds_widened(say: Vocabulary) -> Iterator[Finding]:
         )
 
 
+def ranked_within_folds(say: Vocabulary) -> Iterator[Finding]:
+    """It quotes the first metric, for the model that pooling moves most."""
+    results = say.results
+    pairs = [
+        (estimate, summary.pooled)
+        for summary in results.fold_summaries
+        if summary.pooled is not None and (estimate := results.estimate(summary.model, summary.metric))
+    ]
+    if not pairs:
+        return
+    of_first_metric = [pair for pair in pairs if pair[0].metric == pairs[0][0].metric]
+    estimate, pooled = max(of_first_metric, key=lambda pair: abs(pair[1] - (pair[0].value or 0)))
+    metric, rough = say.metric_of(estimate.metric, estimate.model), f"{pooled:.2f}"
+    if estimate.reasons[0].cause == "no_pairs":
+        text = say("findings.no_pairs_in_folds.text", metric=metric, pooled=rough)
+        title, step = say("findings.no_pairs_in_folds.title"), say("findings.no_pairs_in_folds.step")
+        yield Finding("no_pairs_in_folds", "note", None, text, title, step, "folds")
+        return
+    if estimate.value is None:
+        text = say("findings.ranked_within_folds.alone", metric=metric, pooled=rough)
+    else:
+        digits = say.digits(estimate).apart(pooled, estimate.value)
+        value = digits.value(estimate.value)
+        text = say("findings.ranked_within_folds.text", metric=metric, pooled=digits.value(pooled), value=value)
+    yield Finding("ranked_within_folds", "note", None, text, say("findings.ranked_within_folds.title"), "", "folds")
+
+
 def holdout_miss(say: Vocabulary) -> Iterator[Finding]:
     results = say.results
     for model in results.models:

@@ -11,6 +11,8 @@ from reportgen.wording.vocabulary import Vocabulary, listed, quoted
 
 
 def reversed_score(say: Vocabulary) -> Iterator[Finding]:
+    if say.results.fitting:
+        return  # We made the scores, and know whose they are.
     for model in say.results.models:
         auc = say.results.estimate(model.name, "roc_auc")
         if auc is None or auc.value is None or auc.value >= 0.5:

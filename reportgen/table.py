@@ -83,7 +83,7 @@ class Table(_PerRow):
     truth_name: str = ""
     #: Binary: (negative, positive). Multiclass: also classes that only the predictions hold.
     classes: tuple[str, ...] = ()
-    #: Whether the user gave them as text, even if they spell numbers.
+    #: Whether the truth's cells were text, as a file's are, even if they spell numbers.
     classes_are_text: bool = False
     fold: Factor | None = None
     repeat: Factor | None = None

@@ -47,7 +47,7 @@ def test_the_example_configuration_is_accepted(clone):
 
 
 def test_every_metric_is_in_the_reference():
-    assert not [key for key in METRICS if f"`{key}`" not in PAGES["reference.md"]]
+    assert not [key for key in METRICS if not re.search(f"`{key}[`@]", PAGES["reference.md"])]
 
 
 def test_every_finding_and_limit_is_listed():

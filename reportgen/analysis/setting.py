@@ -53,9 +53,9 @@ def scored_rows(table: Table, setting: Setting, forecast: Forecast | None, share
 
 
 def _as_given(table: Table) -> tuple[Any, ...]:
-    """The classes as numbers or truth values, where that is what they spell."""
+    """The classes as numbers or truth values where they spell such, unless a program gave them as text."""
     labels = table.classes
-    if table.classes_are_text:
+    if table.classes_are_text and not table.sources:
         return labels
     if {label.casefold() for label in labels} <= {"true", "false"}:
         return tuple(label.casefold() == "true" for label in labels)

@@ -31,9 +31,7 @@ def resample(
     batch: int | None = None,
 ) -> dict[Term, Floats]:
     """Each term's value in each resample; not finite where it is undefined. `batch` changes only the memory used."""
-    # Having freed one large block, glibc keeps smaller ones for reuse. Otherwise every batch's arrays are mapped
-    # afresh, which doubles the time.
-    np.empty(30 * 2**20, np.uint8)
+    _keep_freed_memory()
     sums = WeightedSums(terms, scheme)
     batch = batch or max(1, _MOST_SUMS_AT_ONCE // sums.most)
     if any(term.is_slow for term in sums.terms):
@@ -49,6 +47,11 @@ def resample(
             if advance:
                 advance(weights.shape[1] / resamples)
     return replicates
+
+
+def _keep_freed_memory() -> None:
+    """Having freed one large block, glibc keeps smaller ones for reuse, rather than map each batch's arrays afresh."""
+    np.empty(30 * 2**20, np.uint8)
 
 
 class WeightedSums:
@@ -95,12 +98,18 @@ def draw_weights(scheme: Scheme, resamples: int, rng: np.random.Generator) -> It
             yield rng.multinomial(scheme.draws, scheme.copies / scheme.draws, width).T
 
 
+def plain_multinomial(size: int, width: int, rng: np.random.Generator) -> NDArray[np.uint8]:
+    """How often each of `size` things comes up in `size` draws, for each of `width` resamples."""
+    drawn = rng.integers(size, size=(size, width)) * width + np.arange(width)
+    return np.bincount(drawn.ravel(), minlength=size * width).reshape(size, width).astype(np.uint8)
+
+
 def _equal_multinomial(size: int, width: int, rng: np.random.Generator) -> NDArray[np.uint8]:
-    """How often each of `size` things comes up in `size` draws.
+    """The same as `plain_multinomial`, which it is tested against. benchmarks/speed/shortcuts.py times the two.
 
     Independent Poisson counts are multinomial given their total. So take Poisson counts that fall a little short,
-    which needs only comparisons of random bits, and draw the remainder one by one. That is several times faster than
-    drawing every index. The Poisson probabilities are rounded to 1/65,536.
+    which needs only comparisons of random bits, and draw the remainder one by one.
+    The Poisson probabilities are rounded to 1/65,536.
     """
     rate = max(0.0, 1 - 3 / sqrt(size))
     cuts = np.rint(special.pdtr(np.arange(12), rate) * _LEVELS)

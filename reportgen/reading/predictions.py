@@ -134,7 +134,8 @@ def _classification(part: Part, known: Sequence[str], options: ReadOptions, rema
         models = [_multiclass_model(output, classes, order, found, remarks) for output in part.outputs]
     task: Any = "binary" if is_binary else "multiclass"
     labels = tuple(spelling[key] for key in order)
-    return Table(task, coded(truth, classes, order), tuple(models), len(part), truth.name, labels), part
+    codes = coded(truth, classes, order)
+    return Table(task, codes, tuple(models), len(part), truth.name, labels, classes_are_text=truth.is_text), part
 
 
 def _multiclass_model(output: Output, classes: Classes, order: Sequence[str], found: str, remarks: Remarks) -> Model:

@@ -155,6 +155,7 @@ _SOURCES = {
     "normal": ("hampel1974",),
     "paired_bootstrap": ("davison1997",),
     "paired_t": ("student1908", "hampel1974"),
+    "expanded_bootstrap": ("efron1979",),
     "percentile": ("efron1979",),
     "pesaran_timmermann": ("pesaran1992",),
     "student_t": ("student1908",),

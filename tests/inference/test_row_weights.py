@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from reportgen.inference.resampling import WeightedSums, draw_weights, resample
+from reportgen.inference.resampling import WeightedSums, draw_weights, plain_multinomial, resample
 from reportgen.inference.schemes import Scheme
 from reportgen.metrics import METRICS as DECLARED
 from reportgen.metrics.scored import Scored, Setting
@@ -126,3 +126,14 @@ def test_weights_are_multinomial(size):
     assert shares == pytest.approx(stats.binom.pmf(range(6), size, 1 / size), abs=2 / weights.size**0.5)
     half = size // 2
     assert weights[:half].sum(axis=0).var() == pytest.approx(half * (1 - half / size), rel=0.12)
+
+
+@pytest.mark.parametrize("size", [7, 500])
+def test_the_fast_sampler_cannot_be_told_from_the_plain_one(size):
+    rng = np.random.default_rng(0)
+    fast = np.hstack(list(draw_weights(Scheme(size, rows=np.arange(size)), 6000, rng)))
+    plain = plain_multinomial(size, 6000, rng)
+    counts = [np.bincount(np.minimum(weights, 4).ravel()) for weights in (fast, plain)]
+    assert stats.chi2_contingency(counts).pvalue > 0.01
+    values = rng.lognormal(size=size)
+    assert stats.ks_2samp(values @ fast, values @ plain).pvalue > 0.01

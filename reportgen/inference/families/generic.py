@@ -66,7 +66,7 @@ class Resampled(Statistic):
         ordered, level = bootstrap.usable(uncertainty.replicates), min(uncertainty.confidence, _SHAPE_LEVEL)
         error, t = uncertainty.corrected_se, uncertainty.t
         leans = constants.POSITIVE_TAIL.long_side, constants.SHORT_SIDE
-        below, above = intervals.skewed_sides(error, uncertainty.skewness, *leans, t)
+        below, above = intervals.skewed_sides(error, _tail_skewness(uncertainty), *leans, t)
         expansion = t / intervals.z_value(level) * error / uncertainty.se
         low, high = bootstrap.percentile(ordered, level)
         below, above = max(below, (self.value - low) * expansion), max(above, (high - self.value) * expansion)
@@ -82,7 +82,8 @@ class Resampled(Statistic):
             return [Reason("few", count=count, counted=counted, enough=constants.FEWEST_OF_A_CLASS_TO_RESAMPLE)]
         if fault := _fault_of_resamples(self.value, uncertainty):
             return [fault]
-        return [Reason("lopsided_resamples")] if abs(uncertainty.skewness) > constants.MOST_RESAMPLED_SKEWNESS else []
+        is_lopsided = abs(_tail_skewness(uncertainty)) > constants.MOST_RESAMPLED_SKEWNESS
+        return [Reason("lopsided_resamples")] if is_lopsided else []
 
     def compare(self, own: Estimation, other: Estimation) -> Contrast:
         difference, (_, uncertainty) = own.value - other.value, own.difference_from(other)
@@ -99,6 +100,13 @@ class Resampled(Statistic):
 
     def compare_with_baseline(self, own: Estimation, baseline: Estimation) -> Contrast:
         return self.compare(own, baseline)
+
+
+def _tail_skewness(uncertainty: Uncertainty) -> float:
+    """The skewness that tells of a long tail. A quantile's resamples take few values, and are skewed by chance gaps."""
+    assert uncertainty.replicates is not None
+    values = bootstrap.usable(uncertainty.replicates)
+    return uncertainty.skewness if len(np.unique(values)) > len(values) / 2 else 0.0
 
 
 def _fault_of_resamples(value: float, uncertainty: Uncertainty) -> Reason | None:

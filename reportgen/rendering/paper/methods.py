@@ -12,7 +12,7 @@ from reportgen.wording.vocabulary import listed
 #: Gives the mark that cites these references.
 Cite = Callable[..., str]
 _MOST_LISTED = 12
-_OWN_METHODS = {"dirichlet", "delong_newcombe", "mean_of_wilson", "score", "skew_score"}
+_OWN_METHODS = {"expanded_bootstrap", "dirichlet", "delong_newcombe", "mean_of_wilson", "score", "skew_score"}
 
 
 def methods_sentences(say: Vocabulary, cite: Cite) -> list[str]:

@@ -1,0 +1,116 @@
+"""Metrics that are only resampled
+
+Quantiles, correlations, rates at a chosen cut-off and a user's own functions get the expanded bootstrap interval.
+Top-k accuracy is a proportion. True values come from NumPy, SciPy and scikit-learn on a million rows.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+from scipy import stats
+from sklearn import metrics
+
+from benchmarks.coverage import events
+from benchmarks.coverage.cells import Alarm, Population, Rng, Rows
+from benchmarks.coverage.generators import (
+    Binary,
+    Classes,
+    Clusters,
+    Floats,
+    Independent,
+    Numbers,
+    Series,
+    Simulated,
+    normal,
+    shaped_as,
+)
+
+
+def squared_log_error(truth: Floats, predicted: Floats) -> float:
+    return float(np.mean((np.log1p(np.abs(truth)) - np.log1p(np.abs(predicted))) ** 2))
+
+
+def spread_of_errors(truth: Floats, predicted: Floats) -> float:
+    return float(np.std(predicted - truth))
+
+
+def f2_score(truth: Floats, predicted: Floats) -> float:
+    return float(5 * (truth & predicted).sum() / (4 * truth.sum() + predicted.sum()))
+
+
+_FUNCTIONS = {function.__name__: function for function in (squared_log_error, spread_of_errors, f2_score)}
+
+
+@cache
+def true_values(source: Simulated) -> dict[str, float]:
+    drawn = source.rows(1_000_000, np.random.default_rng(1))
+    truth = drawn["truth"]
+    if "pred" in drawn:
+        predicted = drawn["pred"]
+        return {
+            "median_absolute_error": metrics.median_absolute_error(truth, predicted),
+            "error_quantile@0.9": np.quantile(np.abs(predicted - truth), 0.9),
+            "pearson": stats.pearsonr(truth, predicted).statistic,
+            "spearman": stats.spearmanr(truth, predicted).statistic,
+            "squared_log_error": squared_log_error(truth, predicted),
+            "spread_of_errors": spread_of_errors(truth, predicted),
+        }
+    if drawn["prob"].ndim == 2:
+        return {"top_accuracy@2": metrics.top_k_accuracy_score(truth, drawn["prob"], k=2)}
+    false_alarms, recall, _ = metrics.roc_curve(truth, drawn["prob"])
+    return {
+        "recall_at_specificity@0.9": recall[false_alarms <= 0.1].max(),
+        "specificity_at_recall@0.9": 1 - false_alarms[recall >= 0.9].min(),
+        "f2_score": metrics.fbeta_score(truth, drawn["prob"] > drawn["threshold"], beta=2),
+    }
+
+
+@dataclass(frozen=True)
+class AnyMetric:
+    source: Simulated
+
+    def draw(self, size: int, rng: Rng) -> Rows | None:
+        drawn = self.source.draw(size, rng)
+        return drawn and drawn | {"metrics": [_FUNCTIONS.get(key, key) for key in self.truths()]}
+
+    def truths(self) -> dict[str, float]:
+        return true_values(replace(self.source, design=Independent()))
+
+
+def _two_models(ratio: float):
+    def draw(size: int, rng: Rng) -> Rows:
+        truth, shared = rng.normal(24, 2, size), rng.normal(size=size)
+        first, second = (truth + scale * (shared + rng.standard_t(5, size)) for scale in (1, ratio))
+        return {
+            "truth": truth,
+            "pred": {"a": first, "b": second},
+            "metrics": ["median_absolute_error", squared_log_error],
+        }
+
+    return draw
+
+
+def _cells(name: str, source: Simulated, *sizes: int, tuned: bool = False) -> Population:
+    return Population(name, AnyMetric(source), sizes, tuned=tuned, samples=500)
+
+
+CELLS = (
+    _cells("normal errors", Numbers(normal), 60, 300, tuned=True),
+    _cells("t(5) errors", Numbers(shaped_as(stats.t(5))), 100, 500, tuned=True),
+    _cells("gamma(2) errors", Numbers(shaped_as(stats.gamma(2))), 200),
+    _cells("normal errors, clusters of 10", Numbers(normal, design=Clusters(10, 0.3)), 300),
+    _cells("normal errors, AR(0.6)", Numbers(normal, design=Series(0.6)), 300),
+    _cells("30% positive, AUC 0.86", Binary(0.3, 1.5), 100, 500, tuned=True),
+    _cells("8% positive, AUC 0.76", Binary(0.08, 1.0, threshold=0.1), 500),
+    _cells("five classes", Classes((0.4, 0.3, 0.1, 0.1, 0.1), 1.5), 100),
+    Alarm(
+        "two models, t(5) errors",
+        events.winners,
+        _two_models(1),
+        _two_models(1.25),
+        "errors 25% larger",
+        (200,),
+        samples=500,
+    ),
+)

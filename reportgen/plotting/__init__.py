@@ -1,5 +1,7 @@
 """Results -> figures. Importing this package does not import matplotlib; drawing does."""
 
+from collections.abc import Container
+
 from reportgen.plotting.colours import model_colours
 from reportgen.plotting.figure import Figure
 from reportgen.results import Results
@@ -7,14 +9,16 @@ from reportgen.results import Results
 __all__ = ["Figure", "draw_figures", "model_colours"]
 
 
-def draw_figures(results: Results, *, column: bool = False) -> dict[str, Figure]:
+def draw_figures(results: Results, *, column: bool = False, only: Container[str] | None = None) -> dict[str, Figure]:
     """Every figure that these results have data for, by key and in the report's order.
 
     Args:
         results: What to draw.
         column: Lay them out for a phone or one column of a paper (3.4 inches), not for the report's page (6.6).
+        only: The keys that are wanted, if not all.
     """
     from reportgen.plotting.gallery import DRAWINGS
     from reportgen.plotting.sheet import Sheet
 
-    return {key: figure for key, draw in DRAWINGS.items() if (figure := draw(Sheet(key, results, column)))}
+    wanted = {key: draw for key, draw in DRAWINGS.items() if only is None or key in only}
+    return {key: figure for key, draw in wanted.items() if (figure := draw(Sheet(key, results, column)))}

@@ -1,6 +1,7 @@
 """Page one's small picture. It follows the question that was asked, and says in words what each mark is."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from reportgen.plotting.axes import UNLABELLED, Panel, Scale
 from reportgen.plotting.colours import ALERT, AMBER, GREY, tint
@@ -8,9 +9,11 @@ from reportgen.plotting.figure import Figure
 from reportgen.plotting.sheet import Sheet
 from reportgen.plotting.tallies import Bar, Dots, draw_bars, draw_dots, draw_heading, draw_remark
 from reportgen.results import Estimate
-from reportgen.results.estimates import CLEAR_OUTCOMES
 from reportgen.wording import numbers
-from reportgen.wording.focus import chosen_metric, judged_by_ranking
+from reportgen.wording.answers.performance import leading_score
+from reportgen.wording.focus import chosen_metric
+from reportgen.wording.gaps import clearest_gap, telling_gaps
+from reportgen.wording.sentences import sentence_case
 
 _WIDTH = 150
 _MOST_DOTS = 100
@@ -21,7 +24,7 @@ _TOP_SHARE = 0.2
 def glance(sheet: Sheet) -> Figure | None:
     """Each part draws itself and returns its alt text, or draws nothing and returns ""."""
     sheet.canvas.width = _WIDTH
-    for part in (_models, _groups, _mean, _chosen, _misses, _classes, _found, _ranked, _right):
+    for part in (_models, _groups, _mean, _chosen, _misses, _classes, _ranked, _found, _right):
         if alt := part(sheet):
             return sheet.finish(alt, alt=alt)
     return None
@@ -30,6 +33,12 @@ def glance(sheet: Sheet) -> Figure | None:
 def _lead(sheet: Sheet, metric: str) -> Estimate | None:
     estimate = sheet.results.estimate(sheet.lead, metric)
     return estimate if estimate and estimate.value is not None else None
+
+
+def _leading_metric(sheet: Sheet) -> str | None:
+    """The one that the first answer goes by."""
+    score = leading_score(sheet.words)
+    return score.estimate.metric if score else None
 
 
 def _direction(sheet: Sheet, metric: str) -> str:
@@ -41,6 +50,14 @@ def _bar(sheet: Sheet, name: str, estimate: Estimate) -> Bar:
     words, metric = sheet.words, estimate.metric
     is_share = words.record(metric).high == 1 or (metric == "mean" and words.is_percent(metric))
     return Bar(name, estimate.value or 0, words.value(estimate), sheet.colours[estimate.model], is_share)
+
+
+def _compared(sheet: Sheet, names: Sequence[str], estimates: Sequence[Estimate]) -> list[Bar]:
+    """Percentages are whole, as in the answers beside them, unless two would then look the same."""
+    bars = [_bar(sheet, name, estimate) for name, estimate in zip(names, estimates, strict=True)]
+    whole = [replace(bar, text=numbers.share(bar.value)) for bar in bars]
+    is_enough = sheet.words.is_percent(estimates[0].metric) and len({bar.text for bar in whole}) == len(bars)
+    return whole if is_enough else bars
 
 
 def _bars(sheet: Sheet, heading: str, bars: Sequence[Bar], *remarks: str) -> str:
@@ -84,7 +101,7 @@ def _models(sheet: Sheet) -> str:
     return _bars(
         sheet,
         sheet.metric_name(results.primary),
-        [_bar(sheet, name, estimate) for name, estimate in zip(names, found, strict=True)],
+        _compared(sheet, names, found),
         _direction(sheet, results.primary),
         words("figures.glance.no_winner") if ranking and len(ranking.leaders) > 1 else "",
         words("figures.glance.not_drawn", n=hidden) if hidden else "",
@@ -93,31 +110,36 @@ def _models(sheet: Sheet) -> str:
 
 def _groups(sheet: Sheet) -> str:
     results, words = sheet.results, sheet.words
-    gaps = [gap for gap in results.gaps if gap.model == sheet.lead and gap.outcome != "too_few"]
+    gaps = [gap for gap in telling_gaps(results, sheet.lead) if gap.outcome != "too_few"]
     if not gaps:
         return ""
-    gap = min(gaps, key=lambda g: (not g.matters, g.outcome not in CLEAR_OUTCOMES, g.metric == "accuracy"))
+    # With no clear gap, the widest would only show luck at its most striking.
+    leading = _leading_metric(sheet)
+    gap = clearest_gap(words, sheet.lead) or min(gaps, key=lambda gap: gap.metric not in (leading, results.primary))
     grouping = next(grouping for grouping in results.groupings if grouping.column == gap.column)
     groups = grouping.groups
-    each = [results.estimate(sheet.lead, gap.metric, {"group": {gap.column: group.level}}) for group in groups]
     judged = {g.level for g in gaps if (g.column, g.metric) == (gap.column, gap.metric)} | {grouping.reference}
-    sound = {i: e for i, e in enumerate(each) if e and e.value is not None and e.verdict != "fragile"}
-    # Of two groups, only one has a gap of its own.
-    sound = {i: e for i, e in sound.items() if groups[i].level in judged or len(groups) == 2}
-    if len(sound) < 2:
+    each = {
+        index: estimate
+        for index, group in enumerate(groups)
+        # Of two groups, only one has a gap of its own.
+        if group.level in judged or len(groups) == 2
+        if (estimate := results.estimate(sheet.lead, gap.metric, {"group": {gap.column: group.level}}))
+        if estimate.value is not None
+    }
+    if len(each) < 2:
         return ""
-    shown = sorted(sound, key=lambda i: (groups[i].level != gap.level, -groups[i].cases))[:_MOST_BARS]
-    shown.sort(key=lambda i: sound[i].value or 0, reverse=words.better(gap.metric) != "higher")
+    shown = sorted(each, key=lambda i: (groups[i].level != gap.level, -groups[i].cases))[:_MOST_BARS]
+    shown.sort(key=lambda i: each[i].value or 0, reverse=words.better(gap.metric) != "higher")
     names = sheet.names("group", [group.level for group in groups], 115, shown)
     column, hidden = sheet.names("grouping", [gap.column], 100)[0], len(groups) - len(shown)
     return _bars(
         sheet,
         words("figures.glance.by", metric=sheet.metric_name(gap.metric), column=column),
-        [_bar(sheet, name, sound[index]) for name, index in zip(names, shown, strict=True)],
+        _compared(sheet, names, [each[index] for index in shown]),
         _direction(sheet, gap.metric),
         words("figures.glance.gaps_unsure") if gap.outcome == "undecided" else "",
-        words("figures.glance.too_few" if len(shown) == len(sound) else "figures.glance.not_drawn", n=hidden)
-        * bool(hidden),
+        words("figures.glance.not_drawn", n=hidden) if hidden else "",
     )
 
 
@@ -138,20 +160,24 @@ def _mean(sheet: Sheet) -> str:
     return words("figures.glance.alt", heading=heading, parts=average)
 
 
+def _luck(sheet: Sheet, metric: str) -> str:
+    contest = sheet.results.comparison(sheet.lead, None, metric)
+    is_unsure = contest and contest.outcome == "undecided" and contest.difference
+    return sheet.words("figures.glance.lead_unsure") if is_unsure else ""
+
+
 def _against_guessing(sheet: Sheet, metric: str, heading: str) -> str:
     words, estimate, baseline = sheet.words, _lead(sheet, metric), sheet.results.baseline(metric)
-    contest = sheet.results.comparison(sheet.lead, None, metric)
-    if estimate is None or contest is None or baseline is None or baseline.value is None:
+    if estimate is None or baseline is None or baseline.value is None:
         return ""
     guess = Bar(words("figures.glance.guessing"), baseline.value, words.digits(estimate).value(baseline.value), GREY)
-    is_unsure = contest.outcome == "undecided" and bool(contest.difference)
     bars = [_bar(sheet, words("figures.glance.the_model"), estimate), guess]
     return _bars(
         sheet,
         heading,
         bars,
         _direction(sheet, metric) * (metric != "accuracy"),
-        words("figures.glance.lead_unsure") * is_unsure,
+        _luck(sheet, metric),
     )
 
 
@@ -164,7 +190,15 @@ def _chosen(sheet: Sheet) -> str:
 
 
 def _misses(sheet: Sheet) -> str:
-    return _against_guessing(sheet, "mae", sheet.words("figures.glance.average_miss"))
+    words, miss, ratio = sheet.words, _lead(sheet, "mae"), _lead(sheet, "relative_mae")
+    heading, naive = words("figures.glance.average_miss"), sheet.results.baseline("relative_mae")
+    if not (miss and miss.value and ratio and ratio.value and naive and _leading_metric(sheet) == "relative_mae"):
+        return _against_guessing(sheet, "mae", heading)
+    # The harder guess to beat is the naive forecast, whose miss is known only through the ratio.
+    naive_miss = miss.value / ratio.value
+    guess = Bar(sentence_case(words.strategy(naive)), naive_miss, words.digits(miss).value(naive_miss), GREY)
+    bars = [_bar(sheet, words("figures.glance.the_model"), miss), guess]
+    return _bars(sheet, heading, bars, _direction(sheet, "mae"), _luck(sheet, "relative_mae"))
 
 
 def _classes(sheet: Sheet) -> str:
@@ -184,8 +218,7 @@ def _classes(sheet: Sheet) -> str:
 
 def _found(sheet: Sheet) -> str:
     recall, precision = _lead(sheet, "recall"), _lead(sheet, "precision")
-    is_fair = chosen_metric(sheet.results) in ("recall", "precision") or not judged_by_ranking(sheet.results)
-    if sheet.results.task != "binary" or recall is None or not is_fair:
+    if sheet.results.task != "binary" or recall is None:
         return ""
     alt = _dots(sheet, recall, "positives", "found", "missed")
     return f"{alt} {_dots(sheet, precision, 'alarms', 'right', 'false')}" if precision else alt
@@ -196,7 +229,7 @@ def _ranked(sheet: Sheet) -> str:
     words, colour = sheet.words, sheet.colours[sheet.lead]
     curves = next((curves for curves in sheet.results.curves if curves.model == sheet.lead), None)
     # With every case flagged, precision is the share of positives.
-    if curves is None or not (rate := curves.precision.value[0]):
+    if curves is None or _leading_metric(sheet) != "roc_auc" or not (rate := curves.precision.value[0]):
         return ""
     splits = [
         (flagged, rate * found)

@@ -1,10 +1,9 @@
 """One report: its sections, figures and glossary, assembled into a page for the screen or for print."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import count
-from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,8 @@ from reportgen.wording import Vocabulary
 from reportgen.wording.sentences import sentence_case
 
 _PAGE_SIZES = ("a4", "letter")
-_MOST_PAGES = 14
+# For the main text and for the whole, by the number of models.
+_MOST_PAGES = {1: (6, 9), 2: (14, 14)}
 
 
 @dataclass(frozen=True)
@@ -70,19 +70,27 @@ class Document:
         self._templates = Templates(templates)
         self._results = results
         self._summary = summary
-        self.most_pages = _MOST_PAGES if len(results.models) <= 2 else inf
         self._page_size = page_size.casefold()
         self._outline = outline(results)
         self._sections = self._outline[:1] if summary else self._outline
         self._notes = [] if summary else author_sections(results.words.notes)
 
     def html(self) -> str:
-        stacked = draw_figures(self._results, column=True)
+        stacked = draw_figures(self._results, column=True, only=self._figures)
         pictures = {key: ScreenPicture(figure, stacked.get(key, figure)) for key, figure in self._figures.items()}
         return self._page(self._sections, pictures, self._fonts, on_screen=True)
 
     def for_print(self, zoom: Zoom, *, first_page_only: bool = False) -> str:
         return self._page(self._sections[:1] if first_page_only else self._sections, self._printed, self._fonts, zoom)
+
+    def is_short_enough(self, pages: Sequence[Container[str]]) -> bool:
+        """Each printed page is given as the ids on it. The author's own pages are no reason for smaller type."""
+        if len(self._results.models) not in _MOST_PAGES or self._summary:
+            return True
+        main_text, whole = _MOST_PAGES[len(self._results.models)]
+        after_main_text = self._notes[0].key if self._notes else "appendix"
+        is_late = any(after_main_text in ids for ids in pages[main_text:])
+        return not is_late and (len(pages) <= whole or bool(self._notes))
 
     def _page(
         self,
@@ -134,4 +142,4 @@ class Document:
 
     @cached_property
     def _figures(self) -> dict[str, Figure]:
-        return draw_figures(self._results)
+        return draw_figures(self._results, only=["glance"] if self._summary else None)

@@ -38,7 +38,7 @@ def write_pdf(document: Document, results_json: bytes) -> bytes:
     for rest in _ZOOMS:
         html = document.for_print(Zoom(first_page, rest))
         layout = printer.lay_out(html)
-        if len(layout.pages) <= document.most_pages:
+        if document.is_short_enough([page.anchors for page in layout.pages]):
             break
     with _missing_characters() as missing:
         pdf = printer.write(layout)

@@ -61,6 +61,17 @@ def test_a_regression_is_set_against_guessing_from_zero():
     assert model / guessing == pytest.approx(results.estimate("guess", "mae").value / results.baseline("mae").value)
 
 
+def test_a_forecast_is_set_against_the_harder_guess():
+    rng = np.random.default_rng(0)
+    truth = 100 + np.cumsum(rng.normal(size=300))
+    guess = truth + rng.normal(0, 2, 300)
+    frame = pd.DataFrame({"truth": truth, "guess": guess, "day": range(300)})
+    results = reportgen.audit(frame, truth="truth", pred="guess", time="day", resamples=200).results
+    model, naive = bar_lengths(results)
+    assert "Repeating the last value" in glance(results).alt
+    assert model / naive == pytest.approx(abs(guess - truth).mean() / abs(np.diff(truth)).mean(), rel=0.02)
+
+
 def test_models_are_in_order_and_a_close_race_is_called_one():
     assert "No clear leader. 14 more not drawn." in glance(results_of("twenty_models")).alt
     lengths = bar_lengths(results_of("twenty_models"))
@@ -74,4 +85,4 @@ def test_the_group_served_worst_comes_first_and_a_tiny_one_is_not_judged():
     frame = pd.DataFrame({"truth": truth, "pred": truth | is_false_alarm, "site": site})
     alt = glance(reportgen.audit(frame, truth="truth", pred="pred", by="site", resamples=200).results).alt
     assert alt.startswith("False alarm rate, by site: west 60%; east 20%.")
-    assert alt.endswith("1 more too small to judge.")
+    assert alt.endswith("1 more not drawn.")

@@ -92,7 +92,7 @@ for name in ("out.json", "out.html"):
     save(results, name, summary=True)
     print(sorted({"jinja2", "matplotlib", "weasyprint", "pandas", "scipy"} & set(sys.modules)))
 """
-    assert run_on(results("counts"), tmp_path, script).stdout.splitlines() == ["[]", "['jinja2']"]
+    assert run_on(results("counts"), tmp_path, script).stdout.splitlines() == ["[]", "['jinja2', 'matplotlib']"]
 
 
 def test_another_process_makes_the_same_bytes_from_the_json(results, tmp_path, monkeypatch):

@@ -8,6 +8,8 @@ from reportgen.plotting.forest import Facet, Range, Row, draw_forest, hollow_not
 from reportgen.plotting.sheet import Sheet
 from reportgen.results import Estimate
 from reportgen.wording import numbers
+from reportgen.wording.focus import is_telling
+from reportgen.wording.gaps import clearest_gap
 from reportgen.wording.vocabulary import listed
 
 MOST_GROUPINGS = 3
@@ -25,7 +27,12 @@ def groups(sheet: Sheet, index: int) -> Figure | None:
         for metric in dict.fromkeys([*GROUP_RATES, results.primary, *results.headline])
     }
     defined = [metric for metric, row in found.items() if _defined(row)]
-    metrics = ([metric for metric in defined if metric in GROUP_RATES] or defined)[:3]
+    telling = [metric for metric in defined if is_telling(results, metric)] or defined
+    metrics = [metric for metric in telling if metric in GROUP_RATES] or telling
+    # The gap that the text names is always drawn.
+    if (gap := clearest_gap(words, sheet.lead, grouping.column)) and gap.metric in defined:
+        metrics = list(dict.fromkeys([gap.metric, *metrics]))
+    metrics = metrics[:3]
     if not metrics:
         return None
     apart = {g.level for g in results.gaps if g.matters and (g.model, g.column) == (sheet.lead, grouping.column)}
@@ -76,6 +83,7 @@ def _extremes(sheet: Sheet, estimates: list[Estimate]) -> str:
 def time(sheet: Sheet) -> Figure | None:
     results, words, periods = sheet.results, sheet.words, sheet.results.design.periods
     drifts = [drift for drift in results.drifts if drift.model == sheet.lead]
+    drifts = [drift for drift in drifts if is_telling(results, drift.metric)] or drifts
     found = {
         d.metric: [results.estimate(sheet.lead, d.metric, {"period": period}) for period in periods] for d in drifts
     }

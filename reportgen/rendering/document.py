@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from reportgen.errors import InputError
 from reportgen.plotting import Figure, draw_figures, model_colours
-from reportgen.rendering.fonts import embedded_fonts
+from reportgen.rendering.fonts import embedded_fonts, italic_font
 from reportgen.rendering.notes import author_sections
 from reportgen.rendering.pictures import Picture, ScreenPicture
 from reportgen.rendering.screen import downloads, with_labelled_cells
@@ -24,6 +24,7 @@ from reportgen.wording.sentences import sentence_case
 _PAGE_SIZES = ("a4", "letter")
 # For the main text and for the whole, by the number of models.
 _MOST_PAGES = {1: (6, 9), 2: (14, 14)}
+_END_OF_MAIN_TEXT = "end-of-main-text"
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,7 @@ class Document:
         if len(self._results.models) not in _MOST_PAGES or self._summary:
             return True
         main_text, whole = _MOST_PAGES[len(self._results.models)]
-        after_main_text = self._notes[0].key if self._notes else "appendix"
-        is_late = any(after_main_text in ids for ids in pages[main_text:])
+        is_late = any(_END_OF_MAIN_TEXT in ids for ids in pages[main_text:])
         return not is_late and (len(pages) <= whole or bool(self._notes))
 
     def _page(
@@ -116,9 +116,11 @@ class Document:
         render = partial(self._templates.render, **context)
         bodies = [render(f"sections/{each.key}.html", section=each, view=each.view) for each in sections]
         if len(bodies) > 1:
-            # They join the last section before the appendix, so that a house's own report.html prints them too.
+            bodies[-2] += Markup('<div id="{}"></div>').format(_END_OF_MAIN_TEXT)
+            # Notes join the last section before the appendix, so that a house's own report.html prints them too.
             for note in self._notes:
                 bodies[-2] += Markup('<section class="notes" id="{}">{}</section>').format(note.key, note.markup)
+        emphasised = "".join(note.markup for note in self._notes if "<em>" in note.markup)
         page = render(
             "report.html",
             parts=list(zip(sections, map(with_labelled_cells, bodies) if on_screen else bodies, strict=True)),
@@ -126,6 +128,7 @@ class Document:
             downloads=downloads(self._results) if on_screen else {},
             house_style=self._templates.has_house_style,
             fonts=fonts,
+            italic_font=italic_font(emphasised) if fonts and emphasised else None,
             page_size=self._page_size,
             zoom=zoom,
         )

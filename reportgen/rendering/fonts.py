@@ -21,11 +21,17 @@ def embedded_fonts(text: str) -> dict[int, str]:
 
 
 @lru_cache(maxsize=4)
+def italic_font(text: str) -> str:
+    """Only an author's notes use italics, and WeasyPrint does not slant letters itself."""
+    return data_uri(_subset("SourceSansProIt", "Italic", frozenset(text)), "font/ttf")
+
+
+@lru_cache(maxsize=4)
 def _subsets(characters: frozenset[str]) -> dict[int, str]:
     return {weight: data_uri(_subset(name, weight, characters), "font/ttf") for weight, name in _FILES.items()}
 
 
-def _subset(name: str, weight: int, characters: frozenset[str]) -> bytes:
+def _subset(name: str, style: int | str, characters: frozenset[str]) -> bytes:
     font = TTFont(font_source_sans_pro.font_files_ttf[name], recalcTimestamp=False, recalcBBoxes=False, lazy=True)
     options = subset.Options(layout_features=["kern"], hinting=False, name_IDs=[0, 1, 2, 4, 6, 13, 14])
     options.drop_tables += ["GSUB", "BASE"]
@@ -33,7 +39,7 @@ def _subset(name: str, weight: int, characters: frozenset[str]) -> bytes:
     subsetter.populate(unicodes=[ord(character) for character in characters])
     subsetter.subset(font)
     # The licence reserves the name "Source" for the unmodified font.
-    new_names = {1: PAGE_FONT, 4: f"{PAGE_FONT} {weight}", 6: f"{PAGE_FONT.replace(' ', '')}-{weight}"}
+    new_names = {1: PAGE_FONT, 4: f"{PAGE_FONT} {style}", 6: f"{PAGE_FONT.replace(' ', '')}-{style}"}
     for record in font["name"].names:
         record.string = new_names.get(record.nameID, record.string)
     # Not WOFF, which WeasyPrint unpacks with the time of day stamped in it, so that no two PDFs are alike.

@@ -1,6 +1,9 @@
 """The author's own sections, from Markdown. Raw HTML stays text, and nothing that they link to is fetched."""
 
+import re
 from dataclasses import dataclass
+from itertools import pairwise
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -31,19 +34,34 @@ def parse_notes(notes: str, top_level: int) -> list[Token]:
 
 
 def author_sections(notes: str | None) -> list[AuthorSection]:
+    tokens = parse_notes(notes or "", top_level=2)
+    _link_headings(tokens)
     parts: list[list[Token]] = []
-    for token in parse_notes(notes or "", top_level=2):
+    for token in tokens:
         if not parts or (_opens_section(token) and token.level == 0):
             parts.append([])
         parts[-1].append(token)
     return [
         AuthorSection(
             f"note-{number}",
-            "".join(part.content for part in tokens[1].children or ()) if _opens_section(tokens[0]) else "",
-            Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})),
+            "".join(piece.content for piece in part[1].children or ()) if _opens_section(part[0]) else "",
+            Markup(_MARKDOWN.renderer.render(part, _MARKDOWN.options, {})),
         )
-        for number, tokens in enumerate(parts, 1)
+        for number, part in enumerate(parts, 1)
     ]
+
+
+def _link_headings(tokens: list[Token]) -> None:
+    """Makes [text](#sign-off) lead to the heading "Sign-off", as it does on GitHub."""
+    headings = {
+        "#" + re.sub(r"[^\w -]", "", words.content.lower()).replace(" ", "-"): heading
+        for heading, words in pairwise(tokens)
+        if heading.type == "heading_open"
+    }
+    links = (part for token in tokens for part in token.children or () if part.type == "link_open")
+    for number, link in enumerate(links, 1):
+        if heading := headings.get(unquote(str(link.attrs["href"])).lower()):
+            link.attrs["href"] = f"#{heading.attrs.setdefault('id', f'note-heading-{number}')}"
 
 
 def _opens_section(token: Token) -> bool:

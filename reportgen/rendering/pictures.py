@@ -24,7 +24,9 @@ class Picture:
 
     @property
     def markup(self) -> Markup:
-        return Markup('<img src="{}" alt="{}" style="width: {:.2f}in">').format(self.source, self.alt, self.width)
+        # In ems of the usual 10 points, so that it shrinks with the text.
+        width = self.width * 72 / 10
+        return Markup('<img src="{}" alt="{}" style="width: {:.1f}em">').format(self.source, self.alt, width)
 
 
 class ScreenPicture(Picture):
@@ -44,10 +46,13 @@ class ScreenPicture(Picture):
     @property
     def markup(self) -> Markup:
         if self._stacked.width == self.width:
-            return _inline(self._figure, "drawing")
+            return _inline(self._figure, "drawing", width=f"{self.width:.2f}in")
         return _inline(self._figure, "drawing wide") + _inline(self._stacked, "drawing narrow", display="none")
 
 
-def _inline(figure: Figure, classes: str, display: str = "block") -> Markup:
-    start = Markup('<svg class="{}" display="{}" role="img" aria-label="{}"').format(classes, display, figure.alt)
-    return start + Markup(figure.save("page_svg").decode().removeprefix("<svg"))
+def _inline(figure: Figure, classes: str, display: str = "block", width: str = "100%") -> Markup:
+    """The attributes stand in for our style sheet where a house has replaced it."""
+    start = Markup('<svg class="{}" display="{}" width="{}" role="img" aria-label="{}"')
+    return start.format(classes, display, width, figure.alt) + Markup(
+        figure.save("page_svg").decode().removeprefix("<svg")
+    )

@@ -16,7 +16,7 @@ Prepared for the board.
 ## Intended use
 Screening at the **café**, by <script>alert(1)</script> {{ 6 * 7 }}.
 
-1. First
+1. First, [sign](#sign-off)
 2. See [the protocol](https://example.org/protocol)
 
 ### Limits
@@ -46,7 +46,8 @@ def test_notes_are_sections_before_the_appendix_with_their_html_as_text(noted, p
     assert "by <script>alert(1)</script> {{ 6 * 7 }}." in words(made.select_one("#note-2"))
     assert "A chart (https://example.org/chart.png)" in words(made.select_one("#note-2"))
     assert not made.select("script, .notes img")
-    assert [link["href"] for link in made.select(".notes a")] == ["https://example.org/protocol"]
+    inner, outer = (link["href"] for link in made.select(".notes a"))
+    assert (words(made.select_one(inner)), outer) == ("Sign-off", "https://example.org/protocol")
 
 
 def test_render_keeps_them_without_the_file_and_can_replace_them(noted, tmp_path):

@@ -23,6 +23,15 @@ def test_the_fullest_report_is_a_short_archival_document(results, tmp_path, read
     assert any("How sure are we?" in entry.title for entry in pdf.outline if not isinstance(entry, list))
 
 
+def test_one_model_takes_six_pages_and_nine_with_the_appendix(results, tmp_path, read_pdf):
+    (file,) = save(results("subgroups"), tmp_path / "report.pdf", page_size="letter")
+    pdf = read_pdf(file)
+    appendix = [entry for entry in pdf.outline if not isinstance(entry, list)][-1]
+    assert pdf.get_destination_page_number(appendix) < 6
+    assert len(pdf.pages) <= 9
+    assert "Download" not in pdf.pages[1].extract_text()
+
+
 def test_page_one_fits_one_sheet_however_much_it_holds(results, tmp_path, read_pdf):
     wordy = tuple(Finding(code, "warning", None, "Many words. " * 70, "Title.", "A step. " * 50) for code in "abc")
     (file,) = save(replace(results("everything"), findings=wordy), tmp_path / "one.pdf", summary=True)

@@ -1,7 +1,13 @@
+from dataclasses import replace
+from pathlib import Path
+from zipfile import ZipFile
+
 import pytest
+from bs4 import BeautifulSoup
 
 from reportgen import InputError
 from reportgen.rendering import render_html, save
+from reportgen.results import Words
 
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><rect width="40" height="20"/></svg>'
 
@@ -25,6 +31,25 @@ def test_a_folder_adds_a_logo_a_style_and_a_line(results, page, words, folder):
     assert made.style.string.strip().endswith("h1 { color: teal; }")
     assert words(made.select_one("#summary")).endswith("Approved for 100 cases.")
     assert made.select_one("#summary .answer")
+
+
+@pytest.mark.parametrize("files", [["parts.html"], ["report.html", "headings.html"], ["style.css"]])
+def test_files_copied_from_version_0_1_keep_the_figures_and_the_notes(results, tmp_path, files):
+    with ZipFile(Path(__file__).with_name("house_style_0.1.zip")) as templates:
+        templates.extractall(tmp_path, files)
+    noted = replace(results("counts"), words=Words(notes="# Sign-off"))
+    made = BeautifulSoup(render_html(noted, templates=tmp_path), "html.parser")
+    shown = [len(figure.select("img[src^='data:image/svg'], svg[display=block]")) for figure in made.select("figure")]
+    assert shown == [1, 1]
+    assert made.select_one(".notes h2").string == "Sign-off"
+
+
+def test_a_house_style_stays_light_unless_it_asks(results, page, folder):
+    def is_dark(css):
+        return "color-scheme: dark" in page(results("counts"), templates=folder({"house.css": css})).style.string
+
+    assert not is_dark("h1 { color: navy; }")
+    assert is_dark('{% include "dark.css" %}')
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from reportgen import limits
-from reportgen.catalogue import METRICS
 from reportgen.cli import main
+from reportgen.metrics import METRICS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}

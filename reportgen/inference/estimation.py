@@ -116,10 +116,10 @@ class Estimation:
         # When most resamples are undefined, the rest are no fair picture of the sample.
         if len(ordered) < max(2 / (1 - confidence), len(replicates) / 2) or uncertainty.units < 2:
             return {}
-        found = {
-            "percentile": bootstrap.percentile(ordered, confidence),
-            "bca": bootstrap.bca(ordered, self.value, uncertainty.skewness / 6, confidence),
-        }
+        found: dict[str, Ends | None] = {"percentile": bootstrap.percentile(ordered, confidence)}
+        if not self.statistic.needs_resamples:
+            # The acceleration comes from influence values.
+            found["bca"] = bootstrap.bca(ordered, self.value, uncertainty.skewness / 6, confidence)
         with np.errstate(all="ignore"):
             errors = self.statistic.errors_in_resamples(replicates, self.drawn, self.design)
         if errors is not None:

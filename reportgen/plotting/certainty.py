@@ -5,8 +5,7 @@ from typing import get_args
 
 from matplotlib.ticker import LogLocator
 
-from reportgen.catalogue import describe_method
-from reportgen.inference.methods import Family
+from reportgen.inference.methods import Family, describe_method
 from reportgen.plotting.axes import Panel, Scale
 from reportgen.plotting.colours import GREY, MUTED
 from reportgen.plotting.figure import Figure

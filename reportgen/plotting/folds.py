@@ -1,6 +1,6 @@
 """Does it hold across folds, and on the test set?"""
 
-from reportgen.catalogue import describe_method
+from reportgen.inference.methods import describe_method
 from reportgen.plotting.colours import GREY
 from reportgen.plotting.figure import Figure
 from reportgen.plotting.forest import Facet, Range, Row, draw_forest, name_room

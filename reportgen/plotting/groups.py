@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reportgen.catalogue import GROUP_RATES
+from reportgen.metrics import GROUP_RATES
 from reportgen.plotting.figure import Figure
 from reportgen.plotting.forest import Facet, Range, Row, draw_forest, hollow_note, name_room
 from reportgen.plotting.sheet import Sheet

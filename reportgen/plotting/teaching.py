@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from reportgen.catalogue import describe_method
+from reportgen.inference.methods import describe_method
 from reportgen.plotting.axes import UNLABELLED, Panel, Scale, draw_axis
 from reportgen.plotting.canvas import DASHED
 from reportgen.plotting.colours import ALERT, GREY, INK, WHITE, tint

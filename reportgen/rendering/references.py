@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reportgen.catalogue import describe_method
+from reportgen.inference.methods import describe_method
 from reportgen.results import Results
 from reportgen.wording.vocabulary import listed
 

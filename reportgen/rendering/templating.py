@@ -21,8 +21,9 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup, escape
 
 from reportgen.bundled import TEMPLATES
-from reportgen.catalogue import describe_method, describe_metric
 from reportgen.errors import InputError, did_you_mean
+from reportgen.inference.methods import describe_method
+from reportgen.metrics import describe_metric
 from reportgen.plotting.names import without_shared_start
 from reportgen.results import Interval
 from reportgen.wording import numbers

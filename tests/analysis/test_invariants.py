@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reportgen
-from reportgen.catalogue import describe_method, describe_metric
 from reportgen.inference import schemes
 from reportgen.inference.families import ranking
+from reportgen.inference.methods import describe_method
+from reportgen.metrics import describe_metric
 
 
 def numbers(report):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from reportgen.catalogue import describe_method
+from reportgen.inference.methods import describe_method
 from reportgen.rendering import render_html
 from reportgen.results import Finding, Words
 

@@ -48,6 +48,7 @@ def _standard_error(say: Vocabulary, estimate: Estimate) -> list[Block]:
     }
     kind = "share" if estimate.successes is not None else "mean" if _is_plain_mean(estimate) else "other"
     kind = "weighted" if say.results.design.weighted_cases else kind
+    kind = "resampled" if (estimate.method or "").endswith("expanded_bootstrap") else kind
     return [
         Paragraph(
             [say(f"worked.error.{kind}", **slots), say("worked.error.reach", **slots)],

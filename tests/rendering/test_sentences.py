@@ -192,3 +192,15 @@ def test_a_geometric_mean_is_not_passed_off_as_what_most_cases_were_given(page, 
     text = words(page(reportgen.audit(truth=truth, prob=given, resamples=200).results))
     assert re.search("gave what happened 10%.* geometric mean.* far below what most cases were given", text)
     assert "typically gave" not in text
+
+
+def test_the_measure_that_a_gap_is_told_in_is_in_its_table(page, words):
+    rng = np.random.default_rng(0)
+    truth, is_north = np.arange(4000) % 2, np.arange(4000) < 2000
+    # Both places get the same answers right, but in the north the mistakes are the most confident ones.
+    is_wrong = np.arange(4000) // 2 % 5 == 0
+    confidence = np.where(is_wrong == is_north, 0.3, 0.05) + rng.uniform(0, 0.15, 4000)
+    prob = 0.5 + np.where(truth ^ is_wrong, confidence, -confidence)
+    made = page(audit(truth=truth, prob=prob, by={"place": np.where(is_north, "north", "south")}))
+    assert "ranking (ROC AUC) is" in words(made.select_one("#groups p"))
+    assert "Ranking (ROC AUC)" in words(made.select_one("#groups thead"))

@@ -105,7 +105,8 @@ def test_a_comparison_says_which_to_take_and_how_sure_that_is_of_each_rival():
 
 def test_a_winner_that_is_no_good_is_not_recommended():
     said = answers(truth=TRUTH, pred={"a": wrong_in(49), "b": 1 - TRUTH})
-    assert said["good"].startswith("“a” does better than “b”, but “a” may be no better than guessing.")
+    assert said["good"].startswith("“a” may be no better than guessing:")
+    assert said["good"].endswith("“a” does better than “b”.")
     assert said["next"].startswith("Do not rely on it")
 
 
@@ -165,7 +166,7 @@ def test_a_file_without_answers_gets_them_when_opened(tmp_path):
 def test_the_headline_chooses_page_one_and_removes_nothing():
     usual, chosen = (reportgen.audit(**risks(), resamples=200, headline=h).results for h in (None, "brier,recall"))
     assert (chosen.headline, chosen.primary) == (("brier", "recall"), usual.primary)
-    assert "on Brier score" in chosen.answers["good"]
+    assert "its Brier score is" in chosen.answers["good"]
     assert {(e.metric, e.value) for e in chosen.estimates} == {(e.metric, e.value) for e in usual.estimates}
     assert (chosen.curves, chosen.calibrations) == (usual.curves, usual.calibrations)
     with pytest.raises(reportgen.InputError, match="--headline names 6 measures"):
@@ -183,3 +184,9 @@ def test_a_function_with_no_better_side_names_no_winner():
 
     said = answers(truth=TRUTH, pred={"a": TRUTH * (ROWS < 400), "b": TRUTH}, metrics=[ones])
     assert said["good"].startswith("No winner can be named")
+
+
+def test_only_a_model_that_passes_is_recommended():
+    said = answers(truth=TRUTH, pred={"a": TRUTH * (ROWS < 1600), "b": wrong_in(12)}, require="recall>=0.85")
+    assert said["good"].startswith("Only “b” is proven to meet all that was required.")
+    assert said["next"] == "Approve only “b”."

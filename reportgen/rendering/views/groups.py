@@ -12,7 +12,14 @@ from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.answers import groups, statement
 from reportgen.wording.answers.point import Point
 from reportgen.wording.focus import is_telling
-from reportgen.wording.gaps import clearest_drift, drift_clause, importance, latest_result, unjudged_levels
+from reportgen.wording.gaps import (
+    clearest_drift,
+    clearest_gap,
+    drift_clause,
+    importance,
+    latest_result,
+    unjudged_levels,
+)
 from reportgen.wording.vocabulary import listed, quoted, sentence_case
 
 # Shared among the groupings, so that more of them do not lengthen the report.
@@ -105,9 +112,10 @@ def _table(results: Results, grouping: Grouping, most: int) -> GroupTable:
         e.metric for e in results.estimates if e.model == lead and column in e.subset.get("group", {})
     )
     mirrored = ("recall", "specificity") if "false_negative_rate" in found else ()
-    ranked = [
-        m for m in (*GROUP_RATES, *results.headline) if m in found and m not in mirrored and is_telling(results, m)
-    ]
+    # The measure that the text quotes must be in the table.
+    quoted_gap = clearest_gap(Vocabulary(results), lead, column)
+    wanted = (*([quoted_gap.metric] if quoted_gap else []), *GROUP_RATES, *results.headline)
+    ranked = [m for m in wanted if m in found and m not in mirrored and is_telling(results, m)]
     metrics = [metric for metric in found if metric in list(dict.fromkeys(ranked))[:_MOST_METRICS]]
 
     def row(size: GroupSize) -> GroupRow:

@@ -110,8 +110,7 @@ def blocks(view: Performance, say: Vocabulary) -> list[Block]:
 
 def _opening(view: Performance, say: Vocabulary) -> Paragraph:
     """It opens with page one's verdict, so that a count of measures won cannot seem to overrule that."""
-    point, results = performance.point(say), say.results
-    assert point
+    point, results = performance.assessment(say), say.results
     worse = [score.estimate.metric for score in view.tested if score.beats == "worse"]
     level = [score.estimate.metric for score in view.tested if score.falls_short and score.beats != "worse"]
     sentences = [

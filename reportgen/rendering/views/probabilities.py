@@ -57,7 +57,9 @@ def blocks(view: Probabilities, say: Vocabulary) -> list[Block]:
         found += _calibration(view, say)
     if view.model:
         found += [Heading(say("probabilities.heading.cutoff")), Paragraph(_cutoff(view, say), style="opens")]
-        found.append(Figure("cutoffs"))
+        # With costs, the figure of the next part shows the cut-offs in the reader's own terms.
+        if not view.costs:
+            found.append(Figure("cutoffs"))
     if view.benefits or view.decision_rows:
         found += [Heading(say("probabilities.heading.use")), Paragraph(_use(view, say))]
         # A decision curve is for readers who weigh costs, or who are used to one.

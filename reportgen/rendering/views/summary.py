@@ -21,7 +21,8 @@ _MOST_OF_ONE_MEASURE = 8
 _MOST_FINDINGS = 3
 _PLAIN_NAMES = ("accuracy", "recall", "precision", "specificity", "npv")
 # The only notes that a reader of page one alone would miss.
-_NOTES = ("default_cutoff", "accuracy_flatters", "winners_curse")
+_OF_THE_CUTOFF = ("baseline_not_beaten", "accuracy_flatters")
+_NOTES = ("default_cutoff", *_OF_THE_CUTOFF, "winners_curse")
 
 
 @dataclass(frozen=True)
@@ -182,12 +183,17 @@ def _note(say: Vocabulary, lines: list[Line], models: list[str]) -> str:
 
 
 def _untold(results: Results, answers: Answers) -> list[Finding]:
-    """The findings about the leading model that the answers leave out, warnings first."""
+    """The findings about the leading model that the answers leave out: one of each kind, warnings first."""
     told = set(answers.told)
     if judged_by_ranking(results):
-        told.add("accuracy_flatters")
-    own = (finding for finding in results.findings if finding.model in (None, results.lead_model))
-    return [f for f in own if f.code not in told and (f.severity == "warning" or f.code in _NOTES)]
+        told |= {f.code for f in results.findings if f.code in _OF_THE_CUTOFF and f.severity == "note"}
+    untold = []
+    for finding in results.findings:
+        is_wanted = finding.severity == "warning" or finding.code in _NOTES
+        if is_wanted and finding.model in (None, results.lead_model) and finding.code not in told:
+            untold.append(finding)
+            told.add(finding.code)
+    return untold
 
 
 def _closing(say: Vocabulary, required: Capped[Requirement], shown: list[Finding], rest: list[Finding]) -> list[Block]:

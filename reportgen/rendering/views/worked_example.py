@@ -1,6 +1,6 @@
 """The headline number, worked through with its own figures: standard error, bootstrap and Hoeffding's bound."""
 
-from math import log, sqrt
+from math import isclose, log, sqrt
 from statistics import NormalDist
 
 from reportgen.inference.methods import describe_method
@@ -88,16 +88,19 @@ def _hoeffding(say: Vocabulary, estimate: Estimate) -> list[str]:
         needs_bounds = estimate.metric in ("mean", "mae", "mse") and not known
         return [say("worked.hoeffding.flag" if needs_bounds else "worked.hoeffding.none")]
     span = digits.spoken_range(bound.low, bound.high)
-    width = 100 if digits.percent else known[1] - known[0] if known and estimate.metric in ("mean", "mae") else None
-    if width is None or not _is_plain_mean(estimate):
+    alpha, scale = 1 - results.confidence, 100 if digits.percent else 1
+    width = known[1] - known[0] if known else 1
+    reach = width * sqrt(log(2 / alpha) / (2 * estimate.n))
+    # A squared miss, for one, has other limits than the values have. The sum is shown only where it is the one done.
+    value = estimate.value or 0
+    if not isclose(reach, max(bound.high - value, value - bound.low), rel_tol=1e-6):
         return [say("worked.hoeffding.how"), say("worked.hoeffding.result", span=span)]
-    alpha = 1 - results.confidence
     working = say(
         "worked.hoeffding.sum",
-        width=numbers.as_given(width),
+        width=numbers.as_given(width * scale),
         alpha=numbers.as_given(round(alpha, 10)),
         n=estimate.n,
-        reach=numbers.roughly(width * sqrt(log(2 / alpha) / (2 * estimate.n)), 3),
+        reach=numbers.roughly(reach * scale, 3),
     )
     return [say("worked.hoeffding.how"), working, say("worked.hoeffding.result", span=span)]
 

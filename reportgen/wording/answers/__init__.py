@@ -14,6 +14,7 @@ from reportgen.wording.vocabulary import Vocabulary
 # In order of precedence. Each gives None when the study has no such part.
 _POINTS: tuple[Callable[[Vocabulary], Point | None], ...] = (
     requirements.point,
+    performance.failure,
     comparison.point,
     performance.point,
     caveats.doubtful_input,

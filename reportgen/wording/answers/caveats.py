@@ -4,7 +4,7 @@ from reportgen.results import Finding
 from reportgen.wording.answers.point import Point
 from reportgen.wording.findings.performance import missed_classes
 from reportgen.wording.findings.probabilities import calibration_clause
-from reportgen.wording.focus import chosen_metric, is_telling
+from reportgen.wording.focus import chosen_metric, has_default_cutoff
 from reportgen.wording.standing import score
 from reportgen.wording.vocabulary import Vocabulary, listed, quoted
 
@@ -46,11 +46,11 @@ def doubtful_input(say: Vocabulary) -> Point | None:
 def not_worth_it(say: Vocabulary) -> Point | None:
     """The user gave gains or costs, and by those the model does not beat a blanket rule."""
     results = say.results
+    if has_default_cutoff(results, results.lead_model):
+        return None
     for metric in ("gain", "expected_cost"):
         found = score(results, results.lead_model, metric)
-        if found and found.baseline and found.falls_short and is_telling(results, metric):
-            if metric == chosen_metric(results):
-                continue
+        if found and found.baseline and found.falls_short and metric != chosen_metric(results):
             kind, strategy = "worse" if found.beats == "worse" else "open", say.strategy(found.baseline)
             value, guess = say.value(found.estimate), say.digits(found.estimate).value(found.guess)
             return Point(

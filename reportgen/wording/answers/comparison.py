@@ -39,7 +39,8 @@ def point(say: Vocabulary) -> Point | None:
     beaten = _names(say, [d for d in duels if d.decided])
     level = [d for d in duels if d.comparison.outcome == "equivalent"]
     undecided = [d for d in duels if d.comparison.outcome == "undecided"]
-    rivals = _names(say, undecided or level)
+    rivals = _names(say, undecided, "any") if undecided else _names(say, level)
+    tied = [d for d in undecided if d.lead == 0]
     outcome = "open" if undecided else "level" if level else "clear"
     certainty = "mixed" if undecided and beaten else outcome
     nearest = (undecided or level or sorted(duels, key=lambda d: not d.comparison.borderline))[0]
@@ -47,7 +48,9 @@ def point(say: Vocabulary) -> Point | None:
         certainty = "borderline"
     return Point(
         question=question,
-        verdict=say(f"comparison.verdict.{side}.{outcome}", rivals=rivals, beaten=beaten),
+        verdict=say("comparison.tie", rivals=_names(say, tied))
+        if tied
+        else say(f"comparison.verdict.{side}.{outcome}", rivals=rivals, beaten=beaten),
         evidence=(*_scores(say), *_exceptions(say, others[0])),
         tone="weak" if undecided else "good",
         certainty=say(f"comparison.certainty.{certainty}", rivals=rivals, beaten=beaten),
@@ -59,11 +62,13 @@ def point(say: Vocabulary) -> Point | None:
     )
 
 
-def _names(say: Vocabulary, duels: list[Duel]) -> str:
+def _names(say: Vocabulary, duels: list[Duel], quantity: str = "all") -> str:
+    """ "A and B", or with the quantity "any", "A or B"."""
     if len(duels) > _MOST_NAMED:
-        is_all = len(duels) == len(say.results.models) - 1
-        return say("comparison.all_others" if is_all else "comparison.some_others", n=len(duels))
-    return listed([say.subject(d.behind if d.ahead == say.results.lead_model else d.ahead) for d in duels])
+        is_every = len(duels) == len(say.results.models) - 1
+        return say(f"comparison.others.{quantity if is_every else 'some'}", n=len(duels))
+    names = [say.subject(d.behind if d.ahead == say.results.lead_model else d.ahead) for d in duels]
+    return say("comparison.either", a=names[0], b=names[1]) if quantity == "any" and names[1:] else listed(names)
 
 
 def _estimates(say: Vocabulary, metric: str) -> list[Estimate]:
@@ -84,7 +89,10 @@ def _scores(say: Vocabulary) -> tuple[str, ...]:
         return (say("comparison.mistakes", n=mistakes[0], all=say.counted(right[0].n), others=listed(rest[1:])),)
     if len(scored) < 2:
         return ()
-    digits = say.digits(scored[0]).apart(*(e.value for e in scored[:2]))
+    digits = say.digits(scored[0])
+    # One more digit may part near scores. Any more would suggest a precision that is not there.
+    if (finer := digits.apart(*(e.value for e in scored[:2]))).places == digits.places + 1:
+        digits = finer
     rest = [say("comparison.score_of", value=digits.value(e.value), name=say.subject(e.model)) for e in scored[1:]]
     kind = results.primary if results.primary in ("mae", "mean") else "any"
     metric = say.metric_in_sentence(results.primary)
@@ -114,6 +122,8 @@ def _doubts(say: Vocabulary, nearest: Duel) -> tuple[str, ...]:
         return (say(f"comparison.doubt.{'just_clear' if nearest.decided else 'just_open'}", basis=basis),)
     if nearest.decided:
         return (say("comparison.doubt.clear", basis=basis),)
+    if nearest.lead == 0:
+        return (say("comparison.doubt.tie", basis=basis),)
     if wins := _wins(say, results.lead_model, rival):
         return (say("comparison.doubt.elsewhere", metrics=say.metrics(wins[:2]), basis=basis),)
     return (say("comparison.doubt.open", basis=basis),)

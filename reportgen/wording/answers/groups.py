@@ -33,13 +33,14 @@ def point(say: Vocabulary) -> Point | None:
             is_sure=True,
         )
     worst = max(judged, key=lambda gap: _shortfall(say, gap))
+    has_side = say.better(worst.metric) is not None
     return Point(
         verdict=say("groups.verdict.undecided", column=columns),
-        gist=say("groups.widest", group=say.group(worst.column, worst.level)),
+        gist=say("groups.widest" if has_side else "groups.lowest", group=say.group(worst.column, worst.level)),
         tone="weak",
         certainty=say("groups.certainty.open"),
         doubts=doubts,
-        step=say("groups.step.open"),
+        step="" if results.task == "mean" else say("groups.step.open"),
     )
 
 

@@ -18,6 +18,22 @@ _SENSITIVE = 0.6
 
 
 def point(say: Vocabulary) -> Point | None:
+    """Among several models, the comparison gives the figures. It remains to say that the winner is any good at all."""
+    found, own = leading_score(say), assessment(say)
+    if len(say.results.models) == 1 or found is None:
+        return own
+    if own.tone == "bad" or found.beats == "untested":
+        return None
+    return replace(own, gist="", evidence=(), doubts=(), step=own.step if found.beats == "seems" else "")
+
+
+def failure(say: Vocabulary) -> Point | None:
+    """That even the best of several models is no good matters more than which of them it is."""
+    own = assessment(say)
+    return own if len(say.results.models) > 1 and own.tone == "bad" and leading_score(say) else None
+
+
+def assessment(say: Vocabulary) -> Point:
     found = leading_score(say)
     if found is None:
         return Point(
@@ -27,11 +43,8 @@ def point(say: Vocabulary) -> Point | None:
             step=say("answers.nothing.step"),
         )
     if say.results.task == "mean":
-        return _average(say, found.estimate) if len(say.results.models) == 1 else None
+        return _average(say, found.estimate)
     general = _against_guessing(say, found)
-    if len(say.results.models) > 1 and found.beats == "yes":
-        # The comparison has given the figures. It remains to say that the winner is any good at all.
-        return replace(general, gist="", evidence=(), doubts=(), step="")
     if chosen_metric(say.results) not in (None, "accuracy", "mae"):
         return general
     if found.estimate.metric == "roc_auc":
@@ -111,10 +124,12 @@ def _against_guessing(say: Vocabulary, found: Score) -> Point:
     gist = say(f"answers.gist.{kind}", **slots)
     if kind == "accuracy" and estimate.value == 1:
         gist = say("answers.perfect", all=say.counted(estimate.n))
-    explained = (say("answers.meaning", **slots),) if kind == "any" else ()
+    explained = (say("tables.meaning", **slots),) if kind == "any" else ()
     if size == "untested":
         return Point(
-            verdict=say(f"answers.gist.{kind}", **slots | {"who": say.subject(estimate.model)}),
+            verdict=say("answers.untested", **slots)
+            if kind == "any"
+            else say(f"answers.gist.{kind}", **slots | {"who": say.subject(estimate.model)}),
             evidence=(*explained, say("answers.no_guess")),
             tone="weak",
             certainty=say(f"answers.known.{estimate.verdict}"),
@@ -149,7 +164,8 @@ def _step(say: Vocabulary, found: Score, size: str, rival: str, use: str) -> tup
         if found.beats == "unclear" and test and test.needed and is_within_reach(say, test.needed):
             return step, (say("answers.advice.settle", need=say.need(test.needed)),)
         is_thin = estimate.verdict == "fragile" and found.beats != "worse"
-        return step, (say("answers.advice.more" if is_thin else "answers.advice.better_model"),)
+        kind = "more" if is_thin else "out_of_reach" if found.beats == "unclear" else "better_model"
+        return step, (say(f"answers.advice.{kind}"),)
     if estimate.verdict == "fragile":
         return say("answers.step.more"), ()
     if size == "barely":
@@ -183,6 +199,8 @@ def _flattery(say: Vocabulary) -> tuple[str, ...]:
     accuracy = _defined(say, "accuracy")
     if not accuracy or not accuracy.baseline or (accuracy.guess or 0) < LOPSIDED:
         return ()
+    if standing(accuracy, say) in ("much", "somewhat"):
+        return (say("answers.overall", **_slots(say, accuracy)[1]),)
     digits = say.digits(accuracy.estimate)
     value, guess = digits.value(accuracy.estimate.value), digits.value(accuracy.guess)
     return (say("answers.flattery", value=value, guess=guess, strategy=say.strategy(accuracy.baseline)),)
@@ -201,6 +219,7 @@ def _misses_most(say: Vocabulary, recall: Estimate) -> Point:
         if counts
         else say("answers.gist.recall", **_slots(say, found)[1]),
         evidence=flattery or overall,
+        brief=say("answers.misses.brief", found=counts[0], all=counts[1]) if counts else "",
         tone="bad",
         certainty=say("answers.misses.sure" if is_sure else "answers.misses.unsure"),
         is_sure=is_sure,

@@ -3,7 +3,7 @@
 from reportgen.results import Requirement, Results
 from reportgen.wording import numbers
 from reportgen.wording.answers.point import Point, is_within_reach
-from reportgen.wording.vocabulary import Vocabulary
+from reportgen.wording.vocabulary import Vocabulary, listed
 
 _ORDER = ("not_met", "not_shown", "met")
 _OPERATORS = {">=": "at_least", ">": "above", "<=": "at_most", "<": "below"}
@@ -14,35 +14,59 @@ def worst_first(results: Results) -> list[Requirement]:
 
 
 def point(say: Vocabulary) -> Point | None:
+    """With several models, it is told of the one that comes nearest to passing."""
     ordered = worst_first(say.results)
     if not ordered:
         return None
-    worst, status = ordered[0], ordered[0].status
-    alike = sum(item.status == status for item in ordered)
-    can_settle = worst.needed and is_within_reach(say, worst.needed)
+    worst_of = {item.model: item for item in reversed(ordered)}
+    passing = [model for model in say.results.ranked_models if model in worst_of and worst_of[model].status == "met"]
+    if passing and len(passing) < len(worst_of):
+        return _some_pass(say, passing, ordered[0])
+    worst = max(worst_of.values(), key=lambda item: _ORDER.index(item.status))
+    status, alike = worst.status, sum(item.status == worst.status for item in ordered)
+    if len(worst_of) > 1:
+        verdict = say(f"requirements.models.{status}")
+    else:
+        kind = "all" if alike == len(ordered) else "some"
+        verdict = say(f"requirements.count.{kind}.{status}", n=alike, all=len(ordered))
+    advice = say(f"requirements.advice.{status}")
+    if worst.needed and is_within_reach(say, worst.needed):
+        advice = say("answers.advice.settle", need=say.need(worst.needed, worst.subset))
     return Point(
         question=say("requirements.question"),
-        verdict=say(f"requirements.only.{status}")
-        if len(ordered) == 1
-        else say(f"requirements.verdict.{status}", n=alike, all=len(ordered)),
-        evidence=()
-        if status == "met"
-        else (say("requirements.asked", rule=rule(say, worst), result=result(say, worst)),),
+        verdict=verdict,
         gist=rule(say, worst) if status == "met" and len(ordered) == 1 else "",
+        evidence=() if status == "met" else (_shortfall(say, worst),),
         tone="good" if status == "met" else "bad",
         certainty=say(f"requirements.certainty.{status}"),
         is_sure=status != "not_shown",
         doubts=(say(f"requirements.doubt.{status}"), *borderline(say, [i for i in ordered if i.status == status])),
         step=say(f"requirements.step.{status}"),
-        advice=(say("answers.advice.settle", need=say.need(worst.needed, worst.subset)),)
-        if worst.needed and can_settle
-        else (say(f"requirements.advice.{status}"),),
+        advice=(advice,),
     )
 
 
 def borderline(say: Vocabulary, items: list[Requirement]) -> list[str]:
     close = next((item for item in items if item.borderline), None)
     return [say("requirements.borderline", rule=rule(say, close))] if close else []
+
+
+def _some_pass(say: Vocabulary, passing: list[str], worst: Requirement) -> Point:
+    names, n = listed([say.subject(model) for model in passing]), len(passing)
+    return Point(
+        question=say("requirements.question"),
+        verdict=say("requirements.only.verdict", n=n, names=names),
+        evidence=(_shortfall(say, worst),),
+        # Its step must come before the comparison's, whose winner may be one that fails.
+        tone="bad",
+        certainty=say("requirements.only.certainty", n=n, names=names),
+        is_sure=True,
+        step=say("requirements.only.step", n=n, names=names),
+    )
+
+
+def _shortfall(say: Vocabulary, item: Requirement) -> str:
+    return say("requirements.asked", rule=rule(say, item), result=result(say, item))
 
 
 def rule(say: Vocabulary, item: Requirement) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.measure import Measurement, Slot
 from reportgen.analysis.plan import AnalysisPlan
+from reportgen.analysis.unseen import could_undo
 from reportgen.analysis.verdicts import growth_to_show, need
 from reportgen.inference.constants import BORDERLINE_P_FACTOR, FEWEST_OF_A_KIND, OVERWHELMING_P
 from reportgen.inference.contrasts import Contrast
@@ -33,7 +34,7 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
         p_adjusted = adjusted.get((key, a, b), contrast.p_value)
         margin = plan.margins.get(key)
         outcome: Literal["a", "b", "equivalent", "undecided"] = "undecided"
-        needed, is_borderline = None, False
+        needed, undone_by, is_borderline = None, None, False
         if contrast.ends and contrast.difference is not None:
             low, high = contrast.ends
             sides = [measurement.evidence[Slot(model, key)] for model in (a, b) if model is not None]
@@ -41,10 +42,11 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
             if margin and -margin < low and high < margin and not any(side.doubts for side in sides):
                 outcome = "equivalent"
             elif _can_decide(sides, contrast, plan.definitions[key].must_exceed):
-                ahead = _winner(measurement, key, a, b, contrast.difference, plan)
+                undone_by = could_undo(contrast, *sides) if is_shown and b is not None else None
+                ahead = "undecided" if undone_by else _winner(measurement, key, a, b, contrast.difference, plan)
                 outcome = ahead if is_shown else "undecided"
                 is_borderline = ahead != "undecided" and _is_borderline(p_adjusted, 1 - confidence)
-            if outcome == "undecided" and plan.winning(key):
+            if outcome == "undecided" and plan.winning(key) and not undone_by:
                 growth = _growth_to_decide(contrast, margin, confidence, 1 if b is None else family[key])
                 needed = need(measurement.evidence[Slot(a, key)], growth)
         found.append(
@@ -64,6 +66,7 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
                 margin=margin,
                 needed=needed,
                 borderline=is_borderline,
+                undone_by=undone_by,
             )
         )
     return found

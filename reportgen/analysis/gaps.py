@@ -1,19 +1,17 @@
 """How one set of rows differs from another: a subgroup from the rest, or some periods from the others."""
 
 from dataclasses import dataclass
-from math import exp, log
+from math import exp, isinf, log
 
 from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.plan import AnalysisPlan
+from reportgen.analysis.unseen import TAIL_DOUBTS
 from reportgen.analysis.verdicts import usual_tolerance
 from reportgen.inference.arrays import Ends
 from reportgen.inference.constants import SMALL_GROUP
 from reportgen.inference.intervals import mover
 from reportgen.metrics import MetricDefinition
 from reportgen.results.estimates import GapOutcome, Verdict
-
-# Doubts that come from long tails, not from a lack of rows: a gap beyond even the leaning intervals stands.
-_TAIL_DOUBTS = ("few_rows_decide", "unseen_tail")
 
 
 @dataclass(frozen=True)
@@ -31,20 +29,24 @@ def strict_level(confidence: float, looks: int) -> float:
     return 1 - (1 - confidence) / max(looks, 1)
 
 
-def difference(own: Evidence, other: Evidence, key: str, plan: AnalysisPlan) -> Difference:
-    """The two sides are taken as independent. Clusters that span both make the interval err on the wide side."""
+def difference(own: Evidence, other: Evidence, key: str, plan: AnalysisPlan, chance: float = 0.0) -> Difference:
+    """The two sides are taken as independent. Clusters that span both make the interval err on the wide side.
+
+    The interval reaches at least `chance` to each side: a gap that dependence between the sides could make.
+    """
     if own.value is None or other.value is None:
         return Difference(None, None, "too_few", "fragile", False, None)
     gap, margin = own.value - other.value, _margin(other, key, plan)
-    if own.strict_ends is None or other.strict_ends is None:
+    if own.strict_ends is None or other.strict_ends is None or isinf(chance):
         return Difference(gap, None, "too_few", "fragile", False, margin)
     low, high = mover(own.value, own.strict_ends, other.value, other.strict_ends)
+    low, high = min(low, gap - chance), max(high, gap + chance)
     doubts = [reason.code for reason in own.doubts + other.doubts]
     better = plan.better(key)
     smaller, larger = sorted((own, other), key=lambda side: side.cases)
     # A small side that merely missed a long tail looks too good, so its doubt is waived only when it looks worse.
     looks_worse = better is not None and ((smaller.value or 0) > (larger.value or 0)) == (better == "lower")
-    only_tails = smaller.cases >= SMALL_GROUP and all(code in _TAIL_DOUBTS for code in doubts)
+    only_tails = smaller.cases >= SMALL_GROUP and all(code in TAIL_DOUBTS for code in doubts)
     is_believable = not doubts or (only_tails and (looks_worse or not smaller.doubts))
     verdict: Verdict = "fragile" if doubts else "solid" if (high - low) / 2 <= margin else "rough"
     outcome: GapOutcome

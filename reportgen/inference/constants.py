@@ -89,7 +89,7 @@ UNSEEN_MISTAKES = 0.65
 #: An unseen wrong probability misses by at least this, and costs at least this much log loss.
 UNSEEN_BRIER_MISS = 0.3
 UNSEEN_LOG_LOSS = 0.5
-#: An unseen miss of a number is this many times the usual one, and comes at most once in so many rows.
+#: An unseen miss of a number is this many times the usual one, and comes at most once in so many rows or clusters.
 UNSEEN_MISS_SIZE = 10
 UNSEEN_MISS_RARITY = 50
 
@@ -100,10 +100,12 @@ BETTING_GAMBLERS = ((1.0, 1 / 2), (0.4, 1 / 4), (0.4**2, 1 / 8), (0.4**3, 1 / 8)
 #: The most of its wealth that a gambler may lose on one row. Waudby-Smith and Ramdas suggest 1/2 or 3/4.
 BETTING_MOST_LOST = 0.75
 
-# Calibration: benchmarks/coverage and benchmarks/alarms_study.py.
+# Calibration: benchmarks/coverage, families calibration and warnings.
 
 #: Fewer of the rarer outcome than this are fragile.
 FEWEST_FOR_A_FIT = 15
+#: So is an intercept whose variance fewer rows than this carry, as for log loss.
+FEWEST_CARRYING_AN_INTERCEPT = 4
 #: The leans of the lower and upper end of a count's interval. A Poisson count has 1 for both, which cuts too close.
 COUNT_LEANS = (-0.75, 1.0)
 #: What is large enough to matter: 3 points of error beyond the noise, or a slope or ratio a quarter from 1.
@@ -142,17 +144,29 @@ MOST_CONCENTRATION = 0.5
 #: When m units carry the variance, it has at most this many times m + 1 degrees of freedom: a normal's kurtosis.
 DEGREES_PER_CARRYING_UNIT = 3
 
-# Time: benchmarks/coverage.
+# Time: benchmarks/coverage, families time and drift.
 
-#: A block this many correlation times long hides about a tenth of the variance, which is put back, up to a half.
+#: The spectrum is read from at most this many cosine terms, so that fast cycles in a long series have no say.
+COSINE_TERMS = 128
+#: The prior over spectra. The AR(1) part's share of the variance has one of these logits: 5% to 98%.
+SLOW_LOGITS = (-3, -2, -1, 0, 1, 2, 3, 4)
+#: Its decay time is at most this share of the series, and takes 12 values from a hundredth of that to all of it.
+SLOWEST_DECAY = 1 / 3
+DECAY_TIMES = (0.01, 1, 12)
+#: More narrows the interval for independent rows, and misleads more often on GARCH errors.
+PRIOR_OF_INDEPENDENCE = 0.2
+#: A series is fragile when there is this chance that it spans fewer correlation times, or when it has fewer times.
+CHANCE_OF_TOO_SHORT = 0.25
+FEWEST_CORRELATION_TIMES = 10
+FEWEST_TIMES = 25
+#: A swing whose decay time is longer than both this share of the series and this many steps counts as drift.
+DRIFT_DECAY_SHARE = 0.1
+DRIFT_DECAY_STEPS = 100
+#: The mean and the change each use up one time, and a variance needs two more.
+FEWEST_TIMES_FOR_DRIFT = 4
+#: Blocks for resampling are this many correlation times long, which hides about a tenth of the variance.
 CORRELATION_TIMES_PER_BLOCK = 5
-MOST_HIDDEN_VARIANCE = 0.5
 FEWEST_BLOCKS = 6
-#: A short series understates its own correlation time, so its length counts as at most this many times that of
-#: the slowest series of the same rows.
-SLOWEST_SERIES_SLACK = 1.5
-#: A series that spans fewer correlation times is fragile.
-FEWEST_CORRELATION_TIMES = 25
 
 # Folds: benchmarks/cv_study.py.
 
@@ -165,14 +179,14 @@ MOST_POOLING_BIAS = 0.5
 POOLING_GAP_SDS = 3
 CONFOUNDING_SDS = 2
 
-# Comparisons and gaps: benchmarks/alarms_study.py.
+# Comparisons and gaps: benchmarks/coverage, families winners and warnings.
 
 #: With fewer in a class, DeLong's interval for a difference is too narrow, and Student's t replaces it.
 FEWEST_FOR_DELONG = 10
 #: A count of fewer trials than this, whose variance fewer than so many rows carry, shows too little of its own doubt.
 FEW_TRIALS = 30
 FEW_CARRYING_A_COUNT = 8
-#: On a handful of cases, a test that is not exact decides only below this p-value.
+#: On a handful of cases, or for a lead that an unseen tail could undo, a test decides only below this p-value.
 OVERWHELMING_P = 0.001
 #: A comparison is borderline when its p-value is within this factor of α, and a requirement when its bound is within
 #: this share of a side's length from that side's end. Either is about three Monte Carlo errors of 2,000 resamples.

@@ -68,8 +68,18 @@ class Estimation:
         if found is None:
             return None, None
         method, ends = found
-        low, high = intervals.clip((float(min(*ends, self.value)), float(max(*ends, self.value))), *self.limits)
+        # Agresti and Coull (1998) add z²/2 unseen successes or failures to a count. Here they are whole clusters.
+        below, above = self.cluster_room(uncertainty.z**2 / 2)
+        ends = min(*ends, self.value - below), max(*ends, self.value + above)
+        low, high = intervals.clip((float(ends[0]), float(ends[1])), *self.limits)
         return (uncertainty.name(method), (low, high)) if high > low and np.isfinite(high - low) else (None, None)
+
+    def cluster_room(self, unseen: float) -> Ends:
+        """How far down and how far up so many more clusters could move the value, if they were extreme ones."""
+        if (clusters := self.uncertainty.effective_clusters) is None:
+            return 0.0, 0.0
+        ends = self.statistic.with_extreme_clusters(unseen / (clusters + unseen), clusters, self.limits)
+        return max(self.value - min(ends), 0.0), max(max(ends) - self.value, 0.0)
 
     def doubts(self) -> tuple[Reason, ...]:
         """Every reason to call the estimate fragile, most telling first."""

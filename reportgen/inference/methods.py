@@ -75,7 +75,7 @@ _METHODS = {method.key: method for method in _RECORDS}
 _ALLOWANCES = {
     "cv": "widened for folds",
     "cluster": "by cluster",
-    "block": "by stretch of time",
+    "block": "allowing for time",
     "weighted": "weighted",
 }
 

@@ -122,6 +122,8 @@ class Comparison:
     needed: Need | None = None
     #: Whether `p_adjusted` is so near α that a slightly different sample or method could change the outcome.
     borderline: bool = False
+    #: When undecided though the interval leaves out 0: what the sample may lack that could undo the lead.
+    undone_by: Literal["unseen_cluster", "unseen_tail"] | None = None
 
 
 @dataclass(frozen=True)
@@ -227,6 +229,8 @@ class Drift:
     outcome: GapOutcome
     verdict: Verdict
     matters: bool
+    #: The metric changed beyond chance, but so did guessing, and no such change in skill is shown.
+    with_guessing: bool = False
 
 
 @dataclass(frozen=True)

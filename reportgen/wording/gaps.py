@@ -64,6 +64,11 @@ def clearest_drift(results: Results, model: str) -> Drift | None:
     return max(clear, key=lambda drift: (drift.matters, drift.outcome == "worse"), default=None)
 
 
+def drift_with_guessing(results: Results, model: str) -> Drift | None:
+    own = (d for d in results.drifts if d.model == model and is_telling(results, d.metric, model))
+    return next((drift for drift in own if drift.with_guessing), None)
+
+
 def trend(results: Results, drift: Drift) -> str:
     """ "worse" or "better" only if that is true of the latest period too; otherwise "changed"."""
     last = results.design.periods[-1]

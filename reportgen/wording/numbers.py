@@ -139,3 +139,9 @@ def p_value(p: float | None, confidence: float = 0.95) -> str:
 
 def _magnitude(number: float) -> int:
     return floor(log10(abs(number)))
+
+
+def so_many_in(share: float) -> tuple[int, int]:
+    """A share as a whole number in 100, or else in the least power of ten that makes it 1 or more."""
+    among = 10 ** max(2, -floor(log10(share)))
+    return round(share * among), among

@@ -76,7 +76,7 @@ def test_random_scores_seldom_beat_guessing_on_average_precision():
 @pytest.mark.parametrize(
     ("accuracies", "title"),
     [
-        ((0.47, 0.96, 0.95, 0.96, 0.7), "changed"),
+        ((0.47, 0.96, 0.95, 0.96, 0.7), "got worse"),
         ((0.9, 0.9, 0.9, 0.9, 0.7), "got worse"),
         ((0.95, 0.6, 0.6, 0.6, 0.95), "changed"),
         ((0.6, 0.6, 0.9, 0.9, 0.9), "got better"),

@@ -22,7 +22,8 @@ class Clusters(Units):
 
     def allow_for(self, found: Uncertainty, influence: Influence) -> Uncertainty:
         found, shares = over_units(found, influence, self)
-        return replace(found, doubts=found.doubts + _doubts(found.units, shares))
+        doubts = found.doubts + _doubts(found.units, shares)
+        return replace(found, effective_clusters=1 / float(shares @ shares), doubts=doubts)
 
     def textbook_intervals(
         self, value: float, influence: Influence, found: Uncertainty, bounds: Ends | None
@@ -38,14 +39,12 @@ def clusters_of(codes: Integers) -> Clusters:
     return Clusters((np.cumsum(present) - 1)[codes], int(present.sum()))
 
 
-def over_units(
-    found: Uncertainty, influence: Influence, units: Units, hidden: float = 0.0
-) -> tuple[Uncertainty, Floats]:
+def over_units(found: Uncertainty, influence: Influence, units: Units) -> tuple[Uncertainty, Floats]:
     """The uncertainty when only whole units are independent, and each unit's share of the say.
 
     `se` is Liang and Zeger's (1986) sandwich over the units' totals. The design effect takes the larger of two
     small-sample variances: a first-order jackknife over units, and the one that the correlation pooled over all units
-    implies. `hidden` is a share of the variance that lies between units, and is put back.
+    implies.
     """
 
     def by_unit(values: Floats | None) -> Floats:
@@ -72,7 +71,7 @@ def over_units(
     seen = float(per_share @ (left_out * totals - by_unit(values**2)))
     correlation = min(max(seen / possible, 0), 1) if possible > 1e-9 * squares else 0.0
     expected = (1 - correlation) * if_independent + correlation * if_copies
-    variance = max(variance, squares * expected.sum() / if_independent.sum()) / (1 - hidden)
+    variance = max(variance, squares * expected.sum() / if_independent.sum())
 
     # Between Satterthwaite's degrees of freedom and the number of equal units; fewer when few carry the variance.
     degrees = sqrt(expected.sum() ** 2 / float(expected @ expected) / concentration) - 1

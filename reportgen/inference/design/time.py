@@ -7,40 +7,45 @@ import numpy as np
 
 from reportgen.inference import constants, intervals
 from reportgen.inference.arrays import Ends, Floats, Integers
-from reportgen.inference.design.clusters import over_units
+from reportgen.inference.design.clusters import Clusters, over_units
 from reportgen.inference.design.design import Influence, Units
+from reportgen.inference.design.spectrum import variance_of_sum
 from reportgen.inference.design.uncertainty import Uncertainty
 from reportgen.results import Reason
 
 _MOST_STEPS = 2**16
+# Eight times the cosine terms that are read, so that merging steps hardly changes them.
+_MOST_COARSE_STEPS = 8 * constants.COSINE_TERMS
 
 
 @dataclass(frozen=True, eq=False)
 class TimeBlocks(Units):
-    """Consecutive stretches, treated as clusters (batch means). Assumes a stationary series whose dependence fades."""
+    """Assumes a stationary series whose dependence fades.
+
+    The variance is read from the series' spectrum. Resamples draw the blocks: consecutive stretches, in `codes`.
+    """
 
     codes: Integers
     count: int
     #: Each row's place among the distinct times.
     steps: Integers
-    #: How many correlation times the slowest per-row series spans.
-    effective_length: float
     prefix = "block"
 
     def allow_for(self, found: Uncertainty, influence: Influence) -> Uncertainty:
-        series = _by_step(influence.values, self.steps)
-        memory = correlation_time(series)
-        across_edges = (memory - 1 / memory) * self.count / (2 * len(series))
-        found, _ = over_units(found, influence, self, min(across_edges, constants.MOST_HIDDEN_VARIANCE))
-        length = min(
-            len(series) / memory,
-            constants.SLOWEST_SERIES_SLACK * self.effective_length,
-            constants.CORRELATION_TIMES_PER_BLOCK * found.units,
-        )
-        if length >= (enough := constants.FEWEST_CORRELATION_TIMES):
-            return found
-        too_short = Reason("few_blocks", count=max(1, round(length)), counted="blocks", enough=enough)
-        return replace(found, doubts=(*found.doubts, too_short))
+        by_block, _ = over_units(found, influence, self)
+        series = np.bincount(coarse_steps(self.steps), influence.values).astype(np.float64)
+        times = int(self.steps.max()) + 1
+        doubts = _too_short(times, constants.FEWEST_TIMES)
+        if times < 2 or not found.naive_se or not np.ptp(series):
+            return replace(by_block, doubts=found.doubts + doubts)
+        (variance, degrees), spans = variance_of_sum(series)
+        effect = max(1.0, variance / (found.rows * found.naive_se) ** 2)
+        if times < found.rows:
+            # The spectrum cannot tell that a few crowded times decide the value.
+            by_time, _ = over_units(found, influence, Clusters(self.steps, times))
+            effect, degrees = max(effect, by_time.design_effect), min(degrees, by_time.degrees)
+        doubts = doubts or _too_short(spans, constants.FEWEST_CORRELATION_TIMES)
+        return replace(by_block, design_effect=effect, degrees=degrees, doubts=found.doubts + doubts)
 
     def textbook_intervals(
         self, value: float, influence: Influence, found: Uncertainty, bounds: Ends | None
@@ -55,6 +60,16 @@ class TimeBlocks(Units):
         return ends
 
 
+def _too_short(count: float, enough: int) -> tuple[Reason, ...]:
+    return (Reason("few_blocks", count=max(1, int(count)), counted="blocks", enough=enough),) if count < enough else ()
+
+
+def coarse_steps(steps: Integers) -> Integers:
+    """Merges neighbouring steps of a long series. Each merged step holds as many as the next, give or take one."""
+    times = int(steps.max()) + 1
+    return steps * min(times, _MOST_COARSE_STEPS) // times
+
+
 def time_blocks(times: Floats, series: list[Floats]) -> TimeBlocks:
     """Stretches long enough for the slowest of the per-row `series` to forget its past."""
     steps = np.unique(times, return_inverse=True)[1]
@@ -63,7 +78,7 @@ def time_blocks(times: Floats, series: list[Floats]) -> TimeBlocks:
     length = min(len(total) / correlation_time(total) for total in totals)
     wanted = min(length / constants.CORRELATION_TIMES_PER_BLOCK, 2 * sqrt(distinct))
     count = min(distinct, max(constants.FEWEST_BLOCKS, ceil(wanted)))
-    return TimeBlocks(steps * count // distinct, count, steps, length)
+    return TimeBlocks(steps * count // distinct, count, steps)
 
 
 def _by_step(values: Floats, steps: Integers) -> Floats:

@@ -28,6 +28,8 @@ class Uncertainty:
     #: Whether the units are groups of rows, and whether there are enough of them for any interval.
     is_grouped: bool = False
     allows_interval: bool = True
+    #: For clusters: the number of equal ones that they are worth.
+    effective_clusters: float | None = None
     #: The variance over that of independent rows, with small-sample corrections. Never below 1.
     design_effect: float = 1.0
     #: A further factor on the variance that resampling the rows cannot show, such as folds' shared training data.

@@ -32,6 +32,10 @@ class CalibrationStatistic(Statistic):
             found.append(Reason("few_outcomes", count=self.rarer, enough=constants.FEWEST_FOR_A_FIT))
         return found
 
+    def with_extreme_clusters(self, share: float, clusters: float, limits: Ends) -> Ends:
+        """No cluster has a calibration of its own that could be averaged in."""
+        return self.value, self.value
+
     def compare(self, own: Estimation, other: Estimation) -> Contrast:
         """With no resamples to share, the two intervals are combined as if independent, which errs on the wide side."""
         ends = own.ends and other.ends and intervals.mover(own.value, own.ends, other.value, other.ends)
@@ -45,6 +49,7 @@ class Recalibration(CalibrationStatistic):
     """
 
     def __init__(self, events: Flags, given: Floats, weights: Floats | None, *, fit_slope: bool) -> None:
+        self._is_slope = fit_slope
         self._usable = usable = (given > 0) & (given < 1)
         super().__init__(events[usable], given[usable], None if weights is None else weights[usable])
         happened, logits = self.events, special.logit(self.given)
@@ -67,9 +72,20 @@ class Recalibration(CalibrationStatistic):
         return values
 
     def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends]:
-        """Student's t on the larger of the model's own standard error and the sandwich one."""
+        """Student's t on the larger of the model's own standard error and the sandwich one.
+
+        Only unsure or wrong rows say anything of calibration, so those that carry the variance set its degrees.
+        """
         wald_se = self._wald_se * sqrt(uncertainty.inflation * uncertainty.weighting_effect)
-        return "robust_wald", intervals.around(self.value, uncertainty.t * max(wald_se, uncertainty.corrected_se))
+        t = intervals.t_value(uncertainty.confidence, min(uncertainty.degrees, uncertainty.n_over_kurtosis + 1))
+        return "robust_wald", intervals.around(self.value, t * max(wald_se, uncertainty.corrected_se))
+
+    def doubts(self, uncertainty: Uncertainty) -> list[Reason]:
+        found, enough = super().doubts(uncertainty), constants.FEWEST_CARRYING_AN_INTERCEPT
+        # Few rows carry a slope's variance as a rule, and its interval holds all the same.
+        if not found and not self._is_slope and uncertainty.n_over_kurtosis < enough:
+            found.append(Reason("few_rows_decide", count=max(1, int(uncertainty.n_over_kurtosis)), enough=enough))
+        return found
 
     def textbook_intervals(self, influence: Floats, uncertainty: Uncertainty) -> dict[str, Ends]:
         return {"wald": intervals.around(self.value, uncertainty.z * self._wald_se)}

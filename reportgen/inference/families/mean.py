@@ -131,10 +131,28 @@ class Ratio(Statistic):
             room = _room_for_the_unseen(tail.kind, ratio, uncertainty)
             # Outliers come on top of the ordinary misses' own luck, whereas mistakes are most of a probability's loss.
             above = max(above, hypot(t * error, room) if tail.kind == "absolute_error" else room)
+            if tail.kind == "absolute_error" and uncertainty.effective_clusters:
+                above = max(above, _unseen_misses(ratio, uncertainty.z**2 / 2 / uncertainty.effective_clusters))
             method, ends = "skew_score", (ratio - below, ratio + above)
         ends = intervals.clip(ends, *(tail.bounds or (-np.inf if tail.kind == "signed" else 0, np.inf)))
         low, high = self.transform(np.array(ends))
         return method, (low, high)
+
+    def with_extreme_clusters(self, share: float, clusters: float, limits: Ends) -> Ends:
+        """An extreme cluster is all confident mistakes, lies at a known bound, or is made of the extreme rows seen."""
+        sums, kind = self.sums, self.sums.tail.kind
+        if kind in ("brier", "log_loss"):
+            extremes = sums.ratio, max(_confident_mistake(kind, sums.ratio), sums.ratio)
+        elif sums.tail.bounds:
+            extremes = sums.tail.bounds
+        elif kind == "signed":
+            return self.value, self.value
+        else:
+            size = max(1, round(self.n / clusters))
+            ordered = np.partition(sums.numerator, (size - 1, self.n - size)) / sums.scale
+            extremes = float(ordered[:size].mean()), float(ordered[-size:].mean())
+        low, high = self.transform(sums.ratio + share * (np.array(extremes) - sums.ratio))
+        return float(low), float(high)
 
     def textbook_intervals(self, influence: Floats, uncertainty: Uncertainty) -> dict[str, Ends]:
         if self.bounds is None:
@@ -161,6 +179,9 @@ class Ratio(Statistic):
         if self.n < rule.fewest_rows:
             code = "unseen_tail" if self.sums.tail.kind == "squared_error" else "few"
             return [Reason(code, count=self.n, counted="cases", enough=rule.fewest_rows)]
+        is_squared = self.sums.tail.kind == "squared_error"
+        if is_squared and uncertainty.effective_clusters and uncertainty.units < rule.fewest_rows:
+            return [Reason("unseen_tail", count=uncertainty.units, counted="clusters", enough=rule.fewest_rows)]
         return []
 
     def compare(self, own: Estimation, other: Estimation) -> Contrast:
@@ -177,17 +198,23 @@ class Ratio(Statistic):
 
 def _room_for_the_unseen(kind: str, mean_loss: float, uncertainty: Uncertainty) -> float:
     """What the few large mistakes that a sample can happen to lack would add to its mean."""
-    lacking = constants.UNSEEN_MISTAKES * uncertainty.t**2
-    # For a probability, such a mistake is as confident as the typical one, but wrong.
-    if kind == "brier":
-        return lacking * max(1 - sqrt(mean_loss), constants.UNSEEN_BRIER_MISS) ** 2 / uncertainty.effective_rows
-    if kind == "log_loss":
-        surprise = -log(-expm1(-max(mean_loss, 1e-6)))
-        return lacking * max(surprise, constants.UNSEEN_LOG_LOSS) / uncertainty.effective_rows
+    lacking = constants.UNSEEN_MISTAKES * intervals.t_value(uncertainty.confidence, max(uncertainty.rows - 1, 1)) ** 2
+    if kind in ("brier", "log_loss"):
+        return lacking * _confident_mistake(kind, mean_loss) / uncertainty.effective_rows
     if kind == "absolute_error":
-        share = min(lacking * uncertainty.weighting_effect / uncertainty.rows, 1 / constants.UNSEEN_MISS_RARITY)
-        return mean_loss * (constants.UNSEEN_MISS_SIZE - 1) * share
+        return _unseen_misses(mean_loss, lacking * uncertainty.weighting_effect / uncertainty.rows)
     return 0.0
+
+
+def _unseen_misses(mean_miss: float, share: float) -> float:
+    return mean_miss * (constants.UNSEEN_MISS_SIZE - 1) * min(share, 1 / constants.UNSEEN_MISS_RARITY)
+
+
+def _confident_mistake(kind: str, mean_loss: float) -> float:
+    """The loss of a probability that is as confident as the typical one, but wrong."""
+    if kind == "brier":
+        return max(1 - sqrt(mean_loss), constants.UNSEEN_BRIER_MISS) ** 2
+    return max(-log(-expm1(-max(mean_loss, 1e-6))), constants.UNSEEN_LOG_LOSS)
 
 
 def row_mean(values: Floats, tail: Tail, weights: Floats | None) -> Ratio:

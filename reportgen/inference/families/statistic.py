@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from math import hypot
+from math import hypot, isfinite
 
 from reportgen.inference import constants, contrasts
 from reportgen.inference.arrays import Ends, Floats
@@ -61,6 +61,12 @@ class Statistic(ABC):
     @abstractmethod
     def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends] | None:
         """The recommended method's key and its ends; None when none can be given."""
+
+    def with_extreme_clusters(self, share: float, clusters: float, limits: Ends) -> Ends:
+        """The value if this share of the rows scored at one limit, and at the other. It needs both limits."""
+        if not isfinite(limits[1] - limits[0]):
+            return self.value, self.value
+        return self.value + share * (limits[0] - self.value), self.value + share * (limits[1] - self.value)
 
     def textbook_intervals(self, influence: Floats, uncertainty: Uncertainty) -> dict[str, Ends]:
         """The published intervals for independent rows of equal weight."""

@@ -77,7 +77,7 @@ def _intervals(say: Vocabulary, cite: Cite) -> Iterator[str]:
         yield say("paper.intervals.clusters", unit=unit, cite=cite("liang1986", "korn1998"))
     if design.blocks:
         key = "paper.intervals.blocks_too" if design.clusters else "paper.intervals.blocks"
-        yield say(key, n=design.blocks, cite=cite("carlstein1986"))
+        yield say(key, cite=cite("muller2014", "muller2016"))
     elif not design.clusters:
         yield say("paper.intervals.independent")
     if design.weighted_cases:

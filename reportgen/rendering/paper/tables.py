@@ -76,7 +76,7 @@ def _counts(say: Vocabulary) -> Table:
         rows += [(f"Class “{say.label(c.label)}”", c.count) for c in results.classes]
     optional = {
         sentence_case(say.clusters): design.clusters,
-        "Blocks of time treated as independent": design.blocks,
+        "Blocks of time in the bootstrap": design.blocks,
         "Folds" if results.is_k_fold else "Splits": design.folds,
         "Repeats": design.repeats if design.repeats > 1 else None,
         f"{cases} in the separate test set": design.test_cases,

@@ -196,6 +196,15 @@ def _untold(results: Results, answers: Answers) -> list[Finding]:
     return untold
 
 
+def _unseen(say: Vocabulary) -> str:
+    """The commonest kind of case or cluster whose absence from the sample would be no surprise."""
+    design = say.results.design
+    units, counted = (design.clusters, "clusters") if design.clusters else (design.cases, "cases")
+    count, among = numbers.so_many_in(1 - (1 - say.results.confidence) ** (1 / units))
+    unit = say.cluster if design.clusters else say.case
+    return say("summary.limits.unseen", sample=say.counted(units, counted), unit=unit, count=count, among=among)
+
+
 def _closing(say: Vocabulary, required: Capped[Requirement], shown: list[Finding], rest: list[Finding]) -> list[Block]:
     results = say.results
     blocks: list[Block] = []
@@ -210,6 +219,7 @@ def _closing(say: Vocabulary, required: Capped[Requirement], shown: list[Finding
     if warnings := sum(finding.severity == "warning" for finding in rest):
         blocks.append(Paragraph(lead=say("summary.more_warnings", n=warnings), style="alert"))
     limits = [say("summary.limits.mean" if results.task == "mean" else "summary.limits.model")]
+    limits.append(_unseen(say))
     if results.provenance.kind == "counts":
         limits.append(say("summary.limits.counts"))
     return [*blocks, Heading(say("summary.limits.heading")), Paragraph(limits)]

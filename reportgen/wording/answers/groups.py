@@ -87,6 +87,8 @@ def over_time(say: Vocabulary) -> Point | None:
     drift = gaps.clearest_drift(results, results.lead_model)
     if drift is None or not drift.matters:
         kind = "small" if drift else "steady" if outcomes == {"similar"} else "open"
+        if not drift and gaps.drift_with_guessing(results, results.lead_model):
+            kind = "with_guessing"
         return Point(doubts=(say(f"groups.time.{kind}"),))
     trend = gaps.trend(results, drift)
     if trend == "better":

@@ -11,6 +11,7 @@ _FINDERS = (
     certainty.holdout_miss,
     groups.subgroup_gap,
     groups.drift,
+    groups.drift_with_guessing,
     performance.weak_class,
     probabilities.miscalibrated,
     probabilities.infinite_log_loss,

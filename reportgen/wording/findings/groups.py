@@ -50,6 +50,22 @@ def drift(say: Vocabulary) -> Iterator[Finding]:
         )
 
 
+def drift_with_guessing(say: Vocabulary) -> Iterator[Finding]:
+    """Guessing is the same for every model, so this is said of the lead alone."""
+    results, lead = say.results, say.results.lead_model
+    if (change := gaps.drift_with_guessing(results, lead)) and not gaps.clearest_drift(results, lead):
+        clause = say("answers.join.alone", clause=gaps.drift_clause(say, change))
+        yield Finding(
+            "drift_with_guessing",
+            "note",
+            lead,
+            f"{clause} {say('findings.drift_with_guessing.text')}",
+            say("findings.drift_with_guessing.title", results=say.of_model(say("findings.drift.results"), lead)),
+            say("findings.drift_with_guessing.step"),
+            "groups",
+        )
+
+
 def tiny_group(say: Vocabulary) -> Iterator[Finding]:
     for grouping in say.results.groupings:
         if tiny := sorted((group for group in grouping.groups if group.cases < TINY_GROUP), key=lambda g: g.cases):

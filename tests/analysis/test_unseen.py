@@ -1,0 +1,86 @@
+"""What a sample can lack: bad clusters, long tails and slow swings."""
+
+import numpy as np
+import pytest
+
+import reportgen
+
+CLUSTERS = np.arange(900) // 30
+
+
+def answers(wrong_in_each_cluster):
+    truth = np.arange(900) % 2
+    return truth, np.where(np.arange(900) % 30 < wrong_in_each_cluster, 1 - truth, truth)
+
+
+def test_thirty_good_clusters_do_not_rule_out_a_bad_one_in_twenty():
+    truth, predicted = answers(1)
+    results = reportgen.audit(truth=truth, pred=predicted, cluster=CLUSTERS, require="accuracy>0.9365").results
+    assert 0.88 < results.estimate(results.lead_model, "accuracy").low < 0.95 * 0.97 + 0.05 * 0.3
+    assert results.requirements[0].status == "not_shown"
+
+
+@pytest.mark.parametrize(("wrong", "outcome", "undone_by"), [(2, "undecided", "unseen_cluster"), (4, "a", None)])
+def test_a_lead_must_outlast_one_bad_cluster(wrong, outcome, undone_by):
+    (truth, better), (_, worse) = answers(1), answers(wrong)
+    report = reportgen.audit(truth=truth, pred={"a": better, "b": worse}, cluster=CLUSTERS, metrics=["accuracy"])
+    comparison = report.results.comparison("a", "b", "accuracy")
+    assert comparison.low > 0
+    assert (comparison.outcome, comparison.undone_by) == (outcome, undone_by)
+    assert ("one bad cluster" in report.results.answers["sure"]) == bool(undone_by)
+
+
+@pytest.mark.parametrize(("times", "outcome", "undone_by"), [(1.4, "undecided", "unseen_tail"), (2.5, "a", None)])
+def test_a_lead_on_a_fragile_rmse_must_outlast_its_tail(times, outcome, undone_by):
+    truth, first, second = np.random.default_rng(0).normal(size=(3, 100))
+    predicted = {"a": 5 * truth + first / first.std(), "b": 5 * truth + times * second / second.std()}
+    results = reportgen.audit(truth=5 * truth, pred=predicted, metrics=["rmse", "mae"]).results
+    comparison = results.comparison("a", "b", "rmse")
+    assert comparison.high < 0
+    assert (comparison.outcome, comparison.undone_by) == (outcome, undone_by)
+    assert results.comparison("a", "b", "mae").undone_by is None
+
+
+@pytest.mark.parametrize(("signal_grows", "code"), [(True, "drift_with_guessing"), (False, "drift")])
+@pytest.mark.parametrize("rows_at_a_time", [1, 3])
+def test_drift_is_judged_against_guessing(signal_grows, code, rows_at_a_time):
+    signal, noise = np.random.default_rng(0).normal(size=(2, 900))
+    scale = np.where(np.arange(900) < 540, 1, 3)
+    predicted = 50 + 2 * signal * (scale if signal_grows else 1)
+    time = np.arange(900) // rows_at_a_time
+    results = reportgen.audit(truth=predicted + scale * noise, pred=predicted, time=time, metrics=["mae"]).results
+    assert [finding.code for finding in results.findings if finding.code.startswith("drift")] == [code]
+
+
+def test_drift_in_a_function_is_judged_in_its_own_units():
+    def thousandths(truth, predicted):
+        return np.mean(np.abs(truth - predicted)) / 1000
+
+    truth, noise = np.random.default_rng(0).normal(size=(2, 500))
+    predicted, time = truth + noise * np.where(np.arange(500) < 300, 1, 3), np.arange(500)
+    metric = reportgen.Metric(thousandths, better="lower")
+    results = reportgen.audit(truth=truth, pred=predicted, time=time, metrics=[metric], primary="thousandths").results
+    assert results.drifts[0].outcome == "worse"
+
+
+def test_few_telling_rows_widen_a_calibration_intercept():
+    given = np.repeat([1e-5, 1 - 1e-5, 0.5], [400, 94, 6])
+    truth = np.concatenate([np.zeros(400), np.ones(94), np.arange(6) % 2]).astype(int)
+    results = reportgen.audit(truth=truth, prob=given, metrics=["calibration_intercept"]).results
+    estimate = results.estimate(results.lead_model, "calibration_intercept")
+    # Three events in six tosses: the exact interval for the logit reaches 2.01, and Wald's only 1.60.
+    assert estimate.high == pytest.approx(2.01, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "limit"),
+    [
+        (100, {}, "100 cases can wholly miss a kind of case as common as 3 in 100"),
+        (900, {}, "900 cases can wholly miss a kind of case as common as 3 in 1,000"),
+        (900, {"cluster": CLUSTERS}, "30 clusters can wholly miss a kind of cluster as common as 10 in 100"),
+    ],
+)
+def test_the_report_says_how_common_a_kind_its_sample_can_lack(rows, options, limit, tmp_path):
+    truth, predicted = answers(5)
+    reportgen.audit(truth=truth[:rows], pred=predicted[:rows], **options).save(tmp_path / "report.html", summary=True)
+    assert limit in (tmp_path / "report.html").read_text(encoding="utf-8")

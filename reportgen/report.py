@@ -75,7 +75,8 @@ class Report:
         from reportgen.rendering import render_html
 
         # A frame keeps the report's styles out of the notebook, and the notebook's out of the report.
-        page = escape(render_html(self.results))
+        # Without the base, a link to a section would load the notebook's own address into the frame.
+        page = escape(render_html(self.results).replace("<head>", '<head><base href="about:srcdoc">', 1))
         return f'<iframe title="Report" srcdoc="{page}" style="width:100%;height:48rem;border:0"></iframe>'
 
     def __repr__(self) -> str:

@@ -58,7 +58,7 @@ _RECORDS = (
     Method("azuma", "Azuma", "distribution_free",
            "only a known range, but it bounds the expected score of these same steps given their past, "
            "not the long-run or future score"),
-    Method("cv_normal", "Fold mean ± standard error", "folds", "independent folds, though they share training data"),
+    Method("cv_normal", "Fold mean with the bell curve", "folds", "independent folds, though they share training data"),
     Method("cv_naive", "Fold mean with Student’s t", "folds", "independent folds, though they share training data"),
     Method("nadeau_bengio", "Nadeau-Bengio", "folds", "a rule of thumb for how much the folds overlap"),
     Method("tango", "Tango", "tailored", "only paired yes-or-no outcomes"),

@@ -26,7 +26,7 @@ def glance(sheet: Sheet) -> Figure | None:
     sheet.canvas.width = _WIDTH
     for part in (_models, _groups, _mean, _chosen, _misses, _classes, _ranked, _found, _right):
         if alt := part(sheet):
-            return sheet.finish(alt, alt=alt)
+            return sheet.finish(alt=alt)
     return None
 
 
@@ -217,11 +217,21 @@ def _classes(sheet: Sheet) -> str:
 
 
 def _found(sheet: Sheet) -> str:
-    recall, precision = _lead(sheet, "recall"), _lead(sheet, "precision")
+    recall, precision = _lead(sheet, "recall"), _lead(sheet, "precision_at_prevalence") or _lead(sheet, "precision")
     if sheet.results.task != "binary" or recall is None:
         return ""
     alt = _dots(sheet, recall, "positives", "found", "missed")
-    return f"{alt} {_dots(sheet, precision, 'alarms', 'right', 'false')}" if precision else alt
+    if precision is None:
+        return alt
+    alarms = _dots(sheet, precision, "alarms", "right", "false")
+    draw_remark(sheet.canvas, remark := _in_use(sheet) if precision.metric != "precision" else "")
+    return f"{alt} {alarms} {remark}".strip()
+
+
+def _in_use(sheet: Sheet) -> str:
+    """A share of positives that the user gave takes the place of the sample's, and is named."""
+    given = sheet.results.provenance.options.get("prevalence")
+    return sheet.words("figures.glance.in_use", share=numbers.as_given(given, percent=True)) if given else ""
 
 
 def _ranked(sheet: Sheet) -> str:
@@ -231,6 +241,7 @@ def _ranked(sheet: Sheet) -> str:
     # With every case flagged, precision is the share of positives.
     if curves is None or _leading_metric(sheet) != "roc_auc" or not (rate := curves.precision.value[0]):
         return ""
+    rate = sheet.results.provenance.options.get("prevalence", rate)
     splits = [
         (flagged, rate * found)
         for found, false in zip(curves.recall.value, curves.false_positive_rate.value, strict=True)
@@ -244,9 +255,8 @@ def _ranked(sheet: Sheet) -> str:
         words("figures.glance.the_rest"): max(rate - positives, 0) / (1 - top),
     }
     heading = words("figures.glance.how_common", positives=sheet.drawable(words.noun("positives"), "positive"))
-    alt = _bars(
-        sheet, heading, [Bar(name, x, numbers.share(round(x, 4)), colour, is_share=True) for name, x in shares.items()]
-    )
+    bars = [Bar(name, share, numbers.share(round(share, 4)), colour, is_share=True) for name, share in shares.items()]
+    alt = _bars(sheet, heading, bars, _in_use(sheet))
     return f"{alt} {_promised(sheet, rate)}".strip()
 
 
@@ -255,14 +265,11 @@ def _promised(sheet: Sheet, rate: float) -> str:
     words, colour = sheet.words, sheet.colours[sheet.lead]
     record = next((c for c in sheet.results.calibrations if c.model == sheet.lead), None)
     ratio = _lead(sheet, "oe_ratio")
-    if (
-        record is None
-        or record.outcome != "miscalibrated"
-        or ratio is None
-        or (ratio.low or 0) <= 1 <= (ratio.high or 1)
-    ):
+    if record is None or record.outcome != "miscalibrated" or ratio is None or not ratio.value:
         return ""
-    promised = sum(b.cases * b.predicted for b in record.bins) / sum(b.cases for b in record.bins)
+    if (ratio.low or 0) <= 1 <= (ratio.high or 1):
+        return ""
+    promised = rate / ratio.value
     bars = [
         Bar(words("figures.glance.predicted"), promised, numbers.share(promised), GREY),
         Bar(words("figures.glance.happened"), rate, numbers.share(rate), colour),

@@ -53,7 +53,7 @@ def test_no_text_is_clipped_or_overlaps(name, column):
     for key, figure in draw_figures(results_of(name), column=column).items():
         assert figure.width == pytest.approx(3.4 if column else 6.6) or key == "glance"
         assert figure.height <= (8 if column else 4), key
-        assert figure.caption.endswith(".") and figure.alt.endswith("."), key
+        assert (figure.caption.endswith(".") or key == "glance") and figure.alt.endswith("."), key
         drawn = to_matplotlib(canvas_of(figure))
         drawn.set_dpi(288)
         renderer = FigureCanvasAgg(drawn).get_renderer()

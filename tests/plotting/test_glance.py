@@ -55,6 +55,12 @@ def test_our_own_cutoff_is_not_held_against_a_score():
     assert predicted / happened == pytest.approx(frame.m0.mean() / frame.truth.mean(), rel=1e-3)
 
 
+def test_alarms_are_drawn_at_the_share_of_positives_met_in_use():
+    # Of 1,000 cases, 10 are positive and 9 of those are found, with 99 false alarms.
+    alt = glance(reportgen.counts(tp=90, fn=10, fp=10, tn=90, prevalence=0.01).results).alt
+    assert alt.endswith("Of every 100 alarms: 8 right; 92 false. Where 1% are positive, as in use.")
+
+
 def test_a_regression_is_set_against_guessing_from_zero():
     results = results_of("huge_values")
     model, guessing = bar_lengths(results)

@@ -56,11 +56,13 @@ class BadErrors(BadClusters):
 
 @dataclass(frozen=True)
 class BadScores(BadClusters):
-    """Scores from 0 to 1, with no bounds declared."""
+    """Scores from 0 to 1, whose bounds may or may not be declared."""
+
+    bounds: tuple[float, float] | None = None
 
     def draw(self, size: int, rng: Rng) -> Rows:
         cluster, level = self.levels(size, rng)
-        return {"value": rng.beta(4 * level, 4 * (1 - level)), "cluster": cluster}
+        return {"value": rng.beta(4 * level, 4 * (1 - level)), "cluster": cluster, "bounds": self.bounds}
 
     def truths(self) -> dict[str, float]:
         return {"mean": self.mean}
@@ -123,6 +125,7 @@ CELLS = (
         "30 clusters; 5% have 4 times the errors", BadErrors(20, 0.05, 4, 1, ("mae", "rmse")), (600,), ("rmse",)
     ),
     _population("40 clusters; 4% average 0.3, the rest 0.9", BadScores(15, 0.04, 0.3, 0.9), (600,), run=reportgen.mean),
+    _population("The same, with --bounds", BadScores(15, 0.04, 0.3, 0.9, bounds=(0, 1)), (600,), run=reportgen.mean),
     _population("40 CRUXEval questions, 10 answers each", File(code_answers, ("mean_error",), "cluster"), (400,)),
     _population("NFL forecasts, by team", File(games_by_team, ("accuracy", "roc_auc", "brier"), "cluster"), (1200,)),
     _population("Parkinson’s scores of 25 people", File(symptoms, ("mae", "mean_error"), "cluster"), (3500,)),

@@ -139,18 +139,17 @@ class Ratio(Statistic):
         return method, (low, high)
 
     def with_extreme_clusters(self, share: float, clusters: float, limits: Ends) -> Ends:
-        """An extreme cluster is all confident mistakes, lies at a known bound, or is made of the extreme rows seen."""
+        """An extreme cluster is all confident mistakes, lies at a known bound, or is the far end of the longer tail."""
         sums, kind = self.sums, self.sums.tail.kind
         if kind in ("brier", "log_loss"):
             extremes = sums.ratio, max(_confident_mistake(kind, sums.ratio), sums.ratio)
         elif sums.tail.bounds:
             extremes = sums.tail.bounds
-        elif kind == "signed":
-            return self.value, self.value
         else:
             size = max(1, round(self.n / clusters))
             ordered = np.partition(sums.numerator, (size - 1, self.n - size)) / sums.scale
-            extremes = float(ordered[:size].mean()), float(ordered[-size:].mean())
+            lowest, highest = float(ordered[:size].mean()), float(ordered[-size:].mean())
+            extremes = sums.ratio, max(lowest, highest, key=lambda extreme: abs(extreme - sums.ratio))
         low, high = self.transform(sums.ratio + share * (np.array(extremes) - sums.ratio))
         return float(low), float(high)
 

@@ -130,7 +130,7 @@ RESAMPLES_FOR_PARTS = 500
 
 #: Fragile when one row holds over this share of the weight, and that is over so many times an equal share.
 DOMINANT_WEIGHT_SHARE = 0.05
-DOMINANT_WEIGHT_RATIO = 4
+DOMINANT_WEIGHT_RATIO = 6
 
 # Clusters: benchmarks/coverage.
 

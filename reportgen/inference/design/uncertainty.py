@@ -37,6 +37,8 @@ class Uncertainty:
     #: The variance over that of as many rows of equal weight: this statistic's own, and Kish's from the weights alone.
     weighting_effect: float = 1.0
     kish_effect: float = 1.0
+    #: Whether either effect was estimated from these rows, so that even an interval made from counts has `degrees`.
+    has_estimated_effect: bool = False
     #: The sources of variation allowed for, as they prefix a method's key. Empty for plain independent rows.
     sources: tuple[str, ...] = ()
     #: The design's own reasons to call the estimate fragile.
@@ -66,9 +68,9 @@ class Uncertainty:
     def dependence_fraction(self) -> float:
         """How much of an independent row each row counts for, in an interval that uses z.
 
-        The factor (z/t)² carries the few degrees of freedom of grouped rows (Korn and Graubard 1998).
+        The factor (z/t)² carries the few degrees of freedom of an estimated effect (Korn and Graubard 1998).
         """
-        few_units = (self.z / self.t) ** 2 if self.is_grouped else 1.0
+        few_units = (self.z / self.t) ** 2 if self.is_grouped or self.has_estimated_effect else 1.0
         return few_units / (self.design_effect * self.inflation)
 
     @property

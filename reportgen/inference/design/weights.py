@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.inference import constants
 from reportgen.inference.arrays import Floats
 from reportgen.inference.design.design import Influence, Source
-from reportgen.inference.design.uncertainty import Uncertainty
+from reportgen.inference.design.uncertainty import Uncertainty, moments
 from reportgen.results import Reason
 
 
@@ -47,7 +47,8 @@ class UnequalWeights(Source):
     def allow_for(self, found: Uncertainty, influence: Influence) -> Uncertainty:
         say, possible, weights = influence.row_share, influence.possible_share, self.weights
         assert say is not None and possible is not None
-        unit_squares = (influence.values / weights) ** 2
+        unit_values = influence.values / weights
+        unit_squares = unit_values**2
         effect = weighting_effect(
             weights**2 @ unit_squares,
             weights @ unit_squares,
@@ -60,8 +61,15 @@ class UnequalWeights(Source):
         is_dominant = largest_share > max(constants.DOMINANT_WEIGHT_SHARE, constants.DOMINANT_WEIGHT_RATIO / with_a_say)
         return replace(
             found,
-            degrees=max(effective - 1, 1),
+            degrees=_degrees(found, moments(unit_values).n_over_kurtosis),
+            has_estimated_effect=True,
             weighting_effect=float(effect),
             kish_effect=with_a_say / effective,
             doubts=(*found.doubts, Reason("dominant_weight", count=largest_share)) if is_dominant else found.doubts,
         )
+
+
+def _degrees(found: Uncertainty, carrying_if_equal: float) -> float:
+    """Satterthwaite's (1946) 2/CV² of the variance, for the part of its noise that the weights add."""
+    added = 1 / found.n_over_kurtosis - 1 / carrying_if_equal if carrying_if_equal else 0.0
+    return 1 / (1 / found.degrees + max(added, 0) / 2)

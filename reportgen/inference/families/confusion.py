@@ -134,6 +134,10 @@ class OfConfusion(Statistic):
             return None
         return np.asarray((1 / self.cells.margins.true[self.cells.true, 0])[self.cells.codes])
 
+    def possible_share(self) -> Floats | None:
+        """A mistake in any row could count."""
+        return None
+
     def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends]:
         """The formula's central quantiles over the cells' Dirichlet posterior, on the effective counts.
 

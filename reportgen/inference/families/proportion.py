@@ -144,6 +144,9 @@ class MeanOfProportions(OfConfusion):
         self._trials = trials(cells.margins)[:, 0]
         self._fewest_trials = int(trials(cells.row_margins).min())
 
+    def possible_share(self) -> Floats | None:
+        return self.row_share()
+
     def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends]:
         """Each class's distances to its Wilson ends, added in squares as for independent proportions (MOVER)."""
         shares, fraction = self._successes / self._trials, uncertainty.effective_fraction

@@ -43,6 +43,9 @@ class ScoreOrder:
         self.negatives_at: Floats = np.bincount(ordered_steps, ~ordered_positive * each).astype(np.float64, copy=False)
         self.positives, self.negatives = float(self.positives_at.sum()), float(self.negatives_at.sum())
 
+    def usual_negative_weight(self) -> float:
+        return 1.0 if self.weights is None else float(self.weights**2 @ ~self.is_positive) / self.negatives
+
     def by_row(self, for_positives: Floats, for_negatives: Floats) -> Floats:
         """Values given for each step, as each row's value."""
         return np.where(self.is_positive, for_positives[self.step], for_negatives[self.step])
@@ -245,9 +248,11 @@ class AveragePrecision(RankStatistic):
             variance = float((constants.TINY_CLASS_VARIANCE / rows[rows < constants.FEWEST_OF_A_KIND]).sum())
             unseen = uncertainty.z * sqrt(variance / uncertainty.dependence_fraction) / classes
             low, high = min(low, self.value - unseen), self.value + hypot(high - self.value, unseen)
-        # Each positive counts towards its own precision, which flatters a class that has few.
+        # Each positive counts towards its own precision, which flatters a class that has few. Against
+        # heavier negatives it has as few as would weigh the same.
         values = np.array(self.values)
-        bias = (1 - values) * np.minimum(1, constants.AVERAGE_PRECISION_BIAS_FADE * values) / rows
+        effective = np.minimum(rows, [order.positives / order.usual_negative_weight() for order in self.orders])
+        bias = (1 - values) * np.minimum(1, constants.AVERAGE_PRECISION_BIAS_FADE * values) / effective
         return "score", (low - float(bias.mean()), high)
 
 

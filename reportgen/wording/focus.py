@@ -47,8 +47,13 @@ def page_one_metrics(results: Results) -> list[str]:
     telling = [metric for metric in results.headline if is_telling(results, metric)]
     if len(telling) == len(results.headline):
         return telling
-    stand_ins = [key for key in ("roc_auc", "brier", "oe_ratio") if results.estimate(results.lead_model, key)]
+    stand_ins = [key for key in ("roc_auc", "oe_ratio") if results.estimate(results.lead_model, key)]
     return list(dict.fromkeys(telling + stand_ins))
+
+
+def followed_metrics(results: Results) -> list[str]:
+    """Across folds and onto the test set. With no counts of answers, the Brier score shows a shift in risk."""
+    return list(dict.fromkeys([*page_one_metrics(results), *(["brier"] if judged_by_ranking(results) else [])]))
 
 
 def worked_estimate(results: Results) -> Estimate | None:

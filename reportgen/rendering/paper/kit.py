@@ -12,26 +12,6 @@ from reportgen.rendering.paper.word import word_file
 from reportgen.rendering.references import references_for
 from reportgen.results import Results
 
-#: In the report a section's heading says what a figure is about. In a paper its caption has to.
-_FIGURE_TITLES = {
-    "confusion": "Answers against the truth",
-    "classes": "Results for each class",
-    "curves": "ROC and precision-recall curves",
-    "residuals": "Distribution of the individual results",
-    "intervals": "Confidence intervals by method",
-    "bootstrap": "Bootstrap distributions",
-    "outlook": "Interval width against sample size",
-    "folds": "Results across the folds",
-    "holdout": "The test set against its prediction",
-    "differences": "Paired differences",
-    "ranking": "Ranking",
-    "calibration": "Reliability diagram",
-    "cutoffs": "Results across cut-offs",
-    "decisions": "Decision analysis",
-    "groups": "Results by subgroup",
-    "time": "Results over time",
-}
-
 
 def paper_files(results: Results) -> dict[str, bytes]:
     """The kit's files, by their paths inside its folder. The same results give the same bytes."""
@@ -39,7 +19,7 @@ def paper_files(results: Results) -> dict[str, bytes]:
     title = results.words.title or "Evaluation results"
     tables, paragraphs, references = tables_for(say), paragraphs_for(say), references_for(results)
     figures = [
-        replace(figure, caption=f"{_FIGURE_TITLES[kind]}. {figure.caption}")
+        replace(figure, caption=f"{say(f'paper.figure.{kind}')} {figure.caption}")
         for key, figure in draw_figures(results, column=True).items()
         if (kind := key.split("_")[0]) not in ("glance", "teach")
     ]

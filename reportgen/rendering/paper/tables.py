@@ -11,7 +11,6 @@ from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.vocabulary import sentence_case
 
 _FRAGILE = "†"
-_FRAGILE_NOTE = f"{_FRAGILE} The evidence is too thin for the interval itself to be reliable."
 #: With more models than this, tables keep to the headline measures or to the first-ranked model.
 _FEW_MODELS = 3
 
@@ -39,7 +38,7 @@ def _table(
 ) -> Table:
     """The first column names the model, and is left out when there is only one."""
     if any(cell.endswith(_FRAGILE) for row in rows for cell in row[stub:]):
-        note = f"{note} {_FRAGILE_NOTE}".strip()
+        note = f"{note} {say('paper.note.fragile')}".strip()
     skip = int(len(say.results.models) == 1)
     return Table(key, caption, header[skip:], [row[skip:] for row in rows], stub - skip, note)
 
@@ -57,7 +56,7 @@ def _detailed_models(say: Vocabulary) -> tuple[list[str], str]:
     results = say.results
     if len(results.models) <= _FEW_MODELS:
         return [model.name for model in results.models], ""
-    return [results.lead_model], "First-ranked model only."
+    return [results.lead_model], say("paper.note.first_only")
 
 
 def _counts(say: Vocabulary) -> Table:
@@ -82,7 +81,9 @@ def _counts(say: Vocabulary) -> Table:
         f"{cases} in the separate test set": design.test_cases,
     }
     rows += [(name, number) for name, number in optional.items() if number is not None]
-    return Table("counts", "The data analysed.", ["Item", "Number"], [[name, count(n)] for name, n in rows], stub=1)
+    return Table(
+        "counts", say("paper.caption.counts"), ["Item", "Number"], [[name, count(n)] for name, n in rows], stub=1
+    )
 
 
 def _estimates(say: Vocabulary) -> Table:
@@ -102,11 +103,11 @@ def _estimates(say: Vocabulary) -> Table:
         rows.append(row)
     header = ["Model", "Measure", "Estimate", cells.interval_heading, "n"]
     header += ["Baseline"] * bool(results.baselines) + ["Test set"] * bool(results.design.test_cases)
-    note = f"CI, confidence interval; n, the {say.cases} that the estimate rests on."
-    note += " The baseline is the best that can be done without looking at the case." * bool(results.baselines)
-    note += " Headline measures only." * many
-    pooled = ", pooled over the folds" * bool(results.design.folds)
-    return _table(say, "estimates", f"Estimates with {say.level} confidence intervals{pooled}.", header, rows, 2, note)
+    note = say("paper.note.estimates")
+    note += f" {say('paper.note.baseline')}" * bool(results.baselines)
+    note += f" {say('paper.note.headline')}" * many
+    caption = say("paper.caption.pooled" if results.design.folds else "paper.caption.estimates")
+    return _table(say, "estimates", caption, header, rows, 2, note)
 
 
 def _classes(say: Vocabulary) -> Table:
@@ -125,7 +126,7 @@ def _classes(say: Vocabulary) -> Table:
         if metrics and results.task == "multiclass"
     ]
     header = ["Model", "Class", "n", *map(say.metric, metrics)]
-    return _table(say, "classes", f"Each class against the rest ({say.level} CI).", header, rows, 2, note)
+    return _table(say, "classes", say("paper.caption.classes"), header, rows, 2, note)
 
 
 def _comparisons(say: Vocabulary) -> Table:
@@ -151,10 +152,10 @@ def _comparisons(say: Vocabulary) -> Table:
         for c in sorted(chosen, key=lambda c: (metrics.index(c.metric), c.b is None))
     ]
     header = ["Measure", "A", "B", "A − B", cells.interval_heading, "p", *["Adjusted p"] * adjusted, "Conclusion"]
-    note = "“Undecided” does not mean equal." * any(c.outcome == "undecided" for c in chosen)
-    note += " Adjusted p-values, and conclusions, allow for the number of comparisons; intervals do not." * adjusted
-    note += " Only comparisons with the first-ranked model are listed." * many
-    return Table("comparisons", f"Paired differences on the same {say.cases}.", header, rows, 3, note.strip())
+    note = say("paper.note.undecided") * any(c.outcome == "undecided" for c in chosen)
+    note += f" {say('paper.note.adjusted')}" * adjusted
+    note += f" {say('paper.note.with_first')}" * many
+    return Table("comparisons", say("paper.caption.comparisons"), header, rows, 3, note.strip())
 
 
 def _conclusion(say: Vocabulary, comparison: Comparison) -> str:
@@ -190,8 +191,8 @@ def _folds(say: Vocabulary) -> Table:
             for name, values in lines.items()
         ]
     if any(s.defined < s.folds for s in summaries.values() if s.model in models and s.metric in metrics):
-        note = f"{note} The mean and SD leave out folds where the measure is undefined.".strip()
-    return _table(say, "folds", "Results in each fold.", ["Model", "Fold", *map(say.metric, metrics)], rows, 2, note)
+        note = f"{note} {say('paper.note.undefined')}".strip()
+    return _table(say, "folds", say("paper.caption.folds"), ["Model", "Fold", *map(say.metric, metrics)], rows, 2, note)
 
 
 def _subgroups(say: Vocabulary, grouping: Grouping, number: int) -> Table:
@@ -213,8 +214,8 @@ def _subgroups(say: Vocabulary, grouping: Grouping, number: int) -> Table:
         for group in grouping.groups
     ]
     if grouping.pooled:
-        note = f"{note} “{grouping.pooled_level}” pools {numbers.count(grouping.pooled)} of the small groups.".strip()
-    caption = f"Results by {grouping.column} ({say.level} CI)."
+        note = f"{note} {say('paper.note.pooled', name=grouping.pooled_level or '', n=grouping.pooled)}".strip()
+    caption = say("paper.caption.groups", column=grouping.column)
     return _table(
         say, f"subgroups_{number}", caption, ["Model", "Group", "n", *map(say.metric, metrics)], rows, 2, note
     )

@@ -85,7 +85,7 @@ def _opening(view: Certainty, say: Vocabulary) -> Paragraph:
             say(
                 "certainty.need", metric=say.metric_in_sentence(e.metric), within=say.within(e), need=say.need(e.needed)
             )
-            for e in wanting[:2]
+            for e in wanting[:1]
             if e.needed
         ]
     elif first := next((estimate for estimate in view.headline if estimate.within), None):

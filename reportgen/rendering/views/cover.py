@@ -52,7 +52,8 @@ def _sample(say: Vocabulary) -> list[str]:
         positives = results.classes[1].count
         parts.append(say.counted(positives, "positives"))
         if say.label(results.positive) not in say.noun("positives"):
-            parts.append(say("summary.subtitle.positive", label=say.label(results.positive)))
+            key = "summary.subtitle.positive_in" if names_target(say) else "summary.subtitle.positive"
+            parts.append(say(key, label=say.label(results.positive), target=results.target))
     elif results.classes:
         parts.append(say("summary.subtitle.classes", n=sum(c.count > 0 for c in results.classes)))
     return parts

@@ -8,7 +8,7 @@ from reportgen.rendering.views.common import Capped, capped, lead_estimates, ove
 from reportgen.results import Estimate, FoldSummary, HoldoutCheck, Results, Subset
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.answers import holdout, statement
-from reportgen.wording.focus import page_one_metrics
+from reportgen.wording.focus import followed_metrics
 from reportgen.wording.vocabulary import sentence_case
 
 _MOST_FOLDS = 10
@@ -43,7 +43,7 @@ def view(results: Results) -> Folds | None:
     checks = [
         (estimate, check)
         for model in table_models(results)
-        for metric in page_one_metrics(results)
+        for metric in followed_metrics(results)
         for check in results.holdout_checks
         if (check.model, check.metric) == (model, metric) and check.low is not None
         if (estimate := results.estimate(check.model, metric))
@@ -55,7 +55,7 @@ def view(results: Results) -> Folds | None:
     usable = [row for row in rows if row[1].defined > 1 and row[0].value is not None]
     focus = min(usable, key=lambda row: row[0].metric != results.primary, default=None)
     values = [e.value for e in per_fold if focus and e.metric == focus[0].metric and e.value is not None]
-    headline = [estimate for estimate, _ in rows if estimate.metric in page_one_metrics(results)]
+    headline = [estimate for estimate, _ in rows if estimate.metric in followed_metrics(results)]
     subsets = [e.subset for e in per_fold if headline and e.metric == headline[0].metric]
     return Folds(
         rows=rows,
@@ -122,7 +122,7 @@ def _discount(say: Vocabulary) -> str:
     results, most = say.results, say.results.design.fold_discount
     if most == 1:
         return ""
-    shown = lead_estimates(results, list(dict.fromkeys((results.primary, *page_one_metrics(results)))))
+    shown = lead_estimates(results, list(dict.fromkeys((results.primary, *followed_metrics(results)))))
     if stable := next((e for e in shown if e.fold_discount and e.fold_discount < most), None):
         factor = f"{stable.fold_discount:.2f}"
         return say("folds.stable", metric=say.metric_of(stable.metric, stable.model), factor=factor)

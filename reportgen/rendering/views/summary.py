@@ -172,6 +172,7 @@ def _note(say: Vocabulary, lines: list[Line], models: list[str]) -> str:
     sentences = [say("summary.table.bar")] if any(line.bar for line in lines) else []
     if any(line.bar and line.bar.baseline is not None for line in lines):
         sentences.append(say("summary.table.dashed"))
+    sentences.append(tables.paired_note(say, (line.score for line in lines)))
     verdicts = {estimate.verdict for estimate in estimates}
     sentences += [say(f"summary.table.means.{v}") for v in ("solid", "rough", "fragile") if v in verdicts]
     if 1 < len(models) < len(results.models):
@@ -179,7 +180,7 @@ def _note(say: Vocabulary, lines: list[Line], models: list[str]) -> str:
     counts_answers = any(say.record(estimate.metric).needs == "labels" for estimate in estimates)
     if counts_answers and has_default_cutoff(results, results.lead_model):
         sentences.append(say("summary.table.default_cutoff"))
-    return " ".join(sentences)
+    return " ".join(filter(None, sentences))
 
 
 def _untold(results: Results, answers: Answers) -> list[Finding]:

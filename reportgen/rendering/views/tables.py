@@ -54,6 +54,17 @@ def guess(say: Vocabulary, score: Score) -> str | None:
     return say.digits(score.estimate).value(score.guess)
 
 
+def paired_note(say: Vocabulary, scores: Iterable[Score]) -> str:
+    """A clear verdict beside a range that holds the guess would otherwise look like a mistake."""
+    for score in scores:
+        low, guessed, high = score.estimate.low, score.guess, score.estimate.high
+        if low is None or guessed is None or high is None:
+            continue
+        if score.beats in ("yes", "worse") and low <= guessed <= high:
+            return say("tables.paired")
+    return ""
+
+
 def scores_table(
     say: Vocabulary, label: str, rows: Sequence[Sequence[Score]], models: Sequence[str], *notes: str
 ) -> Table:
@@ -65,6 +76,7 @@ def scores_table(
         notes += (say("tables.unavailable", metrics=names, reason=absent[0].reasons[0].text),)
         rows = [row for row in rows if row[0].estimate not in absent]
     scores = [score for row in rows for score in row]
+    notes += (paired_note(say, scores),)
     is_tested = any(score.beats != "untested" for score in scores)
     columns: list[tuple[str, float]] = [(say("tables.measure"), 0)]
     if len(models) == 1:

@@ -3,13 +3,13 @@
 from reportgen.results import HoldoutCheck, Results
 from reportgen.wording.answers.point import Point
 from reportgen.wording.findings.certainty import check_clause
-from reportgen.wording.focus import page_one_metrics
+from reportgen.wording.focus import followed_metrics
 from reportgen.wording.vocabulary import Vocabulary
 
 
 def tested(results: Results, model: str) -> list[HoldoutCheck]:
     """The checks of page one's measures that have a result on the test set."""
-    metrics = dict.fromkeys([*page_one_metrics(results), results.primary])
+    metrics = dict.fromkeys([*followed_metrics(results), results.primary])
     checks = {check.metric: check for check in results.holdout_checks if check.model == model and check.outcome}
     return [checks[metric] for metric in metrics if metric in checks]
 

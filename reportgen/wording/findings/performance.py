@@ -86,11 +86,15 @@ def default_cutoff(say: Vocabulary) -> Iterator[Finding]:
     cutoff = next(model.threshold for model in results.models if model.name == lead)
     if judged_by_ranking(results) and recall and specificity and cutoff is not None:
         found, cleared = (numbers.share(rate.value or 0) for rate in (recall, specificity))
+        text = [say("findings.default_cutoff.text", recall=found, specificity=cleared)]
+        if (accuracy := score(results, lead, "accuracy")) and accuracy.baseline and _is_flattered(accuracy):
+            strategy, guess = say.strategy(accuracy.baseline), numbers.share(accuracy.guess or 0)
+            text.append(say("findings.default_cutoff.accuracy", strategy=strategy, guess=guess))
         yield Finding(
             "default_cutoff",
             "note",
             lead,
-            say("findings.default_cutoff.text", recall=found, specificity=cleared),
+            " ".join(text),
             say("findings.default_cutoff.title", cutoff=numbers.as_given(cutoff), name=say.subject(lead)),
             say("findings.default_cutoff.step"),
             "performance",

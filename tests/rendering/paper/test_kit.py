@@ -14,7 +14,6 @@ import reportgen
 from reportgen.plotting.gallery import DRAWINGS
 from reportgen.rendering.paper import latex, paper_files
 from reportgen.rendering.paper.cells import JournalVocabulary
-from reportgen.rendering.paper.kit import _FIGURE_TITLES
 from reportgen.rendering.paper.macros import macros_for
 from reportgen.rendering.paper.prose import Paragraph, paragraphs_for
 from reportgen.rendering.paper.tables import tables_for
@@ -49,7 +48,11 @@ def compile_latex(program, folder, files, bibliography=False):
 
 
 def test_every_figure_has_a_title():
-    assert {key.split("_")[0] for key in DRAWINGS} == {*_FIGURE_TITLES, "glance", "teach"}
+    assert {key.split("_")[0] for key in DRAWINGS} == {
+        *(key.removeprefix("paper.figure.") for key in entries() if key.startswith("paper.figure.")),
+        "glance",
+        "teach",
+    }
 
 
 def test_latex_compiles_with_awkward_names(program, tmp_path):

@@ -5,7 +5,10 @@ COLUMNS = 10_000
 CLASSES = 1_000
 MODELS = 100
 GROUPS = 1_000
+SITES = 1_000
 FOLDS = 1_000
 UNPACKED_BYTES = 4 * 2**30
 FEWEST_RESAMPLES = 200
 RESAMPLES = 100_000
+#: From the several metrics of a smaller part, its rows' own numbers could be solved for.
+FEWEST_CASES = 5

@@ -59,7 +59,7 @@ DECIDING = "audit cv counts"
 ANALYSES = "audit cv mean counts demo"
 ALL = "audit cv mean counts demo render"
 
-_COST = number_that(lambda x: 1e-30 <= x <= 1e30, "a number above 0, from 1e-30 to 1e30")
+_ABOVE_ZERO = number_that(lambda x: 1e-30 <= x <= 1e30, "a number above 0, from 1e-30 to 1e30")
 _SHARE = number_that(lambda x: 1e-30 <= x < 1, "a fraction between 0 and 1, such as 0.02")
 _LEVEL = number_that(lambda x: 0.5 <= x <= 0.9999, "a fraction from 0.5 to 0.9999, such as 0.95")
 _JOBS = number_that(lambda x: x == int(x) != 0, "the number of fits to run at once, or -1 for every core", int)
@@ -121,6 +121,19 @@ class Reading(Record):
     time: Role = option(COLUMNS, ROWS, "COL", "The date or number that puts rows in time order.")
     weight: Role = option(
         COLUMNS, ROWS, "COL", "Sampling weights, on any scale.", known_as="sample_weight sample_weights weights"
+    )
+    site: Role = option(
+        COLUMNS, TABLES, "COL", "Hospitals or branches: each alone, and what to expect at a new one.", known_as="centre"
+    )
+    follow_up: Role = option(
+        COLUMNS, "audit", "COL", "The time to the event or to censoring; --truth says which.", known_as="duration"
+    )
+    horizon: float | None = option(
+        COLUMNS,
+        "audit",
+        "T",
+        "The time by which the probabilities are risks, in --follow-up's unit.",
+        check=_ABOVE_ZERO,
     )
     run: Role = option(COLUMNS, TABLES, "COL", "The training run or seed that made each prediction.")
     fold: Role = option(COLUMNS, TABLES, "COL", "The fold of each out-of-fold prediction.")
@@ -230,10 +243,10 @@ class Analysis(Seeded):
         DECISIONS, ROWS, "", "Judge the requirements in every subgroup too.", default=False, recorded=True
     )
     cost_miss: float | None = option(
-        DECISIONS, DECIDING, "X", "What a missed positive costs.", check=_COST, recorded=True
+        DECISIONS, DECIDING, "X", "What a missed positive costs.", check=_ABOVE_ZERO, recorded=True
     )
     cost_false_alarm: float | None = option(
-        DECISIONS, DECIDING, "X", "What a false alarm costs.", check=_COST, recorded=True
+        DECISIONS, DECIDING, "X", "What a false alarm costs.", check=_ABOVE_ZERO, recorded=True
     )
     prevalence: float | None = option(
         DECISIONS, DECIDING, "P", "The share of positives where the model will be used.", check=_SHARE, recorded=True

@@ -7,15 +7,12 @@ from pathlib import PurePath
 
 import numpy as np
 
+from reportgen.limits import FEWEST_CASES
 from reportgen.metrics import describe_metric
 from reportgen.results import Calibration, Drift, Estimate, Gap, Reason, Results, Subset
-from reportgen.table import Factor, Integers, Table
+from reportgen.table import LONE_CASES, Factor, Integers, Table
 from reportgen.wording.sentences import sentence
 
-#: From the several metrics of a smaller part, its rows' own numbers could be solved for.
-FEWEST_CASES = 5
-
-_LONE_CASES = "(lone cases)"
 _COUNTER = re.compile(r"(?:fold|split|resample|bootstrap|slice|repeat|rep|cv|[fkr])?[ _.-]?(\d{1,4})", re.IGNORECASE)
 _WITHHELD = (Reason("unavailable", cause="withheld"),)
 
@@ -31,13 +28,17 @@ def without_ids(table: Table, min_group: int | None) -> Table:
             numbered = replace(factor, levels=tuple(str(number + 1) for number in range(len(factor.levels))))
             table = replace(table, fold=numbered) if role == "fold" else replace(table, repeat=numbered)
             table = replace(table, inferred=(*table.inferred, sentence(f"privacy.numbered.{role}", column=factor.name)))
-    for index, factor in enumerate(table.groups):
+    inferred = list(table.inferred)
+
+    def without_lone(factor: Factor) -> Factor:
         is_lone = _cases_in(factor, table) == 1
-        if is_lone.sum() > 1 and (min_group or 1) == 1:
-            groups = (*table.groups[:index], _pooled(factor, is_lone), *table.groups[index + 1 :])
-            told = sentence("privacy.lone", n=int(is_lone.sum()), column=factor.name, pool=_LONE_CASES)
-            table = replace(table, groups=groups, inferred=(*table.inferred, told))
-    return table
+        if is_lone.sum() <= 1 or (min_group or 1) > 1:
+            return factor
+        inferred.append(sentence("privacy.lone", n=int(is_lone.sum()), column=factor.name, pool=LONE_CASES))
+        return _pooled(factor, is_lone)
+
+    groups, site = tuple(map(without_lone, table.groups)), table.site and without_lone(table.site)
+    return replace(table, groups=groups, site=site, inferred=tuple(dict.fromkeys(inferred)))
 
 
 def _are_counters(names: tuple[str, ...], table: Table) -> bool:
@@ -60,7 +61,7 @@ def _cases_in(factor: Factor, table: Table) -> Integers:
 def _pooled(factor: Factor, is_lone: np.typing.NDArray[np.bool_]) -> Factor:
     kept = [level for level, lone in zip(factor.levels, is_lone, strict=True) if not lone]
     codes = np.where(is_lone, len(kept), np.cumsum(~is_lone) - 1)
-    return Factor(factor.name, codes[factor.codes], (*kept, _LONE_CASES))
+    return Factor(factor.name, codes[factor.codes], (*kept, LONE_CASES))
 
 
 def without_small_parts(results: Results, table: Table) -> Results:
@@ -118,6 +119,8 @@ def _sizes(results: Results, table: Table) -> dict[str, int]:
     del sizes[_part({})]
     for grouping in results.groupings:
         sizes |= {_part({"group": {grouping.column: group.level}}): group.cases for group in grouping.groups}
+    if results.sites:
+        sizes |= {_part({"site": site.level}): site.cases for site in results.sites.groups}
     if results.design.test_cases:
         sizes[_part({"split": "test"})] = results.design.test_cases
     if table.fold:

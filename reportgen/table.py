@@ -7,9 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.inference.arrays import Floats, Integers
+from reportgen.limits import FEWEST_CASES
 from reportgen.results import Fitting, Note, Source, Task
 
 __all__ = ["Factor", "Floats", "Integers", "Model", "Table", "Times"]
+
+#: The level that stands for all those that hold one case each.
+LONE_CASES = "(lone cases)"
 
 
 class _PerRow:
@@ -96,6 +100,11 @@ class Table(_PerRow):
     gain: Floats | None = None
     #: Sampling weights, on the user's scale. All are above zero.
     weight: Floats | None = None
+    site: Factor | None = None
+    #: The time to the event or to censoring. `truth` is then 1 only for an event by the horizon.
+    follow_up: Floats | None = None
+    follow_up_name: str = ""
+    horizon: float | None = None
     sources: tuple[Source, ...] = ()
     #: One plain sentence for each choice that no option made.
     inferred: tuple[str, ...] = ()
@@ -104,3 +113,17 @@ class Table(_PerRow):
 
     def __len__(self) -> int:
         return len(self.truth)
+
+    @property
+    def is_censored(self) -> NDArray[np.bool_]:
+        """The rows that left before the horizon, so that their outcome is not known."""
+        if self.follow_up is None or self.horizon is None:
+            return np.zeros(len(self), bool)
+        return np.asarray((self.truth == 0) & (self.follow_up < self.horizon))
+
+    @property
+    def is_past_follow_up(self) -> bool:
+        """Whether no row reaches the horizon to stand in for the censored ones, or too few outcomes are known."""
+        if self.follow_up is None or not (censored := int(self.is_censored.sum())):
+            return False
+        return bool(self.follow_up.max() < self.horizon) or len(self) - censored < FEWEST_CASES

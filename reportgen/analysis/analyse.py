@@ -10,6 +10,7 @@ from threadpoolctl import ThreadpoolController
 
 from reportgen.analysis import comparisons, folds
 from reportgen.analysis.diagnostics import diagnose
+from reportgen.analysis.follow_up import follow_up
 from reportgen.analysis.forecast import forecast_for
 from reportgen.analysis.groups import Subgroups, pool_small_groups, subgroups
 from reportgen.analysis.measure import Measurement, Request, measure
@@ -18,11 +19,12 @@ from reportgen.analysis.plan import AnalysisPlan, make_plan
 from reportgen.analysis.pooling import distorts_rankings
 from reportgen.analysis.requirements import judge_requirements
 from reportgen.analysis.sample import Sample, rows_by
+from reportgen.analysis.sites import by_site
 from reportgen.analysis.timeline import Timeline, timeline
 from reportgen.analysis.verdicts import estimates
 from reportgen.errors import InputError
 from reportgen.inference import constants
-from reportgen.inference.design.weights import kish_size, normalised
+from reportgen.inference.design.weights import kish_size
 from reportgen.progress import progress
 from reportgen.results import ClassCount, Design, ModelInfo, Note, Provenance, Results, Rows, Subset
 from reportgen.table import Model, Table
@@ -66,6 +68,7 @@ def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, tes
     compared = comparisons.comparisons(main, table, plan)
     fold_estimates, fold_summaries = folds.per_fold(repeats, plan) if table.fold else ([], [])
     groups = subgroups(repeats, plan, pooled) if table.groups else Subgroups()
+    sites = by_site(table, repeats, plan)
     over_time = timeline(repeats, plan) if table.time else Timeline()
     tested = _measure_test_set(test, plan) if test else None
     judged: list[tuple[Subset, Measurement]] = [({}, main), *([({"split": "test"}, tested)] if tested else [])]
@@ -75,7 +78,7 @@ def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, tes
         confidence=options.confidence,
         rows=Rows(table.rows_read, len(table)),
         target=table.truth_name,
-        classes=_class_counts(first.table),
+        classes=_class_counts(first),
         models=tuple(_describe(model, plan) for model in first.table.models),
         design=_design(repeats, main, over_time, test),
         primary=plan.primary,
@@ -84,17 +87,23 @@ def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, tes
             *(estimate for subset, m in judged for estimate in estimates(m, table, plan, subset)),
             *fold_estimates,
             *groups.estimates,
+            *sites.estimates,
             *over_time.estimates,
         ),
         baselines=tuple(comparisons.baselines(main, table)),
-        comparisons=tuple(compared),
-        requirements=tuple(judge_requirements(judged + groups.measurements * options.require_each, table, plan)),
+        comparisons=(*compared, *sites.comparisons),
+        requirements=tuple(
+            judge_requirements(judged + (groups.measurements + sites.measurements) * options.require_each, table, plan)
+        ),
         ranking=comparisons.ranking(main, compared, table, plan),
         fold_summaries=tuple(fold_summaries),
         holdout_checks=tuple(folds.holdout_checks(main, tested, table, plan) if table.fold or tested else ()),
         groupings=tuple(groups.groupings),
         gaps=tuple(groups.gaps),
         drifts=tuple(over_time.drifts),
+        sites=sites.grouping,
+        across=tuple(sites.across),
+        follow_up=follow_up(first),
         fitting=table.fitting,
         notes=tuple(dict.fromkeys(table.notes + tuple(map(_about_the_test_set, test.notes if test else ())))),
         provenance=replace(
@@ -123,14 +132,15 @@ def _measure_test_set(test: Table, plan: AnalysisPlan) -> Measurement:
     return measure([sample], Request(list(dict.fromkeys(keys)), plan.class_metrics, bootstrap=True))
 
 
-def _class_counts(table: Table) -> tuple[ClassCount, ...]:
+def _class_counts(sample: Sample) -> tuple[ClassCount, ...]:
+    table = sample.table
     if not table.classes:
         return ()
     once = slice(None) if table.case is None else np.unique(table.case, return_index=True)[1]
     counts = np.bincount(table.truth[once], minlength=len(table.classes))
     shares = [None] * len(counts)
-    if (weights := normalised(table.weight)) is not None:
-        shares = (np.bincount(table.truth, weights, len(counts)) / len(table)).tolist()
+    if (weights := sample.weights) is not None:
+        shares = (np.bincount(sample.known.truth, weights, len(counts)) / len(weights)).tolist()
     return tuple(map(ClassCount, table.classes, counts.tolist(), shares))
 
 

@@ -17,14 +17,16 @@ def check_fit(table: Table, options: AnalysisOptions) -> None:
         ("cost_miss", has_cutoff and bool(table.classes), "two classes, and labels or a --threshold"),
         ("prevalence", has_cutoff and bool(table.classes), "two classes, and labels or a --threshold"),
         ("reference", bool(table.groups), "--by"),
-        ("min_group", bool(table.groups), "--by"),
-        ("require_each", bool(table.groups), "--by"),
+        ("min_group", bool(table.groups or table.site), "--by or --site"),
+        ("require_each", bool(table.groups or table.site), "--by or --site"),
         ("bounds", task.outcome != "classes", "a numeric target or value; other ranges are already known"),
         ("better", task.outcome == "none", "the command mean; every other metric has its own better side"),
         ("loss", task.outcome != "none", "a truth and predictions"),
     ):
         if getattr(options, name) and not fits:
             raise InputError(f"{flag(name)} needs {needs}.")
+    if options.prevalence and table.horizon:
+        raise InputError("--prevalence cannot be combined with --follow-up. For an enriched cohort, give --weight.")
     if table.gain is not None and not has_cutoff and task.outcome != "numbers":
         raise InputError("--gain needs forecasts of a number, or two classes with labels or a --threshold.")
     if options.bounds:

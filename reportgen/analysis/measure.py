@@ -61,12 +61,18 @@ def measure(repeats: Sequence[Sample], request: Request) -> Measurement:
     found = _over_repeats(repeats, request)
     reweighted = [key for key in request.metrics if is_judged_at_prevalence(plan.definitions[key])]
     if plan.class_weights is not None and reweighted:
-        again = replace(request, metrics=reweighted, class_metrics=(), advance=None)
-        at_prevalence = _over_repeats([sample.at_prevalence for sample in repeats], again)
-        found.evidence |= at_prevalence.evidence
-        found.contrasts |= at_prevalence.contrasts
-        found.baselines |= at_prevalence.baselines
+        _measure_again(found, [sample.at_prevalence for sample in repeats], request, reweighted)
+    of_all_rows = [key for key in request.metrics if plan.definitions[key].uses_censored_rows]
+    if of_all_rows and any(sample.censoring for sample in repeats):
+        _measure_again(found, [replace(sample, keeps_censored=True) for sample in repeats], request, of_all_rows)
     return found
+
+
+def _measure_again(found: Measurement, repeats: Sequence[Sample], request: Request, keys: Sequence[str]) -> None:
+    again = _over_repeats(repeats, replace(request, metrics=keys, class_metrics=(), advance=None))
+    found.evidence |= again.evidence
+    found.contrasts |= again.contrasts
+    found.baselines |= again.baselines
 
 
 def _over_repeats(repeats: Sequence[Sample], request: Request) -> Measurement:

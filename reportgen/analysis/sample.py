@@ -13,10 +13,11 @@ from reportgen.analysis.setting import scored_rows
 from reportgen.inference.arrays import Flags, Floats, Integers
 from reportgen.inference.bands import Slices
 from reportgen.inference.design import SamplingDesign, Source, Units
+from reportgen.inference.design.censoring import CensoredClusters, Censoring
 from reportgen.inference.design.clusters import Clusters, clusters_of
 from reportgen.inference.design.folds import SharedTraining
 from reportgen.inference.design.time import TimeBlocks, time_blocks
-from reportgen.inference.design.weights import UnequalWeights
+from reportgen.inference.design.weights import UnequalWeights, normalised
 from reportgen.inference.families.statistic import Statistic, Undefined
 from reportgen.metrics.scored import Scored
 from reportgen.table import Table
@@ -29,6 +30,8 @@ class Sample:
     #: n cases count as n / fold_inflation, since folds share training data.
     fold_inflation: float = 1.0
     forecast: Forecast | None = None
+    #: With follow-up: whether the censored rows are scored too, for the statistics that allow for them.
+    keeps_censored: bool = False
     #: Whether rankings compare only rows of the same fold.
     within_folds: bool = False
 
@@ -51,13 +54,29 @@ class Sample:
         return len(self) if self.table.case is None else len(np.unique(self.table.case))
 
     @cached_property
+    def censoring(self) -> Censoring | None:
+        table = self.table
+        if table.follow_up is None or table.horizon is None or self.keeps_censored:
+            return None
+        if table.is_past_follow_up or not table.is_censored.any():
+            return None
+        return Censoring(table.follow_up, table.truth == 1, table.horizon, normalised(table.weight))
+
+    @cached_property
+    def known(self) -> Table:
+        """The rows that are scored: those whose outcome is known, weighted to stand in for any censored ones."""
+        if self.censoring is None:
+            return self.table
+        return replace(self.table.take(self.censoring.known), weight=self.censoring.weights, follow_up=None)
+
+    @cached_property
     def scored(self) -> list[Scored]:
-        scored = scored_rows(self.table, self.plan.setting, self.forecast, self.plan.shares)
+        scored = scored_rows(self.known, self.plan.setting, self.forecast, self.plan.shares)
         return scored if self._strata is None else [replace(rows, strata=self._strata) for rows in scored]
 
     @property
     def _strata(self) -> Integers | None:
-        return self.table.fold.codes if self.within_folds and self.table.fold else None
+        return self.known.fold.codes if self.within_folds and self.known.fold else None
 
     @cached_property
     def halved(self) -> "Sample":
@@ -91,14 +110,19 @@ class Sample:
         sources: list[Source] = []
         if self.weights is not None:
             sources.append(UnequalWeights(self.weights))
+        if self.censoring:
+            sources.append(self.censoring)
+            units = self.clusters and CensoredClusters(self.clusters, self.censoring)
         if units:
             sources.append(units)
         if self.fold_inflation > 1:
             sources.append(SharedTraining(self.fold_inflation))
-        return SamplingDesign(_columns(self.table, self._strata), self.plan.options.seed, tuple(sources), self.weights)
+        return SamplingDesign(_columns(self.known, self._strata), self.plan.options.seed, tuple(sources), self.weights)
 
     def statistic(self, model: int, key: str, of_class: int | None = None) -> Statistic | Undefined:
         rows, metric = self.scored[model], self.plan.definitions[key]
+        if self.table.is_past_follow_up:
+            return Undefined("not_followed")
         try:
             if of_class is None:
                 return metric.statistic(rows)

@@ -25,6 +25,7 @@ def setting_for(table: Table, options: AnalysisOptions) -> Setting:
         prevalence=options.prevalence,
         action_threshold=cutoff if cutoff and 0 < cutoff < 1 else false_alarm / (miss + false_alarm),
         has_time=table.time is not None,
+        horizon=table.horizon,
         class_names=table.classes,
         class_values=_as_given(table),
     )
@@ -47,6 +48,7 @@ def scored_rows(table: Table, setting: Setting, forecast: Forecast | None, share
             origin=forecast.origin if forecast else None,
             is_share=model.name in shares,
             weights=weights,
+            follow_up=table.follow_up,
         )
         for model in table.models
     ]

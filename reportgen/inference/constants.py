@@ -196,3 +196,20 @@ BORDERLINE_REACH = 0.1
 FIXED_SEED = 0
 #: A group of fewer cases cannot be called fine.
 SMALL_GROUP = 30
+
+# Censoring and sites. Checked by benchmarks/coverage/families/censoring.py and sites.py.
+
+#: With fewer cases followed to the horizon without the event, each stands in for too many. The tail of a Kaplan-Meier
+#: curve is commonly cut at about this number at risk.
+FEWEST_AT_HORIZON = 10
+#: Leaving early is said to go with the scores when this share left, and its concordance with them is this far from a
+#: half, at this level.
+CENSORED_SHARE_THAT_MATTERS = 0.1
+LEAVING_CONCORDANCE_THAT_MATTERS = 0.05
+LEAVING_ALPHA = 0.01
+#: With fewer sites the summary is fragile, and with fewer than the second count, the range for a new one.
+FEWEST_SITES = 3
+FEWEST_SITES_TO_PREDICT = 10
+#: The summary's bias is about √(sites/events at each)/2 standard errors. So it is fragile unless the typical site has
+#: this many of what is scarce for each site that there is.
+SCARCE_PER_SITE = 1.0

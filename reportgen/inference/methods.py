@@ -45,6 +45,8 @@ _RECORDS = (
     Method("dirichlet", "Dirichlet", "tailored",
            "that each kind of right and wrong answer can occur, even one not yet seen"),
     Method("delong_logit", "DeLong (logit)", "tailored", "a bell curve on a scale that cannot pass 0 or 1"),
+    Method("jackknife_logit", "Infinitesimal jackknife (logit)", "tailored",
+           "a bell curve on a scale that cannot pass 0 or 1"),
     Method("newcombe_score", "Newcombe", "tailored", "a typical shape for the scores of the two classes"),
     Method("delong_newcombe", "DeLong with Newcombe", "tailored",
            "little: it leans on a typical shape for the scores when few cases decide the ranking"),
@@ -77,6 +79,7 @@ _ALLOWANCES = {
     "cluster": "by cluster",
     "block": "allowing for time",
     "weighted": "weighted",
+    "censored": "allowing for censoring",
 }
 
 

@@ -10,7 +10,17 @@ from reportgen.results import OwnMetric
 __all__ = ["GROUP_RATES", "METRICS", "Metric", "MetricDefinition", "built_in", "describe_metric"]
 
 # A group registers its metrics as it loads, so this is their order in the report.
-for _group in ("labels", "scores", "errors", "correlations", "rates", "calibration", "decisions", "forecasts"):
+for _group in (
+    "labels",
+    "scores",
+    "survival",
+    "errors",
+    "correlations",
+    "rates",
+    "calibration",
+    "decisions",
+    "forecasts",
+):
     import_module(f"{__name__}.{_group}")
 
 #: The rates that fairness audits ask for.

@@ -5,6 +5,7 @@ from math import inf
 
 from reportgen.inference.families.calibration import BinnedError, ObservedOverExpected, Recalibration
 from reportgen.inference.families.statistic import Statistic
+from reportgen.inference.families.survival import KaplanMeierOverExpected
 from reportgen.metrics.definition import CLASSES, metric
 from reportgen.metrics.scored import Scored
 
@@ -38,8 +39,12 @@ def calibration_intercept(rows: Scored) -> Statistic:
     "how many happened for each one that the probabilities promised; 1 is ideal",
     within=0.1,
     ideal=1,
+    uses_censored_rows=True,
 )
 def oe_ratio(rows: Scored) -> Statistic:
+    if rows.follow_up is not None and rows.setting.horizon is not None:
+        events, given = rows.forecasts
+        return KaplanMeierOverExpected(rows.follow_up, events, rows.setting.horizon, given, rows.weights)
     return ObservedOverExpected(*rows.forecasts, rows.weights)
 
 

@@ -92,6 +92,8 @@ class MetricDefinition:
     has_gaps: bool = True
     #: Whether it sets one row's output against another's, which needs the two on one scale.
     compares_rows: bool = False
+    #: With follow-up: whether it takes every row and its time, and not the known outcomes under censoring weights.
+    uses_censored_rows: bool = False
     #: Whether it is a user's, so that its label is their name for it.
     is_own: bool = False
 

@@ -34,6 +34,8 @@ class Setting:
     #: The probability at which acting starts to pay.
     action_threshold: float = 0.5
     has_time: bool = False
+    #: The time by which the probabilities are risks.
+    horizon: float | None = None
     #: The classes as text, and as the user gave them: numbers, truth values or text.
     class_names: tuple[str, ...] = ()
     class_values: tuple[Any, ...] = ()
@@ -56,6 +58,8 @@ class Scored:
     is_share: bool = False
     #: The rows' base weights, with a mean of 1. None when all are equal.
     weights: Floats | None = None
+    #: The time to the event or to censoring. Set only when censored rows, if there are any, are among these.
+    follow_up: Floats | None = None
     #: The folds, when only rows of the same fold may be ranked against each other.
     strata: Integers | None = None
 

@@ -12,6 +12,7 @@ from reportgen.plotting import (
     groups,
     performance,
     probabilities,
+    sites,
     teaching,
 )
 from reportgen.plotting.figure import Figure
@@ -35,6 +36,7 @@ DRAWINGS: dict[str, Callable[[Sheet], Figure | None]] = {
     "cutoffs": probabilities.cutoffs,
     "decisions": probabilities.decisions,
     **{f"groups_{index + 1}": partial(groups.groups, index=index) for index in range(groups.MOST_GROUPINGS)},
+    "sites": sites.sites,
     "time": groups.time,
     "teach_intervals": teaching.repeated_intervals,
 }

@@ -30,7 +30,7 @@ def read_test(data: Any, options: ReadOptions, like: Table) -> Table:
 
 def _for_test(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:
     """Without the optional roles whose columns the test set lacks."""
-    for option in ("truth", "pred", "prob", "score"):
+    for option in ("truth", "pred", "prob", "score", "follow_up"):
         if _names(getattr(options, option)) is None:
             raise InputError(f"With a test set, {option} must name columns that both tables have, and not be an array.")
     roles = {option: getattr(options, option) for option in (*ROW_ROLES, "id", "model_column", "run")}
@@ -40,7 +40,8 @@ def _for_test(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:
         return names is not None and all(sheet.get(name) is not None for sheet in sheets for name in names)
 
     kept: dict[str, Any] = {option: role if is_present(role) else None for option, role in roles.items()}
-    return replace(options, **kept)
+    # Without its follow-up, a test set's censored cases would pass for negatives.
+    return replace(options, **kept | {"follow_up": options.follow_up})
 
 
 def _names(role: Role) -> list[str] | None:

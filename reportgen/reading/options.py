@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from reportgen.errors import InputError
 from reportgen.options import Reading
 
 #: A column name, a list of them, an array, or a mapping of names to either.
@@ -17,3 +18,15 @@ class ReadOptions(Reading):
             if isinstance(value, list | tuple) and not value:
                 object.__setattr__(self, name, None)
         super().__post_init__()
+        if (self.follow_up is None) != (self.horizon is None):
+            raise InputError(
+                "Give both --follow-up, the column of times to the event or to censoring, and --horizon, the time by "
+                "which the probabilities are risks, in the same unit."
+            )
+        if self.follow_up is not None and self.time is not None:
+            raise InputError(
+                "--time, which puts rows in calendar order, cannot be combined with --follow-up. "
+                "To compare years of entry, give them to --by."
+            )
+        if self.follow_up is not None and self.run is not None:
+            raise InputError("--run cannot be combined with --follow-up. Compare the runs as models instead.")

@@ -23,6 +23,8 @@ ROW_ROLES = {
     "repeat": RowRole("division"),
     "cluster": RowRole("category"),
     "time": RowRole("time"),
+    "site": RowRole("category"),
+    "follow_up": RowRole("number", is_one_per_case=True),
     "gain": RowRole("number"),
     "weight": RowRole("number", is_one_per_case=True),
 }

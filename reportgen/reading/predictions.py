@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen.arguments import flag
 from reportgen.errors import InputError
+from reportgen.reading.follow_up import by_horizon, check_one_event
 from reportgen.reading.formats.records import is_sequence
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
@@ -43,6 +44,8 @@ def read_predictions(data: Any, options: ReadOptions, known_classes: Sequence[st
         table, part = _classification(part, known_classes, options, remarks)
     if options.truth is None and options.truth_file is None:
         check_not_a_prediction(table, part, remarks)
+    if column := part.context.get("follow_up"):
+        table = by_horizon(table, column, options, remarks)
     return with_structure(replace(table, rows_read=rows_read, sources=sources), part, options, remarks)
 
 
@@ -68,6 +71,8 @@ def _assign(resolver: Resolver, part: Part, known: Sequence[str], remarks: Remar
         )
     if resolver.sheet.columns:
         refuse_identifier(truth, task)
+    if resolver.options.follow_up is not None:
+        check_one_event(truth)
     classes = Classes.of(truth, task, known)
     if probs and classes is None:
         raise not_classes(truth)

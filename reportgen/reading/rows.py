@@ -96,7 +96,7 @@ def with_structure(table: Table, part: Part, options: ReadOptions, remarks: Rema
 def printed_labels(table: Table) -> Iterator[str]:
     yield from table.classes
     yield from (named.name for model in table.models for named in (model, *model.runs))
-    for group in table.groups:
+    for group in filter(None, (*table.groups, table.site)):
         # The largest first, since a small group may be pooled to hide it.
         yield from (group.levels[code] for code in np.argsort(-np.bincount(group.codes)))
     yield table.truth_name
@@ -159,6 +159,8 @@ def _in_role(role: str, column: Column, options: ReadOptions, remarks: Remarks) 
             return read_times(column, options.date_order, remarks)
         case "number":
             return column.numbers()
+        case "category" if role == "site":
+            return _sites(column, remarks)
         case "category":
             return as_factor(column, remarks)
         case "division":
@@ -186,6 +188,14 @@ def _division(column: Column, role: str, remarks: Remarks) -> Factor | None:
     check_limit(column.distinct, limits.FOLDS, f"{role}s", column.place, remedy)
     factor = as_factor(column, remarks)
     return factor if len(factor.levels) > 1 else None
+
+
+def _sites(column: Column, remarks: Remarks) -> Factor:
+    check_limit(column.distinct, limits.SITES, "sites", column.place, "For many small units, use --cluster.")
+    factor = as_factor(column, remarks)
+    if len(factor.levels) < 2:
+        raise InputError(f"{column.place} names only one site, and --site needs two or more. Leave it out.")
+    return factor
 
 
 def _with_true_cases(part: Part, table: Table, options: ReadOptions) -> Part:

@@ -49,6 +49,7 @@ from reportgen.results.estimates import (
     Subset,
     Verdict,
 )
+from reportgen.results.follow_up import FollowUp
 
 __all__ = [
     "CLEAR_OUTCOMES",
@@ -69,6 +70,7 @@ __all__ = [
     "Finding",
     "Fitting",
     "FoldSummary",
+    "FollowUp",
     "Gap",
     "GroupSize",
     "Grouping",

@@ -47,6 +47,7 @@ from reportgen.results.estimates import (
     Requirement,
     Subset,
 )
+from reportgen.results.follow_up import FollowUp
 
 SCHEMA_VERSION = 1
 
@@ -82,6 +83,9 @@ class Results:
     groupings: tuple[Grouping, ...] = ()
     gaps: tuple[Gap, ...] = ()
     drifts: tuple[Drift, ...] = ()
+    #: The sites and their sizes.
+    sites: Grouping | None = None
+    follow_up: FollowUp | None = None
     across: tuple[Across, ...] = ()
     confusions: tuple[Confusion, ...] = ()
     curves: tuple[Curves, ...] = ()
@@ -116,6 +120,11 @@ class Results:
     def is_k_fold(self) -> bool:
         """Whether each repeat's folds score every case once."""
         return bool(self.design.folds) and not self.folds_overlap and not (self.fitting and self.fitting.never_scored)
+
+    @property
+    def has_sampling_weights(self) -> bool:
+        """Whether the user's own weights were applied, as against those for censoring alone."""
+        return bool(self.design.weighted_cases) and (self.follow_up is None or self.follow_up.has_sampling_weights)
 
     @property
     def rows_excluded(self) -> int:

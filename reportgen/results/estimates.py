@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from reportgen.results.context import Severity
 
-#: Which rows: {} is all. Keys: "class", "fold", "repeat", "period", "split", and "group" ({column: level}).
+#: Which rows: {} is all. Keys: "class", "fold", "repeat", "period", "split", "site", and "group" ({column: level}).
 Subset = dict[str, Any]
 Verdict = Literal["solid", "rough", "fragile"]
 #: "higher" and "lower" are for metrics with no better side. "similar": any gap is too small to matter.

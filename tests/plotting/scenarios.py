@@ -75,6 +75,7 @@ _MAKERS = {
     ),
     "sixty_classes": lambda: _classes([LONG.format(index) for index in range(60)], 1500),
     "long_classes": lambda: _classes([LONG.format(index) for index in range(10)], 300),
+    "sites": lambda: _audit(binary_frame(), prob="m0", site="site"),
     "hundred_groups": _many_groups,
     "forecast": lambda: _audit(regression_frame(), pred="guess", time="day"),
     "huge_values": lambda: _audit(regression_frame(scale=1e9), pred="guess"),

@@ -63,7 +63,7 @@ def unused_columns(table: Table, part: Part) -> Iterator[Note]:
     yield from filter(None, map(_training_note, part.unused))
     if table.weight is None:
         yield from _weights_notes(part.unused)
-    if table.task == "binary":
+    if table.task == "binary" and table.horizon is None:
         yield from _follow_up_notes(part.unused, table.truth_name, table.truth)
 
 
@@ -82,7 +82,7 @@ def _weights_notes(columns: Sequence[Column]) -> Iterator[Note]:
 
 def _follow_up_notes(columns: Sequence[Column], outcome: str, events: Integers | None) -> Iterator[Note]:
     for column in [column for column in columns if _is_follow_up(column, outcome, events)][:1]:
-        yield noted("possible_follow_up", "warning", column=quoted(column.name))
+        yield noted("possible_follow_up", "warning", column=quoted(column.name), flag=typed("--follow-up", column.name))
 
 
 def _training_note(column: Column) -> Note | None:

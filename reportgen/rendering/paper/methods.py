@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from reportgen.inference.methods import describe_method
+from reportgen.rendering.paper import clinical
 from reportgen.rendering.paper.cells import overall_estimates
 from reportgen.rendering.references import base_method, sources_of
 from reportgen.results import Comparison, Estimate
@@ -80,7 +81,7 @@ def _intervals(say: Vocabulary, cite: Cite) -> Iterator[str]:
         yield say(key, cite=cite("muller2014", "muller2016"))
     elif not design.clusters:
         yield say("paper.intervals.independent")
-    if design.weighted_cases:
+    if say.results.has_sampling_weights and design.weighted_cases:
         yield say("paper.intervals.weights", n=round(design.weighted_cases))
     if design.fold_discount > 1:
         factors, most = [e.fold_discount for e in overall if e.fold_discount], numbers.as_given(design.fold_discount)
@@ -112,6 +113,7 @@ def _tests(say: Vocabulary, cite: Cite) -> Iterator[str]:
 
 def _more(say: Vocabulary, cite: Cite) -> Iterator[str]:
     results, options = say.results, say.results.provenance.options
+    yield from clinical.methods(say, cite)
     if results.calibrations:
         key = "paper.more.top_class" if results.task == "multiclass" else "paper.more.calibration"
         yield say(key, cite=cite("brocker2007"))

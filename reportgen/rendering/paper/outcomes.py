@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from reportgen.rendering.paper import clinical
 from reportgen.rendering.paper.cells import Cells
 from reportgen.results import Subset
 from reportgen.wording import Vocabulary
+from reportgen.wording.follow_up import slots
 from reportgen.wording.gaps import drift_clause
 from reportgen.wording.standing import has_better_side
 from reportgen.wording.vocabulary import listed
@@ -38,7 +40,9 @@ def _about(say: Vocabulary, model: str, clause: str) -> str:
 
 def _estimates(say: Vocabulary) -> Iterator[str]:
     results, models = say.results, say.results.ranked_models[:_MOST_MODELS]
-    if results.task == "binary" and results.classes:
+    if results.follow_up:
+        yield say("follow_up.paper.outcome", **slots(say, results.follow_up))
+    elif results.task == "binary" and results.classes:
         size, positive = say.counted(sum(c.count for c in results.classes)), results.classes[1]
         yield say("paper.events", size=size, n=positive.count, label=say.label(positive.label))
     for model in models:
@@ -108,6 +112,7 @@ def _checks(say: Vocabulary) -> Iterator[str]:
 
 def _groups(say: Vocabulary) -> Iterator[str]:
     results, lead = say.results, say.results.lead_model
+    yield from clinical.outcomes(say)
     for grouping in results.groupings:
         gaps = [gap for gap in results.gaps if (gap.model, gap.column) == (lead, grouping.column)]
         apart = [gap for gap in gaps if gap.matters]

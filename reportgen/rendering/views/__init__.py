@@ -10,10 +10,12 @@ from reportgen.rendering.views import (
     certainty,
     comparison,
     folds,
+    follow_up,
     groups,
     performance,
     probabilities,
     requirements,
+    sites,
     summary,
 )
 from reportgen.rendering.views.blocks import Block, Heading, Paragraph, SectionKind
@@ -24,6 +26,8 @@ from reportgen.wording import Vocabulary
 _KINDS: tuple[SectionKind[Any], ...] = (
     requirements.SECTION,
     comparison.SECTION,
+    sites.SECTION,
+    follow_up.SECTION,
     performance.SECTION,
     certainty.SECTION,
     folds.SECTION,

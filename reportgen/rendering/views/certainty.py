@@ -53,7 +53,7 @@ def view(results: Results) -> Certainty | None:
 def blocks(view: Certainty, say: Vocabulary) -> list[Block]:
     results = say.results
     found: list[Block] = [Heading(say("certainty.heading")), _opening(view, say)]
-    if weighted := results.design.weighted_cases:
+    if results.has_sampling_weights and (weighted := results.design.weighted_cases):
         size = say.counted(results.design.cases)
         found.append(Paragraph([say("certainty.weighted", all=size, worth=numbers.roughly(weighted))]))
     has_repeats = results.rows.used > results.design.cases

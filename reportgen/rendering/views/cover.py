@@ -1,6 +1,7 @@
 """The report's title, and the line under it."""
 
 from reportgen.wording import Vocabulary
+from reportgen.wording.follow_up import horizon_of
 from reportgen.wording.vocabulary import listed
 
 # Column names that would tell a reader nothing.
@@ -62,7 +63,11 @@ def _sample(say: Vocabulary) -> list[str]:
 def _design(say: Vocabulary) -> list[str]:
     results, design = say.results, say.results.design
     parts = [say("summary.subtitle.time")] if design.time_column else []
-    if design.weighted_cases:
+    if results.sites:
+        parts.append(say("sites.count", n=len(results.sites.groups) + max(results.sites.pooled - 1, 0)))
+    if results.follow_up:
+        parts.append(say("follow_up.subtitle", horizon=horizon_of(say, results.follow_up)))
+    if results.has_sampling_weights:
         parts.append(say("summary.subtitle.weighted"))
     if design.folds and results.is_k_fold:
         parts.append(say("summary.subtitle.folds", n=design.folds))

@@ -148,7 +148,7 @@ def _mistakes(view: Performance, say: Vocabulary) -> list[str]:
     sentences = [say("performance.first_repeat")] if results.design.repeats > 1 and results.confusions else []
     errors = sum(mixup.cases for mixup in view.mixups)
     if results.design.weighted_cases:
-        sentences.append(say("performance.weighted"))
+        sentences.append(say("follow_up.weighted_counts" if results.follow_up else "performance.weighted"))
     elif results.confusions and not errors:
         sentences.append(say("performance.no_mistake"))
     elif errors and results.task == "binary":

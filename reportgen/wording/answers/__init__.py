@@ -7,7 +7,7 @@ and the others share the supporting sentences.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from reportgen.wording.answers import caveats, comparison, groups, holdout, performance, requirements
+from reportgen.wording.answers import caveats, comparison, follow_up, groups, holdout, performance, requirements, sites
 from reportgen.wording.answers.point import Point
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -19,6 +19,8 @@ _POINTS: tuple[Callable[[Vocabulary], Point | None], ...] = (
     performance.point,
     caveats.doubtful_input,
     holdout.point,
+    follow_up.point,
+    sites.point,
     groups.point,
     groups.over_time,
     caveats.not_worth_it,

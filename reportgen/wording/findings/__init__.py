@@ -2,11 +2,13 @@
 
 from reportgen.results import Finding
 from reportgen.wording.findings import certainty, groups, performance, probabilities
+from reportgen.wording.follow_up import informative_censoring
 from reportgen.wording.vocabulary import Vocabulary
 
 # Each finder stands in order of importance, which orders the findings of equal severity.
 _FINDERS = (
     performance.reversed_score,
+    informative_censoring,
     performance.baseline_not_beaten,
     certainty.holdout_miss,
     groups.subgroup_gap,

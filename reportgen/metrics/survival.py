@@ -1,0 +1,23 @@
+"""Metrics of the time to an event."""
+
+from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.inference.families.survival import Concordance
+from reportgen.metrics.definition import BINARY, NoSkill, Requires, metric
+from reportgen.metrics.scored import Scored
+
+
+@metric(
+    "Harrell’s C",
+    "of two {cases}, how often the one whose event came first scores higher",
+    BINARY,
+    "scores",
+    baseline=lambda rows: NoSkill("random_order", 0.5),
+    requires=Requires(lambda rows: rows.setting.horizon is not None, "--follow-up and --horizon"),
+    compares_rows=True,
+    uses_censored_rows=True,
+)
+def c_index(rows: Scored) -> Statistic:
+    """Harrell et al. (1982), counting only the events up to the horizon."""
+    if rows.follow_up is None:
+        raise Undefined("not_followed")
+    return Concordance(rows.follow_up, rows.truth == 1, rows.any_scores, rows.weights, rows.strata)

@@ -1,0 +1,23 @@
+"""The follow-up of a study of the time to an event."""
+
+from dataclasses import dataclass
+
+from reportgen.results.estimates import Interval
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    #: In the unit of the follow-up `column`.
+    horizon: float
+    column: str
+    #: The cases that had the event by the horizon, that were followed that far without it, and that left before.
+    events: int
+    event_free: int
+    censored: int
+    #: Kaplan-Meier's risk by the horizon.
+    risk: float
+    risk_range: Interval | None
+    #: Whether the user gave weights too, beside those for censoring.
+    has_sampling_weights: bool = False
+    #: Set when leaving early goes with the scores: how often the first of two cases to leave scores higher.
+    leaving_concordance: float | None = None

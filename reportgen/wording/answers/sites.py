@@ -1,0 +1,72 @@
+"""Whether the results carry over to a new site."""
+
+from dataclasses import replace
+
+from reportgen.inference.constants import FEWEST_SITES_TO_PREDICT
+from reportgen.results import Across
+from reportgen.wording.answers.point import Point
+from reportgen.wording.focus import is_telling
+from reportgen.wording.numbers import Digits
+from reportgen.wording.vocabulary import Vocabulary
+
+
+def summaries(say: Vocabulary) -> list[Across]:
+    """The leading model's, with the primary metric first."""
+    results = say.results
+    own = (a for a in results.across if a.over == "site" and a.model == results.lead_model)
+    return [across for across in own if is_telling(results, across.metric)]
+
+
+def digits_of(say: Vocabulary, across: Across) -> Digits:
+    """As for the pooled estimate, but no finer than the summary's own range bears."""
+    pooled = say.results.estimate(across.model, across.metric)
+    assert pooled
+    return say.digits(replace(pooled, subset={"site": ""}, value=across.value, low=across.low, high=across.high))
+
+
+def point(say: Vocabulary) -> Point | None:
+    if say.results.sites is None:
+        return None
+    found = [across for across in summaries(say) if across.widest]
+    still_open = Point(tone="weak", certainty=say("sites.certainty.open"), step=say("sites.step.open"))
+    if not found:
+        return replace(still_open, verdict=say("sites.verdict.none"))
+    # Scores such as Brier's move with each site's event rate, even when the model is as good at all of them.
+    judged = [found[0], *(across for across in found[1:] if across.metric in ("roc_auc", "oe_ratio"))]
+    if differing := [across for across in judged if across.outcome == "differ"]:
+        return _differ(say, next((a for a in differing if a.metric == "oe_ratio"), differing[0]))
+    first = next((across for across in judged if across.outcome != "similar"), judged[0])
+    sites = say("sites.count", n=first.count)
+    if first.outcome == "similar":
+        verdict, certainty = say("sites.verdict.similar", sites=sites), say("sites.certainty.similar")
+        return Point(verdict=verdict, gist=_gist(say, first), certainty=certainty, is_sure=True)
+    kind = "few" if first.count < FEWEST_SITES_TO_PREDICT else "undecided"
+    return replace(still_open, verdict=say(f"sites.verdict.{kind}", sites=sites), gist=_gist(say, first))
+
+
+def _differ(say: Vocabulary, across: Across) -> Point:
+    step = "mean" if say.results.task == "mean" else "recalibrate" if across.metric == "oe_ratio" else "differ"
+    return Point(
+        verdict=say("sites.verdict.differ"),
+        gist=_gist(say, across),
+        tone="bad",
+        certainty=say("sites.certainty.differ"),
+        is_sure=True,
+        step=say(f"sites.step.{step}"),
+    )
+
+
+def _gist(say: Vocabulary, across: Across) -> str:
+    """A fragile range for a new site gives way to the widest that the sites allow. From a handful, that is no news."""
+    assert across.widest
+    if across.is_fragile or across.count < FEWEST_SITES_TO_PREDICT / 2:
+        return ""
+    low, high = (across.widest.low, across.widest.high) if across.is_new_fragile else (across.new_low, across.new_high)
+    if across.metric == "oe_ratio":
+        ends = Digits(1, marks=(1,)).ends(low, high)
+        return say(f"sites.gist.{'events_anywhere' if across.is_new_fragile else 'events'}", low=ends[0], high=ends[1])
+    return say(
+        f"sites.gist.{'anywhere' if across.is_new_fragile else 'expect'}",
+        metric=say.metric_in_sentence(across.metric),
+        span=digits_of(say, across).spoken_range(low, high),
+    )

@@ -1,0 +1,43 @@
+"""The words for a study of the time to an event, which the answers, the section and the paper share."""
+
+import re
+from collections.abc import Iterator
+
+from reportgen.results import Finding, FollowUp
+from reportgen.wording import numbers
+from reportgen.wording.vocabulary import Vocabulary
+
+_UNIT = re.compile(r"(day|week|month|year|yr)s?(?![a-z])")
+
+
+def horizon_of(say: Vocabulary, follow_up: FollowUp) -> str:
+    """ "5 years" when the column's name gives one unit, and otherwise "time 5"."""
+    units = {unit.replace("yr", "year") for unit in _UNIT.findall(follow_up.column.casefold())}
+    unit = units.pop() if len(units) == 1 else "bare"
+    return say(f"follow_up.time.{unit}", n=1 if follow_up.horizon == 1 else 2, time=numbers.as_given(follow_up.horizon))
+
+
+def slots(say: Vocabulary, follow_up: FollowUp) -> dict[str, str]:
+    """`predicted` is the leading model's mean risk, and is empty where it is not known."""
+    low, high = (follow_up.risk_range.low, follow_up.risk_range.high) if follow_up.risk_range else (None, None)
+    digits = numbers.digits_for(follow_up.risk, low, high, percent=True)
+    ratio = say.results.estimate(say.results.lead_model, "oe_ratio")
+    return {
+        "horizon": horizon_of(say, follow_up),
+        "all": say.counted(say.results.design.cases),
+        "events": numbers.count(follow_up.events),
+        "free": numbers.count(follow_up.event_free),
+        "censored": numbers.count(follow_up.censored),
+        "risk": digits.value(follow_up.risk),
+        "span": digits.spoken_range(low, high),
+        "predicted": digits.value(follow_up.risk / ratio.value) if ratio and ratio.value else "",
+    }
+
+
+def informative_censoring(say: Vocabulary) -> Iterator[Finding]:
+    follow_up = say.results.follow_up
+    if follow_up and follow_up.leaving_concordance is not None:
+        side = "higher" if follow_up.leaving_concordance > 0.5 else "lower"
+        text = say(f"follow_up.linked.{side}", horizon=horizon_of(say, follow_up))
+        title, step = say("follow_up.linked.title"), say("follow_up.linked.step")
+        yield Finding("informative_censoring", "warning", None, text, title, step, "follow_up")

@@ -1,0 +1,127 @@
+"""Several sites. The reference values are metafor's, from tests/reference/clinical.R."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import reportgen
+from reportgen import limits
+from reportgen.inference.random_effects import random_effects
+from reportgen.rendering.views import outline
+
+ROOT = Path(__file__).parents[2]
+R = json.loads((ROOT / "tests/reference/clinical.json").read_text())
+COHORT = pd.read_csv(ROOT / "samples/cohort.csv")
+THREE = COHORT[COHORT.hospital < "D"].drop(columns="years")
+TIMED = {"follow_up": "years", "horizon": R["horizon"]}
+
+
+def audit(frame=THREE, **options):
+    usual = {"truth": "relapse", "prob": "with_marker", "site": "hospital", "resamples": 200}
+    return reportgen.audit(frame, **usual | {"metrics": "roc_auc,oe_ratio"} | options)
+
+
+def summary(results, metric):
+    return next(across for across in results.across if across.metric == metric)
+
+
+def section_text(results):
+    section = next(section for section in outline(results) if section.key == "sites")
+    return " ".join(f"{block.lead} {block.text}" for block in section.blocks if block.kind == "paragraph")
+
+
+@pytest.mark.parametrize("name", R["across"])
+def test_the_fit_agrees_with_metafor(name):
+    expected = R["across"][name]
+    fit = random_effects(*(np.array(expected["inputs"][key]) for key in ("values", "errors")), 0.95)
+    for key in ("tau", "highest_tau", "p_value"):
+        assert getattr(fit, key) == pytest.approx(expected[key], rel=1e-6, abs=1e-20)
+
+
+@pytest.mark.parametrize(
+    ("name", "metric", "frame", "options"),
+    [
+        ("roc_auc", "roc_auc", COHORT, TIMED),
+        ("oe_ratio", "oe_ratio", COHORT, {}),
+        ("three", "roc_auc", COHORT[COHORT.hospital < "D"], TIMED),
+    ],
+)
+def test_the_summary_agrees_with_r_from_the_rows_up(name, metric, frame, options):
+    found = summary(audit(frame, **options).results, metric)
+    for key in ("value", "low", "high", "new_low", "new_high"):
+        assert getattr(found, key) == pytest.approx(R["across"][name][key], rel=2e-3)
+    assert (found.over, found.count) == ("site", frame.hospital.nunique())
+
+
+def test_a_site_is_measured_as_it_would_be_alone():
+    frame = THREE.assign(w=1 + THREE.index % 3, family=THREE.index // 4)
+    options = {"prob": ["standard", "with_marker"], "weight": "w", "cluster": "family"}
+    whole, alone = audit(frame, **options).results, audit(frame[frame.hospital == "B"], site=None, **options).results
+    ours, theirs = whole.estimate("standard", "roc_auc", {"site": "B"}), alone.estimate("standard", "roc_auc")
+    assert (ours.value, ours.low, ours.high) == pytest.approx((theirs.value, theirs.low, theirs.high))
+    paired = next(c for c in whole.comparisons if c.subset == {"site": "B"} and c.metric == "roc_auc")
+    assert paired.low == pytest.approx(alone.comparison("standard", "with_marker", "roc_auc").low)
+
+
+def test_one_column_can_be_both_site_and_cluster():
+    assert audit(cluster="hospital").results.across == audit().results.across
+
+
+def test_sites_that_differ_lead_page_one():
+    answers = audit(COHORT, **TIMED).results.answers
+    assert "differ between sites" in answers["good"]
+    assert "recalibrate" in answers["next"]
+
+
+def test_few_sites_are_said_to_be_worth_little():
+    results = audit().results
+    assert all(across.is_new_fragile and across.outcome != "similar" for across in results.across)
+    assert "With only 3 sites, the range for a new one is worth little" in section_text(results)
+
+
+def test_a_site_with_no_events_still_counts_against_the_risks():
+    results = audit(THREE.assign(relapse=THREE.relapse * (THREE.hospital != "C"))).results
+    assert [across.count for across in results.across] == [2, 3]
+    assert summary(results, "oe_ratio").value < summary(audit().results, "oe_ratio").value / 2
+
+
+def test_requirements_can_be_judged_at_each_site():
+    rules = audit(require="roc_auc>=0.6", require_each=True).results.requirements
+    assert [rule.subset for rule in rules] == [{}, {"site": "A"}, {"site": "B"}, {"site": "C"}]
+
+
+def with_small_sites():
+    frame = THREE.copy()
+    frame.loc[:5, "hospital"] = ["Tiny"] * 4 + ["secret-1", "secret-2"]
+    frame.loc[:3, "relapse"] = [0, 1, 0, 1]
+    return frame
+
+
+def test_a_tiny_site_gives_nothing_away():
+    report = audit(with_small_sites(), prob=["standard", "with_marker"])
+    results = report.results
+    assert "secret" not in json.dumps(report.to_dict())
+    assert {e.is_withheld for e in results.estimates if e.subset == {"site": "Tiny"}} == {True}
+    assert not [c for c in results.comparisons if c.subset == {"site": "Tiny"}]
+    assert results.across == audit(with_small_sites()[6:], prob=["standard", "with_marker"]).results.across
+
+
+def test_min_group_pools_small_sites_and_the_pool_is_no_site():
+    report = audit(with_small_sites(), min_group=6)
+    assert "Tiny" not in json.dumps(report.to_dict())
+    assert (report.results.sites.pooled, summary(report.results, "oe_ratio").count) == (3, 3)
+
+
+def test_a_mean_is_summed_up_on_its_own_scale():
+    results = reportgen.mean(THREE, value="standard", site="hospital", resamples=200).results
+    assert summary(results, "mean").scale == "identity"
+    assert "build the model" not in section_text(results)
+
+
+@pytest.mark.parametrize(("sites", "message"), [(1, "only one site"), (limits.SITES + 1, "the limit is 1,000")])
+def test_too_few_or_too_many_sites_are_refused(sites, message):
+    with pytest.raises(reportgen.InputError, match=message):
+        audit(COHORT.assign(hospital=COHORT.index % sites))

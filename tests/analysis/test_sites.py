@@ -125,3 +125,10 @@ def test_a_mean_is_summed_up_on_its_own_scale():
 def test_too_few_or_too_many_sites_are_refused(sites, message):
     with pytest.raises(reportgen.InputError, match=message):
         audit(COHORT.assign(hospital=COHORT.index % sites))
+
+
+def test_the_guide_reads_its_clinical_validation_rightly():
+    results = audit(COHORT, follow_up="years", horizon=5).results
+    pooled, across = results.estimate("with_marker", "oe_ratio"), summary(results, "oe_ratio")
+    assert pooled.low < 1 < pooled.high
+    assert (across.outcome, across.new_low < 0.8, across.new_high > 1.25) == ("differ", True, True)

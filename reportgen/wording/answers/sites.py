@@ -63,10 +63,7 @@ def _gist(say: Vocabulary, across: Across) -> str:
         return ""
     low, high = (across.widest.low, across.widest.high) if across.is_new_fragile else (across.new_low, across.new_high)
     if across.metric == "oe_ratio":
-        ends = Digits(1, marks=(1,)).ends(low, high)
-        return say(f"sites.gist.{'events_anywhere' if across.is_new_fragile else 'events'}", low=ends[0], high=ends[1])
-    return say(
-        f"sites.gist.{'anywhere' if across.is_new_fragile else 'expect'}",
-        metric=say.metric_in_sentence(across.metric),
-        span=digits_of(say, across).spoken_range(low, high),
-    )
+        key, digits = "events_anywhere" if across.is_new_fragile else "events", Digits(1, marks=(1,))
+    else:
+        key, digits = "anywhere" if across.is_new_fragile else "expect", digits_of(say, across)
+    return say(f"sites.gist.{key}", metric=say.metric_in_sentence(across.metric), span=digits.spoken_range(low, high))

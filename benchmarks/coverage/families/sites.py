@@ -1,0 +1,80 @@
+"""Several sites
+
+Each site's true logit AUC and log O/E are drawn afresh, around 0.75 and 1. A site's size varies threefold around the
+rows shown, and 15% are expected to have the event. Each metric has two cells: the average over sites, and the range for
+a new site, which is set against one more site's true value.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from benchmarks.coverage.cells import Alarm, Coverage, Population, Results, Rng, Rows, _generator, _results
+
+_EXPECTED = 0.15
+
+
+@dataclass(frozen=True)
+class Hospitals:
+    count: int
+    #: The standard deviation between sites, on both scales.
+    tau: float
+    #: Whether the sites follow Student's t with 4 degrees of freedom, in place of a bell curve.
+    has_outliers: bool = False
+
+    def truths(self) -> dict[str, float]:
+        return {"roc_auc": 0.75, "oe_ratio": 1.0}
+
+    def site(self, rng: Rng) -> dict[str, float]:
+        shifts = self.tau * (rng.standard_t(4, 2) / np.sqrt(2) if self.has_outliers else rng.normal(size=2))
+        return {"roc_auc": special.expit(special.logit(0.75) + shifts[0]), "oe_ratio": min(np.exp(shifts[1]), 6)}
+
+    def draw(self, size: int, rng: Rng) -> Rows:
+        parts = []
+        for number in range(self.count):
+            site, rows = self.site(rng), round(size * rng.uniform(0.5, 1.5))
+            rate, edge = _EXPECTED * site["oe_ratio"], special.ndtri(site["roc_auc"])
+            truth = rng.random(rows) < rate
+            ranks = special.ndtr(rng.normal(truth * edge * np.sqrt(2)))
+            mean_rank = rate * site["roc_auc"] + (1 - rate) / 2
+            parts.append((truth, ranks * _EXPECTED / mean_rank, np.full(rows, number)))
+        columns = dict(zip(("truth", "prob", "site"), map(np.concatenate, zip(*parts, strict=True)), strict=True))
+        return columns | {"metrics": [*self.truths()], "resamples": 200}
+
+
+@dataclass(frozen=True)
+class OverSites(Population):
+    source: Hospitals
+
+    def simulate(self, size: int, samples: int) -> list[Coverage]:
+        rng, scores = _generator(self.name, size), defaultdict(list)
+        for seed in range(samples):
+            new = self.source.site(rng)
+            for across in _results(self.run, self.source.draw(size, rng), seed)["across"]:
+                key = across["metric"]
+                scores[f"{key}, average"].append(_score(across, "", self.source.truths()[key]))
+                scores[f"{key}, new site"].append(_score(across, "new_", new[key]))
+        return [self._cell(size, key, np.array(found)) for key, found in scores.items()]
+
+
+def _score(across: Results, which: str, truth: float) -> tuple[float, ...]:
+    low, high, is_fragile = across[f"{which}low"], across[f"{which}high"], across[f"is_{which}fragile"]
+    return 0, 0, low <= truth <= high, is_fragile, high - low, abs(across["value"] - truth)
+
+
+def _differ(results: Results) -> dict[str, bool]:
+    return {f"sites differ in {across['metric']}": across["outcome"] == "differ" for across in results["across"]}
+
+
+CELLS = (
+    OverSites("4 sites that differ", Hospitals(4, 0.3), (300,), samples=400),
+    OverSites("10 sites that differ", Hospitals(10, 0.3), (300,), samples=400),
+    OverSites("10 sites that differ a little", Hospitals(10, 0.1), (300,), samples=400),
+    OverSites("12 sites, with outliers", Hospitals(12, 0.3, has_outliers=True), (200,), samples=400),
+    OverSites("25 small sites", Hospitals(25, 0.3), (60,), samples=200),
+    Alarm(
+        "6 sites that are alike", _differ, Hospitals(6, 0).draw, Hospitals(6, 0.3).draw, "τ = 0.3", (300,), samples=400
+    ),
+)

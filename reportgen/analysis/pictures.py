@@ -15,11 +15,12 @@ _GROWTHS = (0.25, 0.5, 1, 2, 4, 8, 16)
 
 
 def confusion(sample: Sample, model: int) -> Confusion:
+    """The counts add up to all the rows, though censored ones are not scored."""
     cells = sample.scored[model].confusion
     counts = zip(
         cells.true.tolist(),
         cells.predicted.tolist(),
-        _counts(cells.codes, cells.size, sample.weights).tolist(),
+        whole_counts(cells.counts * (len(sample) / len(cells.codes))).tolist(),
         strict=True,
     )
     return Confusion(sample.table.models[model].name, tuple(counts))

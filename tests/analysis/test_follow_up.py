@@ -114,6 +114,7 @@ def test_the_report_says_who_was_followed():
     assert (results.follow_up.censored, results.follow_up.events) == (left, (SMALL.relapse * (SMALL.years <= 5)).sum())
     section = next(section for section in outline(results) if section.key == "follow_up")
     assert section.blocks[0].lead == f"The outcome by 5 years is known for {500 - left} of the 500 patients."
+    assert sum(count for *_, count in results.confusions[0].cells) == 500
     assert "follow-up ended early" in results.answers["sure"]
     assert not {"informative_censoring", "possible_follow_up"} & {finding.code for finding in results.findings}
 

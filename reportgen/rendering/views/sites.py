@@ -44,6 +44,7 @@ def _table(say: Vocabulary, view: Grouping, found: list[Across]) -> Table:
     columns += [(say(f"sites.table.{name}"), width) for name, width in widths.items()]
     left_out = len(view.groups) - max(across.count for across in found)
     notes = [
+        say("sites.table.note"),
         say("tables.fragile") if any(across.is_new_fragile for across in found) else "",
         say("sites.left_out", n=left_out, all=len(view.groups)) if left_out else "",
         tables.model_note(say),

@@ -21,7 +21,7 @@ def digits_of(say: Vocabulary, across: Across) -> Digits:
     """As for the pooled estimate, but no finer than the summary's own range bears."""
     pooled = say.results.estimate(across.model, across.metric)
     assert pooled
-    return say.digits(replace(pooled, subset={"site": ""}, value=across.value, low=across.low, high=across.high))
+    return replace(say.digits(replace(pooled, value=across.value, low=across.low, high=across.high)), marks=())
 
 
 def point(say: Vocabulary) -> Point | None:

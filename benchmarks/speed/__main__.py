@@ -60,6 +60,9 @@ def beside_peers(folder: Path, peers: str) -> None:
         few = cost(*_JOB, "scipy_over_sklearn", rows, inner=True)
         scaled = replace(few, seconds=few.seconds * RESAMPLES / SCIPY_RESAMPLES)
         row(work, ours, "SciPy over scikit-learn", scaled, times_faster=True)
+    for rows in (1_000, 10_000, 100_000):
+        ours, theirs = (cost(*_JOB, job, rows, inner=True) for job in ("own_function", "scipy_over_own_function"))
+        row(f"A user's own function, {rows:,} rows", ours, "`scipy.stats.bootstrap`", theirs)
 
     def report(file: str, formats: str = "html") -> Cost:
         if not (folder / file).exists():

@@ -55,6 +55,28 @@ def scipy_over_sklearn(rows: int) -> Work:
     return lambda: stats.bootstrap((truth, given), scores, n_resamples=SCIPY_RESAMPLES, **how)
 
 
+def _mean_miss(truth: Any, predicted: Any) -> float:
+    return float(np.abs(truth - predicted).mean())
+
+
+def _numbers(rows: int) -> tuple[Any, Any]:
+    truth, errors = np.random.default_rng(0).normal(size=(2, rows))
+    return 20 + 2 * truth, 20 + 2 * truth + errors
+
+
+def own_function(rows: int) -> Work:
+    from reportgen import audit
+
+    return lambda: audit(*_numbers(rows), metrics=[_mean_miss], resamples=RESAMPLES)
+
+
+def scipy_over_own_function(rows: int) -> Work:
+    from scipy import stats
+
+    how = {"paired": True, "vectorized": False, "method": "percentile", "batch": 100}
+    return lambda: stats.bootstrap(_numbers(rows), _mean_miss, n_resamples=RESAMPLES, **how)
+
+
 def _full_audit(**options: Any) -> Work:
     from reportgen import audit
 

@@ -46,7 +46,7 @@ def of_function(
             if rows.weights is not None and takes_weights:
                 kept = np.flatnonzero(weights)
                 return float(function(truth[kept], predicted[kept], sample_weight=weights[kept]))
-            kept = np.repeat(every_row, whole_counts(weights * copies))
+            kept = every_row.repeat(weights.astype(int) if rows.weights is None else whole_counts(weights * copies))
             return float(function(truth[kept], predicted[kept]))
 
         def in_resamples(weights: NDArray[Any]) -> Floats:
@@ -55,7 +55,7 @@ def of_function(
                 for index, column in enumerate(np.ascontiguousarray(weights.T)):
                     # A failure leaves NaN, which is counted and reported.
                     with suppress(Exception):
-                        values[index] = under(column, 1 if rows.weights is None else _COPIES_IN_A_RESAMPLE)
+                        values[index] = under(column, _COPIES_IN_A_RESAMPLE)
             return values
 
         weights = np.ones(len(rows)) if rows.weights is None else rows.weights

@@ -1,6 +1,7 @@
 """What the reader asked about, and so which numbers the report dwells on."""
 
 import shlex
+from functools import lru_cache
 
 from reportgen.results import Estimate, Results
 from reportgen.wording.vocabulary import Vocabulary
@@ -8,10 +9,12 @@ from reportgen.wording.vocabulary import Vocabulary
 # Means of one number for each row, whose standard error a reader can work out by hand.
 ROW_MEANS = ("mean", "accuracy", "mae", "mse", "mape", "brier", "log_loss", "direction_accuracy")
 
+_words_of = lru_cache(maxsize=8)(shlex.split)
+
 
 def was_given(results: Results, flag: str) -> bool:
     """Whether the user set this option. The recorded command names it, whichever door was used."""
-    return flag in shlex.split(results.provenance.command)
+    return flag in _words_of(results.provenance.command)
 
 
 def chosen_metric(results: Results) -> str | None:

@@ -1,5 +1,6 @@
 """The validated table of predictions: what reading and fitting make, and what analysis takes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
@@ -32,6 +33,15 @@ class _PerRow:
         record: Any = self
         taken: Self = replace(record, **{field.name: cut(getattr(self, field.name)) for field in fields(record)})
         return taken
+
+    def columns(self) -> Iterator[NDArray[Any]]:
+        """Every array that has a value for each row."""
+        for value in (getattr(self, name) for name in getattr(self, "__dataclass_fields__", ())):
+            for part in value if isinstance(value, tuple) else (value,):
+                if isinstance(part, _PerRow):
+                    yield from part.columns()
+                elif isinstance(part, np.ndarray):
+                    yield part
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +103,10 @@ class Table(_PerRow):
     repeat: Factor | None = None
     #: Which case each row is. Set only where a case recurs other than once in each repeat.
     case: Integers | None = None
+    #: With repeats but no folds: which case each row is, where that is known.
+    repeated_case: Integers | None = None
+    #: False when the models' `runs` are only repeated answers of one fitted model.
+    runs_are_random: bool = True
     cluster: Factor | None = None
     time: Times | None = None
     #: One factor for each `by`, already crossed ("race:sex", level "Black, Female") or cut into bands.

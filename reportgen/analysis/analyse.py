@@ -17,7 +17,9 @@ from reportgen.analysis.measure import Measurement, Request, measure
 from reportgen.analysis.options import AnalysisOptions
 from reportgen.analysis.plan import AnalysisPlan, make_plan
 from reportgen.analysis.pooling import distorts_rankings
+from reportgen.analysis.repeats import EVEN_REPEATS, Repeats, resolve_repeats
 from reportgen.analysis.requirements import judge_requirements
+from reportgen.analysis.runs import per_run, run_summaries
 from reportgen.analysis.sample import Sample, rows_by
 from reportgen.analysis.sites import by_site
 from reportgen.analysis.timeline import Timeline, timeline
@@ -28,9 +30,6 @@ from reportgen.inference.design.weights import kish_size
 from reportgen.progress import progress
 from reportgen.results import ClassCount, Design, ModelInfo, Note, Provenance, Results, Rows, Subset
 from reportgen.table import Model, Table
-
-# Repeats count equally, which is fair only when a few missing rows are all that tells them apart.
-_EVEN_REPEATS = 0.9
 
 
 def analyse(table: Table, options: AnalysisOptions, provenance: Provenance, test: Table | None = None) -> Results:
@@ -45,9 +44,14 @@ def _thread_pools() -> Any:
 
 
 def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, test: Table | None) -> Results:
+    repeat_count = len(table.repeat.levels) if table.repeat else 1
+    resolved = resolve_repeats(table, options)
+    table = resolved.table
+    if len(resolved.shares) == len(table.models) and options.bounds is None:
+        options = replace(options, bounds=(0, 1))
     table, pooled = pool_small_groups(table, options, len(table.repeat.levels) if table.repeat else 1)
     tables = [table.take(rows) for rows in rows_by(table.repeat.codes).values()] if table.repeat else [table]
-    if (fewest := min(map(len, tables))) < _EVEN_REPEATS * (most := max(map(len, tables))):
+    if (fewest := min(map(len, tables))) < EVEN_REPEATS * (most := max(map(len, tables))):
         raise InputError(
             f"Each repeat must hold the same cases, but one has {most:,} rows and another {fewest:,}. "
             "Leave out the unfinished repeat, or check the column given as --repeat."
@@ -76,15 +80,16 @@ def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, tes
         task=table.task,
         positive=table.classes[1] if plan.task.has_positive and table.classes else None,
         confidence=options.confidence,
-        rows=Rows(table.rows_read, len(table)),
+        rows=Rows(table.rows_read, resolved.rows_used),
         target=table.truth_name,
         classes=_class_counts(first),
-        models=tuple(_describe(model, plan) for model in first.table.models),
-        design=_design(repeats, main, over_time, test),
+        models=tuple(_describe(model, plan, resolved) for model in first.table.models),
+        design=replace(_design(repeats, main, over_time, test), repeats=repeat_count, repeats_are=resolved.treated_as),
         primary=plan.primary,
         headline=plan.page_one,
         estimates=(
             *(estimate for subset, m in judged for estimate in estimates(m, table, plan, subset)),
+            *per_run(repeats),
             *fold_estimates,
             *groups.estimates,
             *sites.estimates,
@@ -97,6 +102,7 @@ def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, tes
         ),
         ranking=comparisons.ranking(main, compared, table, plan),
         fold_summaries=tuple(fold_summaries),
+        run_summaries=tuple(run_summaries(first, main)),
         holdout_checks=tuple(folds.holdout_checks(main, tested, table, plan) if table.fold or tested else ()),
         groupings=tuple(groups.groupings),
         gaps=tuple(groups.gaps),
@@ -144,13 +150,14 @@ def _class_counts(sample: Sample) -> tuple[ClassCount, ...]:
     return tuple(map(ClassCount, table.classes, counts.tolist(), shares))
 
 
-def _describe(model: Model, plan: AnalysisPlan) -> ModelInfo:
+def _describe(model: Model, plan: AnalysisPlan, resolved: Repeats) -> ModelInfo:
     return ModelInfo(
         name=model.name,
         has_labels=model.labels is not None,
         scores=None if model.scores is None else "probabilities" if model.are_probabilities else "raw",
         threshold=model.threshold,
-        is_share=model.name in plan.shares,
+        is_share=model.name in plan.shares | resolved.shares,
+        runs=tuple(run.name for run in model.runs if resolved.table.runs_are_random),
         at_threshold=0 if model.threshold is None else int(np.count_nonzero(model.scores == model.threshold)),
     )
 
@@ -168,7 +175,6 @@ def _design(repeats: Sequence[Sample], main: Measurement, over_time: Timeline, t
         naive_forecast=forecast.naive_kind if forecast else None,
         direction=forecast.direction if forecast else None,
         folds=_fold_count(table),
-        repeats=len(repeats),
         fold_discount=first.fold_inflation,
         within_folds=folds.ranking_metrics(first.plan) if first.within_folds else (),
         test_cases=len(test) if test else None,

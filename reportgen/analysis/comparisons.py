@@ -48,7 +48,7 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
                 is_borderline = ahead != "undecided" and _is_borderline(p_adjusted, 1 - confidence)
             if outcome == "undecided" and plan.winning(key) and not undone_by:
                 growth = _growth_to_decide(contrast, margin, confidence, 1 if b is None else family[key])
-                needed = need(measurement.evidence[Slot(a, key)], growth)
+                needed = need(measurement.evidence[Slot(a, key)], growth, contrast.run_share)
         found.append(
             Comparison(
                 a=table.models[a].name,
@@ -67,6 +67,7 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
                 needed=needed,
                 borderline=is_borderline,
                 undone_by=undone_by,
+                run_share=contrast.run_share or None,
             )
         )
     return found

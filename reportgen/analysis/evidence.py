@@ -13,12 +13,32 @@ from reportgen.inference import paired
 from reportgen.inference.arrays import Ends, Floats
 from reportgen.inference.contrasts import Contrast
 from reportgen.inference.design import Uncertainty
+from reportgen.inference.design.runs import RunSpread, added_square, widened
 from reportgen.inference.estimation import Estimation
 from reportgen.inference.families.statistic import Undefined
+from reportgen.inference.intervals import z_value
 from reportgen.results import Reason
 from reportgen.results.estimates import Counted
 
 _NOT_GIVEN = ("no_labels", "no_scores", "raw_scores", "no_previous", "no_gain")
+
+
+@dataclass(frozen=True)
+class RunEvidence:
+    spread: RunSpread
+    #: The share of the squared half-width that comes from the runs.
+    share: float
+    #: The cases' distances below and above at the strict level, and that level's z over the usual one.
+    strict_sides: Ends | None
+    strictness: float
+    alpha: float
+
+    def strict_ends(self, value: float, spread: RunSpread, part: float = 1.0) -> Ends | None:
+        """The runs' part is scaled up as z is, since t on a few runs is so far out there that no gap could show."""
+        if self.strict_sides is None:
+            return None
+        square = part * added_square([spread], self.alpha) * self.strictness**2
+        return widened(value, (value - self.strict_sides[0], value + self.strict_sides[1]), square)
 
 
 @dataclass(frozen=True)
@@ -45,6 +65,11 @@ class Evidence:
     is_share: bool = False
     successes: int | None = None
     replicates: Floats | None = None
+    runs: RunEvidence | None = None
+
+    @property
+    def run_share(self) -> float:
+        return self.runs.share if self.runs else 0.0
 
     @property
     def half_width(self) -> float:
@@ -77,6 +102,11 @@ def evidence_of(estimation: Estimation, sample: Sample, strict: float | None) ->
     counted, count = statistic.scarcest()
     # Cases that recur are counted once.
     cases_per_row = sample.cases / len(sample)
+    runs = _run_evidence(estimation, strict)
+    if runs:
+        strict_ends = runs.strict_ends(statistic.value, runs.spread)
+    else:
+        strict_ends = estimation.interval_at(strict)[1] if strict else None
     return Evidence(
         cases=sample.cases,
         n=round(statistic.n * cases_per_row),
@@ -84,7 +114,7 @@ def evidence_of(estimation: Estimation, sample: Sample, strict: float | None) ->
         value=statistic.value,
         ends=ends,
         method=method,
-        strict_ends=estimation.interval_at(strict)[1] if strict else None,
+        strict_ends=strict_ends,
         others=estimation.textbook_intervals(),
         uncertainty=estimation.uncertainty,
         counted=counted,
@@ -94,6 +124,34 @@ def evidence_of(estimation: Estimation, sample: Sample, strict: float | None) ->
         is_share=statistic.is_share,
         successes=statistic.successes if cases_per_row == 1 else None,
         replicates=estimation.uncertainty.replicates,
+        runs=runs,
+    )
+
+
+def _run_evidence(estimation: Estimation, strict: float | None) -> RunEvidence | None:
+    spread, value, confidence = estimation.uncertainty.runs, estimation.value, estimation.confidence
+    if spread is None or not spread.are_random:
+        return None
+    square = added_square([spread], 1 - confidence)
+    low, high = estimation.ends_for_cases(confidence) or (value, value)
+    strict_ends = estimation.ends_for_cases(strict) if strict else None
+    return RunEvidence(
+        spread,
+        share=square / (square + (high - low) ** 2 / 4) if square else 0.0,
+        strict_sides=strict_ends and (value - strict_ends[0], strict_ends[1] - value),
+        strictness=z_value(strict or confidence) / z_value(confidence),
+        alpha=1 - confidence,
+    )
+
+
+def as_sides_of_a_gap(own: Evidence, other: Evidence) -> tuple[Evidence, Evidence]:
+    """A run that is good on all rows moves both sides alike, so only the spread of the runs' own gaps counts."""
+    if not own.runs or not other.runs or own.value is None or other.value is None:
+        return own, other
+    gaps = RunSpread(own.runs.spread.values - other.runs.spread.values, own.runs.spread.noise + other.runs.spread.noise)
+    return (
+        replace(own, strict_ends=own.runs.strict_ends(own.value, gaps, part=0.5)),
+        replace(other, strict_ends=other.runs.strict_ends(other.value, gaps, part=0.5)),
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import exp, isinf, log
 
-from reportgen.analysis.evidence import Evidence
+from reportgen.analysis.evidence import Evidence, as_sides_of_a_gap
 from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.unseen import TAIL_DOUBTS
 from reportgen.analysis.verdicts import usual_tolerance
@@ -34,6 +34,7 @@ def difference(own: Evidence, other: Evidence, key: str, plan: AnalysisPlan, cha
 
     The interval reaches at least `chance` to each side: a gap that dependence between the sides could make.
     """
+    own, other = as_sides_of_a_gap(own, other)
     if own.value is None or other.value is None:
         return Difference(None, None, "too_few", "fragile", False, None)
     gap, margin = own.value - other.value, _margin(other, key, plan)
@@ -65,6 +66,7 @@ def difference(own: Evidence, other: Evidence, key: str, plan: AnalysisPlan, cha
 
 def ratio(own: Evidence, other: Evidence, metric: MetricDefinition) -> tuple[float | None, float | None, float | None]:
     """The ratio and its ends, for a metric that has a true zero. An end that is unbounded is None."""
+    own, other = as_sides_of_a_gap(own, other)
     if own.value is None or not other.value or min(own.value, other.value) < 0:
         return None, None, None
     if metric.low != 0 and metric.tasks != ("mean",):

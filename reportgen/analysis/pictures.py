@@ -56,7 +56,7 @@ def spread(model: str, key: str, evidence: Evidence) -> Spread | None:
 
 
 def outlook(model: str, key: str, evidence: Evidence) -> Outlook | None:
-    if evidence.ends is None:
+    if evidence.ends is None or evidence.runs:
         return None
     sizes = sorted({max(1, round(evidence.cases * growth)) for growth in _GROWTHS})
     now, planned = evidence.half_width, evidence.planning_half_width

@@ -131,7 +131,11 @@ def _asked_for_page_one(options: AnalysisOptions, choices: Choices) -> tuple[str
 def _shares(table: Table, options: AnalysisOptions) -> frozenset[str]:
     if TASKS[table.task].outcome != "none" or options.bounds not in (None, (0, 1)):
         return frozenset()
-    return frozenset(model.name for model in table.models if np.all((model.values == 0) | (model.values == 1)))
+    return frozenset(
+        model.name
+        for model in table.models
+        if all(np.all((run.values == 0) | (run.values == 1)) for run in model.runs or (model,))
+    )
 
 
 def _wanted(table: Table, choices: Choices, also: set[str]) -> set[str]:

@@ -18,6 +18,7 @@ from reportgen.inference.design.clusters import Clusters, clusters_of
 from reportgen.inference.design.folds import SharedTraining
 from reportgen.inference.design.time import TimeBlocks, time_blocks
 from reportgen.inference.design.weights import UnequalWeights, normalised
+from reportgen.inference.families.runs import MeanOverRuns
 from reportgen.inference.families.statistic import Statistic, Undefined
 from reportgen.metrics.scored import Scored
 from reportgen.table import Table
@@ -83,6 +84,14 @@ class Sample:
         """The same rows, as scored after learning from half as many, by the models for which that is known."""
         return replace(self, table=replace(self.table, models=tuple(m.halved or m for m in self.table.models)))
 
+    @cached_property
+    def runs(self) -> list["Sample"]:
+        """For each model, a sample that has its runs in place of models. Empty unless some model has several."""
+        if all(len(model.runs) < 2 for model in self.table.models):
+            return []
+        each = (tuple(replace(run, name=model.name) for run in model.runs) for model in self.table.models)
+        return [replace(self, table=replace(self.table, models=runs)) for runs in each]
+
     @property
     def weights(self) -> Floats | None:
         return self.scored[0].weights
@@ -120,14 +129,21 @@ class Sample:
         return SamplingDesign(_columns(self.known, self._strata), self.plan.options.seed, tuple(sources), self.weights)
 
     def statistic(self, model: int, key: str, of_class: int | None = None) -> Statistic | Undefined:
-        rows, metric = self.scored[model], self.plan.definitions[key]
         if self.table.is_past_follow_up:
             return Undefined("not_followed")
-        try:
+        metric = self.plan.definitions[key]
+
+        def of_rows(rows: Scored) -> Statistic:
             if of_class is None:
                 return metric.statistic(rows)
             assert metric.of_class
             return metric.of_class(rows, of_class)
+
+        try:
+            if self.runs:
+                each = [of_rows(rows) for rows in self.runs[model].scored]
+                return MeanOverRuns(each, are_random=self.table.runs_are_random)
+            return of_rows(self.scored[model])
         except Undefined as undefined:
             return undefined.with_traceback(None)
 
@@ -145,7 +161,8 @@ def rows_by(codes: Integers) -> dict[int, Integers]:
 def _columns(table: Table, strata: Integers | None) -> tuple[NDArray[Any], ...]:
     columns = [table.truth, strata, table.gain]
     for model in table.models:
-        columns += [model.labels, model.scores, model.negative_probabilities, model.values]
+        for run in model.runs or (model,):
+            columns += [run.labels, run.scores, run.negative_probabilities, run.values]
     return tuple(column for column in columns if column is not None)
 
 

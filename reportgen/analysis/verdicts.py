@@ -35,8 +35,13 @@ def usual_tolerance(evidence: Evidence, metric: MetricDefinition) -> float:
     )
 
 
-def need(evidence: Evidence, growth: float) -> Need | None:
-    """The sample that is `growth` times this one, counted in what is scarce. None when that is out of all reach."""
+def need(evidence: Evidence, growth: float, run_share: float | None = None) -> Need | None:
+    """The sample that cuts the variance `growth` times, counted in what is scarce. None when that is out of all reach.
+
+    More cases do nothing for the share that comes from training runs: the evidence's own, unless another is given.
+    """
+    if share := evidence.run_share if run_share is None else run_share:
+        growth = growth * (1 - share) / (1 - share * growth) if share * growth < 1 else float("inf")
     growth = max(
         growth, 1.1, *(doubt.enough / doubt.count for doubt in evidence.doubts if doubt.enough and doubt.count)
     )
@@ -81,7 +86,7 @@ def _estimate(evidence: Evidence, model: str, key: str, subset: Subset, plan: An
         subset=subset,
         n=evidence.n,
         value=evidence.value,
-        se=uncertainty.se if uncertainty and has_error else None,
+        se=uncertainty.total_se if uncertainty and has_error else None,
         low=evidence.ends[0] if evidence.ends else None,
         high=evidence.ends[1] if evidence.ends else None,
         method=evidence.method,

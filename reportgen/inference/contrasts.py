@@ -17,6 +17,8 @@ class Contrast:
     p_value: float | None = None
     #: The published test that gave the p-value; None when it is read from the interval.
     test: str | None = None
+    #: The share of the squared half-width that comes from training runs.
+    run_share: float = 0.0
 
     @property
     def half_width(self) -> float:

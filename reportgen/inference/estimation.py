@@ -11,6 +11,7 @@ import numpy as np
 from reportgen.inference import bootstrap, intervals
 from reportgen.inference.arrays import Ends, Floats
 from reportgen.inference.design import Influence, SamplingDesign, Uncertainty
+from reportgen.inference.design.runs import RunSpread, obuchowski_rockette
 from reportgen.inference.tallies import Term
 from reportgen.results import Reason
 
@@ -51,7 +52,20 @@ class Estimation:
         if terms and terms[0] in self.drawn:
             with np.errstate(invalid="ignore"):
                 found = replace(found, replicates=np.asarray(sum(self.drawn[term] for term in terms) / len(terms)))
-        return self.statistic.refine(found)
+        return self._with_runs(self.statistic.refine(found))
+
+    @cached_property
+    def runs(self) -> tuple["Estimation", ...]:
+        return tuple(replace(self, statistic=run) for run in self.statistic.runs)
+
+    def _with_runs(self, found: Uncertainty) -> Uncertainty:
+        if len(self.runs) > 1:
+            # Each run's distance from the mean has no part that all runs share, so its variance is the noise.
+            gaps = (self._refined_difference(run, found).corrected_se for run in self.runs)
+            noise = sum(gap**2 for gap in gaps) / (len(self.runs) - 1)
+            spread = RunSpread(np.array([run.value for run in self.runs]), noise, self.statistic.runs_are_random)
+            found = replace(found, runs=spread, sources=(spread.prefix, *found.sources))
+        return replace(found, of_each_run=tuple(run.uncertainty for run in self.runs)) if self.runs else found
 
     @cached_property
     def recommended(self) -> tuple[str, Ends] | tuple[None, None]:
@@ -63,7 +77,14 @@ class Estimation:
 
     def interval_at(self, confidence: float) -> tuple[str, Ends] | tuple[None, None]:
         """The family's interval. It holds the value, keeps within the limits and is never of zero width."""
-        uncertainty = replace(self.uncertainty, confidence=confidence)
+        return self._family_interval(self.uncertainty.at(confidence))
+
+    def ends_for_cases(self, confidence: float) -> Ends | None:
+        """The interval for the mean of these very runs, which leaves out that others might have been drawn."""
+        runs = self.uncertainty.runs and replace(self.uncertainty.runs, are_random=False)
+        return self._family_interval(replace(self.uncertainty.at(confidence), runs=runs))[1]
+
+    def _family_interval(self, uncertainty: Uncertainty) -> tuple[str, Ends] | tuple[None, None]:
         found = self.statistic.interval(uncertainty) if uncertainty.allows_interval else None
         if found is None:
             return None, None
@@ -88,14 +109,24 @@ class Estimation:
 
     def difference_from(self, other: "Estimation") -> tuple[Influence, Uncertainty]:
         """The influence values and the uncertainty of this statistic minus another on the same rows."""
+        return self._difference(other, self.uncertainty)
+
+    def variance_of_difference(self, other: "Estimation") -> float:
+        """From the cases alone."""
+        return self._refined_difference(other, self.uncertainty).corrected_se ** 2
+
+    def _refined_difference(self, other: "Estimation", own: Uncertainty) -> Uncertainty:
+        return self.statistic.refine(self._difference(other, own)[1])
+
+    def _difference(self, other: "Estimation", own: Uncertainty) -> tuple[Influence, Uncertainty]:
         values = self.influence.values - other.influence.values
         # Equal models can differ in the last digits of their influence values.
-        values[np.abs(values) < 1e-10 * self.uncertainty.naive_se] = 0
+        values[np.abs(values) < 1e-10 * own.naive_se] = 0
         influence = replace(self.influence, values=values)
         found = self.design.uncertainty(influence, self.confidence)
-        if self.uncertainty.replicates is not None and other.uncertainty.replicates is not None:
+        if own.replicates is not None and other.uncertainty.replicates is not None:
             with np.errstate(invalid="ignore"):
-                found = replace(found, replicates=self.uncertainty.replicates - other.uncertainty.replicates)
+                found = replace(found, replicates=own.replicates - other.uncertainty.replicates)
         return influence, found
 
     def textbook_intervals(self) -> dict[str, Ends]:
@@ -111,6 +142,8 @@ class Estimation:
         if is_mean_of_all:
             t = intervals.t_value(self.confidence, statistic.n - 1)
             found["student_t"] = intervals.around(value, t * uncertainty.naive_se)
+        if uncertainty.runs and uncertainty.runs.are_random:
+            found["obuchowski_rockette"] = obuchowski_rockette(uncertainty.runs, uncertainty.se**2, self.confidence)
         if self.design.has_plain_rows:
             found |= statistic.textbook_intervals(self.influence.values, uncertainty)
         elif units := self.design.units:

@@ -13,7 +13,7 @@ class Method:
     family: Family
     #: Completes "It assumes ...".
     assumes: str
-    #: Of "cluster", "block", "cv" and "weighted": the sources of variation that this form of the method allows for.
+    #: By their prefixes: the sources of variation that this form of the method allows for.
     allows_for: tuple[str, ...] = ()
 
 
@@ -63,6 +63,8 @@ _RECORDS = (
     Method("cv_normal", "Fold mean with the bell curve", "folds", "independent folds, though they share training data"),
     Method("cv_naive", "Fold mean with Student’s t", "folds", "independent folds, though they share training data"),
     Method("nadeau_bengio", "Nadeau-Bengio", "folds", "a rule of thumb for how much the folds overlap"),
+    Method("obuchowski_rockette", "Obuchowski-Rockette", "standard_error",
+           "bell curves for the luck of the cases and for that of the training runs"),
     Method("tango", "Tango", "tailored", "only paired yes-or-no outcomes"),
     Method("paired_t", "Paired t", "standard_error", "that both sides were scored on the same cases"),
     Method("paired_bootstrap", "Paired bootstrap", "bootstrap", "that both sides were scored on the same cases"),
@@ -80,6 +82,8 @@ _ALLOWANCES = {
     "block": "allowing for time",
     "weighted": "weighted",
     "censored": "allowing for censoring",
+    "run": "over training runs",
+    "averaged": "over repeated answers",
 }
 
 

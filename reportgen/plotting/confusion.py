@@ -115,6 +115,8 @@ def _mistakes(sheet: Sheet, table: Confusion) -> Figure | None:
 
 
 def _first_repeat(sheet: Sheet) -> str:
+    if sheet.results.run_summaries:
+        return sheet.words("runs.first_counts")
     return sheet.words("figures.first_repeat") if sheet.results.design.repeats > 1 else ""
 
 

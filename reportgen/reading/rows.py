@@ -15,6 +15,7 @@ from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import ROW_ROLES, Part
 from reportgen.reading.recurrence import recurring_cases
 from reportgen.reading.remarks import Remarks, check_limit, noted, quoted, quoted_list, rows_phrase
+from reportgen.reading.repeats import repeated_cases
 from reportgen.reading.roles.hints import suggest_structure, unused_columns
 from reportgen.reading.roles.joining import check_one_per_case, row_keys
 from reportgen.reading.values.column import Column
@@ -88,7 +89,7 @@ def with_structure(table: Table, part: Part, options: ReadOptions, remarks: Rema
     for note in (*anomalies(table, part), recurring_cases(table, part, options), *unused_columns(table, part)):
         if note is not None:
             remarks.note(note)
-    table = replace(table, models=_with_runs(table.models, part))
+    table = replace(table, models=_with_runs(table.models, part), repeated_case=repeated_cases(table, part, remarks))
     remarks.check_letters(printed_labels(table))
     return replace(table, inferred=tuple(remarks.inferred), notes=tuple(remarks.notes))
 

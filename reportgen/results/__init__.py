@@ -46,6 +46,7 @@ from reportgen.results.estimates import (
     Ranking,
     Reason,
     Requirement,
+    RunSummary,
     Subset,
     Verdict,
 )
@@ -91,6 +92,7 @@ __all__ = [
     "Residuals",
     "Results",
     "Rows",
+    "RunSummary",
     "Source",
     "Spread",
     "Subset",

@@ -72,6 +72,8 @@ class ModelInfo:
     at_threshold: int = 0
     #: For the task "mean": whether the column holds only 0 and 1.
     is_share: bool = False
+    #: The names of its training runs. Its estimates are their mean, and its figures are of the first.
+    runs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,8 @@ class Design:
     #: Folds in each repeat.
     folds: int | None = None
     repeats: int = 1
+    #: What repeats without folds were taken for, if their cases could be matched.
+    repeats_are: Literal["runs", "answers"] | None = None
     #: Pooled intervals count the cases as `cases / fold_discount`, since the folds share training data.
     fold_discount: float = 1.0
     #: The metrics that compare only rows of the same fold, because pooling would distort them.

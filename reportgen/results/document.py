@@ -45,6 +45,7 @@ from reportgen.results.estimates import (
     HoldoutCheck,
     Ranking,
     Requirement,
+    RunSummary,
     Subset,
 )
 from reportgen.results.follow_up import FollowUp
@@ -79,6 +80,7 @@ class Results:
     requirements: tuple[Requirement, ...] = ()
     ranking: Ranking | None = None
     fold_summaries: tuple[FoldSummary, ...] = ()
+    run_summaries: tuple[RunSummary, ...] = ()
     holdout_checks: tuple[HoldoutCheck, ...] = ()
     groupings: tuple[Grouping, ...] = ()
     gaps: tuple[Gap, ...] = ()

@@ -55,7 +55,7 @@ class Estimate:
     #: The cases that the value rests on: the positives for recall, the alarms for precision.
     n: int
     value: float | None
-    #: Allows for clusters and time, but not for folds.
+    #: Allows for clusters, time and runs, but not for folds.
     se: float | None
     low: float | None
     high: float | None
@@ -124,6 +124,8 @@ class Comparison:
     borderline: bool = False
     #: When undecided though the interval leaves out 0: what the sample may lack that could undo the lead.
     undone_by: Literal["unseen_cluster", "unseen_tail"] | None = None
+    #: The share of the interval's squared half-width that comes from training runs.
+    run_share: float | None = None
 
 
 @dataclass(frozen=True)
@@ -152,6 +154,21 @@ class FoldSummary:
     intervals: dict[str, Interval]
     #: For a metric of `Design.within_folds`: the value that pooling the folds would give.
     pooled: float | None = None
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    """How a model's training runs differ, and what that does to the interval for their mean."""
+
+    model: str
+    metric: str
+    runs: int
+    sd: float
+    #: The share of the squared half-width that comes from the runs; the rest is from the cases.
+    run_share: float
+    #: The half-width to expect.
+    with_twice_the_runs: float
+    with_twice_the_cases: float
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """How one statistic varies from sample to sample: all that a family needs to know of the design."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 from typing import NamedTuple
 
 from reportgen.inference import intervals
 from reportgen.inference.arrays import Floats
+from reportgen.inference.design.runs import RunSpread
 from reportgen.results import Reason
 
 
@@ -45,6 +46,17 @@ class Uncertainty:
     doubts: tuple[Reason, ...] = ()
     #: The statistic in each resample, if it was resampled; not finite where it is undefined.
     replicates: Floats | None = None
+    #: For a mean over several runs: how they differ. All the fields above are then the cases' part alone.
+    runs: RunSpread | None = None
+    of_each_run: tuple["Uncertainty", ...] = ()
+
+    def at(self, confidence: float) -> "Uncertainty":
+        return replace(self, confidence=confidence)
+
+    @property
+    def total_se(self) -> float:
+        """`se`, with what training runs add to it."""
+        return sqrt(self.se**2 + self.runs.variance_of_mean) if self.runs else self.se
 
     @property
     def z(self) -> float:

@@ -41,6 +41,9 @@ class Statistic(ABC):
     #: Whether it is a share of its `n` rows, and the count of them unless they are weighted.
     is_share = False
     successes: int | None = None
+    #: For a mean over runs: each one's statistic, and whether they are draws from a method or only repeated answers.
+    runs: tuple["Statistic", ...] = ()
+    runs_are_random = False
 
     @abstractmethod
     def influence(self) -> Floats:

@@ -17,7 +17,15 @@ _OWN_METHODS = {"expanded_bootstrap", "dirichlet", "delong_newcombe", "mean_of_w
 
 
 def methods_sentences(say: Vocabulary, cite: Cite) -> list[str]:
-    parts = (_data(say), _fitting(say, cite), _splits(say), _intervals(say, cite), _tests(say, cite), _more(say, cite))
+    parts = (
+        _data(say),
+        _fitting(say, cite),
+        _splits(say),
+        _intervals(say, cite),
+        _runs(say, cite),
+        _tests(say, cite),
+        _more(say, cite),
+    )
     version = say.results.provenance.versions.get("reportgen", "")
     return [*(sentence for part in parts for sentence in part), say("paper.software", version=version)]
 
@@ -89,6 +97,17 @@ def _intervals(say: Vocabulary, cite: Cite) -> Iterator[str]:
             yield say("paper.intervals.stable", least=f"{min(factors):.2f}", most=f"{max(factors):.2f}", factor=most)
         else:
             yield say("paper.intervals.folds", factor=most)
+
+
+def _runs(say: Vocabulary, cite: Cite) -> Iterator[str]:
+    results, design = say.results, say.results.design
+    if design.repeats_are:
+        yield say("runs.paper.tested" if design.repeats_are == "runs" else "runs.paper.answers", n=design.repeats)
+    fewest, most = (pick(len(model.runs) for model in results.models) for pick in (min, max))
+    if most > 1:
+        yield say("runs.paper.runs" if fewest == most else "runs.paper.uneven", n=most, fewest=fewest, most=most)
+    if any(e.method and "run" in describe_method(e.method).allows_for for e in overall_estimates(results)):
+        yield say("runs.paper.intervals", cite=cite("obuchowski1995", "welch1947"))
 
 
 def _tests(say: Vocabulary, cite: Cite) -> Iterator[str]:

@@ -15,6 +15,7 @@ from reportgen.rendering.views import (
     performance,
     probabilities,
     requirements,
+    runs,
     sites,
     summary,
 )
@@ -30,6 +31,7 @@ _KINDS: tuple[SectionKind[Any], ...] = (
     follow_up.SECTION,
     performance.SECTION,
     certainty.SECTION,
+    runs.SECTION,
     folds.SECTION,
     probabilities.SECTION,
     groups.SECTION,

@@ -74,6 +74,11 @@ def _design(say: Vocabulary) -> list[str]:
         parts.append(say("summary.subtitle.repeats", n=design.repeats) if design.repeats > 1 else "")
     elif design.folds:
         parts.append(say("summary.subtitle.splits", n=design.folds * design.repeats))
+    fewest, most = (pick(len(model.runs) for model in results.models) for pick in (min, max))
+    if most > 1:
+        parts.append(
+            say("runs.subtitle" if fewest == most else "runs.subtitle_uneven", n=most, fewest=fewest, most=most)
+        )
     if design.test_cases:
         parts.append(say("summary.subtitle.test", n=design.test_cases))
     if results.rows_excluded > 0:

@@ -146,6 +146,8 @@ def _notes(view: Performance, say: Vocabulary) -> list[str]:
 def _mistakes(view: Performance, say: Vocabulary) -> list[str]:
     results = say.results
     sentences = [say("performance.first_repeat")] if results.design.repeats > 1 and results.confusions else []
+    if results.confusions and results.run_summaries:
+        sentences = [say("runs.first_counts")]
     errors = sum(mixup.cases for mixup in view.mixups)
     if results.design.weighted_cases:
         sentences.append(say("follow_up.weighted_counts" if results.follow_up else "performance.weighted"))

@@ -7,7 +7,17 @@ and the others share the supporting sentences.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from reportgen.wording.answers import caveats, comparison, follow_up, groups, holdout, performance, requirements, sites
+from reportgen.wording.answers import (
+    caveats,
+    comparison,
+    follow_up,
+    groups,
+    holdout,
+    performance,
+    requirements,
+    runs,
+    sites,
+)
 from reportgen.wording.answers.point import Point
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -26,6 +36,7 @@ _POINTS: tuple[Callable[[Vocabulary], Point | None], ...] = (
     caveats.not_worth_it,
     caveats.weak_class,
     caveats.probabilities,
+    runs.point,
 )
 _MOST_SUPPORT = 3
 

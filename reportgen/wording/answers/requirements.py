@@ -3,6 +3,7 @@
 from reportgen.results import Requirement, Results
 from reportgen.wording import numbers
 from reportgen.wording.answers.point import Point, is_within_reach
+from reportgen.wording.answers.runs import wants_more_runs
 from reportgen.wording.vocabulary import Vocabulary, listed
 
 _ORDER = ("not_met", "not_shown", "met")
@@ -32,6 +33,8 @@ def point(say: Vocabulary) -> Point | None:
     advice = say(f"requirements.advice.{status}")
     if worst.needed and is_within_reach(say, worst.needed):
         advice = say("answers.advice.settle", need=say.need(worst.needed, worst.subset))
+    lacks_runs = status == "not_shown" and wants_more_runs(say.results, worst.model, worst.metric)
+    limit = "too_few_runs" if lacks_runs else status
     return Point(
         question=say("requirements.question"),
         verdict=verdict,
@@ -40,8 +43,8 @@ def point(say: Vocabulary) -> Point | None:
         tone="good" if status == "met" else "bad",
         certainty=say(f"requirements.certainty.{status}"),
         is_sure=status != "not_shown",
-        doubts=(say(f"requirements.doubt.{status}"), *borderline(say, [i for i in ordered if i.status == status])),
-        step=say(f"requirements.step.{status}"),
+        doubts=(say(f"requirements.doubt.{limit}"), *borderline(say, [i for i in ordered if i.status == status])),
+        step=say(f"requirements.step.{limit}"),
         advice=(advice,),
     )
 

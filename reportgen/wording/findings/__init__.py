@@ -1,7 +1,7 @@
 """The problems that a set of results shows, each in sentences from its own numbers. docs/findings.md lists them."""
 
 from reportgen.results import Finding
-from reportgen.wording.findings import certainty, groups, performance, probabilities
+from reportgen.wording.findings import certainty, groups, performance, probabilities, runs
 from reportgen.wording.follow_up import informative_censoring
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -27,6 +27,7 @@ _FINDERS = (
     performance.winners_curse,
     performance.comparison_undecided,
     groups.tiny_group,
+    runs.repeats,
     certainty.folds_widened,
     probabilities.ties_at_cutoff,
     certainty.more_cases_needed,

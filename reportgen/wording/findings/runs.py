@@ -1,0 +1,14 @@
+"""What repeats without folds were taken for."""
+
+from collections.abc import Iterator
+
+from reportgen.results import Finding
+from reportgen.wording.vocabulary import Vocabulary
+
+
+def repeats(say: Vocabulary) -> Iterator[Finding]:
+    design = say.results.design
+    if design.repeats > 1 and not design.folds and (design.repeats_are or not say.results.run_summaries):
+        kind = design.repeats_are or "unmatched"
+        title, text, step = (say(f"runs.repeats.{kind}.{part}", n=design.repeats) for part in ("title", "text", "step"))
+        yield Finding(f"repeats_as_{kind}", "note", None, text, title, step, "runs" if kind == "runs" else "certainty")

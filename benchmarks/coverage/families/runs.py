@@ -120,8 +120,8 @@ CELLS = (
     Population("5 runs, of which 1 in 10 fails", Classifier(5, 0.05, failing=0.1), (500,), samples=200),
     Population("4 runs of a regression", Regressor(4), (400,), samples=200),
     Population("3 real trees on the digits", Trees(3), (500,), samples=400, run=reportgen.mean),
-    _against_itself("One method against itself, 3 runs a side", (3, 3), 0.2, "run", 400),
-    _against_itself("The same, given as --repeat", (3, 3), 0.2, "repeat", 400),
-    _against_itself("The same, with runs that hardly differ", (3, 3), 0.05, "repeat", 300),
+    _against_itself("One method against itself, 3 runs a side", (3, 3), 0.1, "run", 400),
+    _against_itself("3 runs a side that differ widely, given as --repeat", (3, 3), 0.35, "repeat", 400),
+    _against_itself("3 runs a side that differ a little, given as --repeat", (3, 3), 0.1, "repeat", 300),
     _against_itself("One method against itself, 2 runs and 6", (2, 6), 0.1, "run", 250),
 )

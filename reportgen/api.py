@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from reportgen.analysis import AnalysisOptions, analyse
+from reportgen.analysis.held_out import with_test_set
 from reportgen.counted import table_of_counts
 from reportgen.inputs import input_files
 from reportgen.keywords import record, takes_options_of
@@ -286,5 +287,8 @@ def _report(
     test: Table | None = None,
 ) -> Report:
     table = without_ids(table, analysis.min_group)
-    results = without_small_parts(analyse(table, analysis, provenance_of(kind, given, analysis, table), test), table)
-    return Report(told(results, words), input_files(kind, given))
+    test = without_ids(test, analysis.min_group) if test else None
+    results = analyse(table, analysis, provenance_of(kind, given, analysis, table), test)
+    if test and results.test:
+        results = with_test_set(results, without_small_parts(results.test, test))
+    return Report(told(without_small_parts(results, table), words), input_files(kind, given))

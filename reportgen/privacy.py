@@ -10,6 +10,7 @@ import numpy as np
 from reportgen.limits import FEWEST_CASES
 from reportgen.metrics import describe_metric
 from reportgen.results import Calibration, Drift, Estimate, Gap, Reason, Results, Subset
+from reportgen.results.estimates import of_split
 from reportgen.table import LONE_CASES, Factor, Integers, Table
 from reportgen.wording.sentences import sentence
 
@@ -67,6 +68,8 @@ def _pooled(factor: Factor, is_lone: np.typing.NDArray[np.bool_]) -> Factor:
 def without_small_parts(results: Results, table: Table) -> Results:
     """A fold, subgroup, period or test set of too few cases gives no figures of its own."""
     results = replace(results, calibrations=tuple(map(_without_lone_probabilities, results.calibrations)))
+    if results.test and results.test.design.cases < FEWEST_CASES:
+        results = replace(results, test=None, shifts=(), baselines=of_split(results.baselines, None))
     sizes = _sizes(results, table)
 
     def is_withheld(metric: str, subset: Subset) -> bool:
@@ -117,10 +120,11 @@ def _sizes(results: Results, table: Table) -> dict[str, int]:
         part = _part(estimate.subset)
         sizes[part] = max(sizes.get(part, 0), estimate.n)
     del sizes[_part({})]
-    for grouping in results.groupings:
-        sizes |= {_part({"group": {grouping.column: group.level}}): group.cases for group in grouping.groups}
-    if results.sites:
-        sizes |= {_part({"site": site.level}): site.cases for site in results.sites.groups}
+    for split, audit in (({}, results), ({"split": "test"}, results.test)):
+        for grouping in audit.groupings if audit else ():
+            sizes |= {_part({"group": {grouping.column: g.level}, **split}): g.cases for g in grouping.groups}
+        if audit and audit.sites:
+            sizes |= {_part({"site": site.level, **split}): site.cases for site in audit.sites.groups}
     if results.design.test_cases:
         sizes[_part({"split": "test"})] = results.design.test_cases
     if table.fold:

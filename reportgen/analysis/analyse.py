@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -13,6 +13,7 @@ from reportgen.analysis.diagnostics import diagnose
 from reportgen.analysis.follow_up import follow_up
 from reportgen.analysis.forecast import forecast_for
 from reportgen.analysis.groups import Subgroups, pool_small_groups, subgroups
+from reportgen.analysis.held_out import plan_for_test
 from reportgen.analysis.measure import Measurement, Request, measure
 from reportgen.analysis.options import AnalysisOptions
 from reportgen.analysis.plan import AnalysisPlan, make_plan
@@ -22,20 +23,28 @@ from reportgen.analysis.requirements import judge_requirements
 from reportgen.analysis.runs import per_run, run_summaries
 from reportgen.analysis.sample import Sample, rows_by
 from reportgen.analysis.sites import by_site
+from reportgen.analysis.stability import shifts
 from reportgen.analysis.timeline import Timeline, timeline
 from reportgen.analysis.verdicts import estimates
 from reportgen.errors import InputError
 from reportgen.inference import constants
 from reportgen.inference.design.weights import kish_size
 from reportgen.progress import progress
-from reportgen.results import ClassCount, Design, ModelInfo, Note, Provenance, Results, Rows, Subset
+from reportgen.results import ClassCount, Design, ModelInfo, Note, Provenance, Results, Rows
 from reportgen.table import Model, Table
 
 
+class _Audit(NamedTuple):
+    results: Results
+    sample: Sample
+    main: Measurement
+
+
 def analyse(table: Table, options: AnalysisOptions, provenance: Provenance, test: Table | None = None) -> Results:
+    """A test set's audit is left whole in `test`, for `held_out.with_test_set` to file."""
     # The products here are small: more threads would only spin, and could change the last digits.
     with _thread_pools().limit(limits=1):
-        return _analyse(table, options, provenance, test)
+        return _analyse(table, options, provenance, test).results
 
 
 @cache
@@ -43,7 +52,10 @@ def _thread_pools() -> Any:
     return ThreadpoolController()
 
 
-def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, test: Table | None) -> Results:
+def _analyse(
+    table: Table, options: AnalysisOptions, provenance: Provenance, test: Table | None, like: AnalysisPlan | None = None
+) -> _Audit:
+    """`like` is the development sample's plan, when `table` is the test set."""
     repeat_count = len(table.repeat.levels) if table.repeat else 1
     resolved = resolve_repeats(table, options)
     table = resolved.table
@@ -57,7 +69,7 @@ def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, tes
             "Leave out the unfinished repeat, or check the column given as --repeat."
         )
     forecasts = [forecast_for(part) for part in tables]
-    plan = make_plan(table, options, forecasts[0])
+    plan = plan_for_test(like, table) if like else make_plan(table, options, forecasts[0])
     inflation = constants.FOLD_INFLATION if (_fold_count(tables[0]) or 1) > 1 else 1.0
     repeats = [Sample(part, plan, inflation, forecast) for part, forecast in zip(tables, forecasts, strict=True)]
     if inflation > 1 and folds.ranking_metrics(plan) and distorts_rankings(repeats):
@@ -74,9 +86,8 @@ def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, tes
     groups = subgroups(repeats, plan, pooled) if table.groups else Subgroups()
     sites = by_site(table, repeats, plan)
     over_time = timeline(repeats, plan) if table.time else Timeline()
-    tested = _measure_test_set(test, plan) if test else None
-    judged: list[tuple[Subset, Measurement]] = [({}, main), *([({"split": "test"}, tested)] if tested else [])]
-    return Results(
+    tested = _analyse(test, options, provenance, None, plan) if test else None
+    results = Results(
         task=table.task,
         positive=table.classes[1] if plan.task.has_positive and table.classes else None,
         confidence=options.confidence,
@@ -88,7 +99,7 @@ def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, tes
         primary=plan.primary,
         headline=plan.page_one,
         estimates=(
-            *(estimate for subset, m in judged for estimate in estimates(m, table, plan, subset)),
+            *estimates(main, table, plan, {}),
             *per_run(repeats),
             *fold_estimates,
             *groups.estimates,
@@ -98,12 +109,18 @@ def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, tes
         baselines=tuple(comparisons.baselines(main, table)),
         comparisons=(*compared, *sites.comparisons),
         requirements=tuple(
-            judge_requirements(judged + (groups.measurements + sites.measurements) * options.require_each, table, plan)
+            judge_requirements(
+                [({}, main), *(groups.measurements + sites.measurements) * options.require_each], table, plan
+            )
         ),
         ranking=comparisons.ranking(main, compared, table, plan),
         fold_summaries=tuple(fold_summaries),
         run_summaries=tuple(run_summaries(first, main)),
-        holdout_checks=tuple(folds.holdout_checks(main, tested, table, plan) if table.fold or tested else ()),
+        holdout_checks=tuple(
+            folds.holdout_checks(main, tested.main if tested else None, table, plan) if table.fold or tested else ()
+        ),
+        test=tested.results if tested else None,
+        shifts=tuple(shifts(first, tested.sample) if tested else ()),
         groupings=tuple(groups.groupings),
         gaps=tuple(groups.gaps),
         drifts=tuple(over_time.drifts),
@@ -122,6 +139,7 @@ def _analyse(table: Table, options: AnalysisOptions, provenance: Provenance, tes
         own_metrics=plan.own_metrics,
         **diagnose(first, main),
     )
+    return _Audit(results, first, main)
 
 
 def _about_the_test_set(note: Note) -> Note:
@@ -130,12 +148,6 @@ def _about_the_test_set(note: Note) -> Note:
 
 def _fold_count(table: Table) -> int | None:
     return int(np.count_nonzero(np.bincount(table.fold.codes))) if table.fold else None
-
-
-def _measure_test_set(test: Table, plan: AnalysisPlan) -> Measurement:
-    keys = [*folds.fold_metrics(plan), *(rule.metric for rule in plan.rules if not rule.label)]
-    sample = Sample(test, plan, forecast=forecast_for(test))
-    return measure([sample], Request(list(dict.fromkeys(keys)), plan.class_metrics, bootstrap=True))
 
 
 def _class_counts(sample: Sample) -> tuple[ClassCount, ...]:

@@ -10,6 +10,8 @@ from reportgen.inference.bands import Slices
 from reportgen.results import Band, CostChoice, Curves, NetBenefit
 
 _POINTS = 60
+_MOST_GROUPS = 10
+_USUAL_GROUP = 15
 _THRESHOLDS = np.round(np.concatenate([np.arange(1, 10), np.arange(10, 96, 2.5)]) / 100, 3)
 
 
@@ -70,6 +72,20 @@ def _cutoffs(scores: Floats, is_positive: Flags, used: float | None) -> Floats:
     if distinct[0] >= 0 and distinct[-1] <= 1:
         cutoffs[0], cutoffs[-1] = (0.0 if distinct[0] > 0 else -1e-9), 1.0
     return np.unique([*cutoffs, *([] if used is None else [used])])
+
+
+def equal_group_edges(scores: Floats, weights: Floats | None, cases: int) -> Floats:
+    """Round numbers that cut the scores into tenths by weight, or into fewer parts for few `cases`.
+
+    Equal scores stay together, so with no more distinct scores than parts, as with grades, each is a part of its own.
+    """
+    distinct, codes = np.unique(scores, return_inverse=True)
+    parts = min(max(cases // _USUAL_GROUP, 2), _MOST_GROUPS)
+    gaps = np.arange(len(distinct) - 1)
+    if len(distinct) > parts:
+        below = np.cumsum(np.bincount(codes, weights))[:-1] / len(scores)
+        gaps = np.unique([np.abs(below - part / parts).argmin() for part in range(1, parts)])
+    return np.array([_roundest(distinct[gap], distinct[gap + 1]) for gap in gaps])
 
 
 def _roundest(low: float, high: float) -> float:

@@ -85,9 +85,9 @@ def _summary(model: str, key: str, scores: list[float | None], tested: float, co
 
 def holdout_checks(main: Measurement, test: Measurement | None, table: Table, plan: AnalysisPlan) -> list[HoldoutCheck]:
     """With no test set, the checks say what to expect of one a quarter of the size."""
-    checks = []
+    checks, keys = [], [*fold_metrics(plan), *(("oe_ratio", "calibration_slope") if test else ())]
     for slot, evidence in main.evidence.items():
-        if slot.of_class is not None or slot.metric not in fold_metrics(plan) or plan.definitions[slot.metric].per_case:
+        if slot.of_class is not None or slot.metric not in keys or plan.definitions[slot.metric].per_case:
             continue
         tested = test.evidence[slot] if test else None
         cases = tested.cases if tested else _round_size(evidence.cases / 4)

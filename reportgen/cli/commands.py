@@ -82,7 +82,7 @@ def _run(analysis: Callable[..., "Report"], given: dict[str, Any]) -> None:
     if "save_predictions" in options:
         spare(config, [Path(options["save_predictions"]).expanduser()])
     report = analysis(**options)
-    say_results(report.results)
+    say_results(report.results.audited)
     say_written(report.save(path, **saving))
     if any(requirement.status != "met" for requirement in report.results.requirements):
         context.exit(NOT_MET)

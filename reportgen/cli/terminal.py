@@ -17,7 +17,8 @@ def say_results(results: Results) -> None:
     words, lead = Vocabulary(results), results.lead_model
     for text in results.provenance.inferred:
         say(words("terminal.inferred", text=text))
-    say(words("terminal.measures", name=words.model(lead), size=words.counted(results.design.cases)))
+    key = "terminal.test_measures" if results.is_of_test_set else "terminal.measures"
+    say(words(key, name=words.model(lead), size=words.counted(results.design.cases)))
     for key in page_one_metrics(results):
         if estimate := results.estimate(lead, key):
             say(f"  {words.metric(key):32} {words.value(estimate):>10}  {words.range(estimate):22} {estimate.verdict}")

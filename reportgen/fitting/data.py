@@ -63,10 +63,12 @@ def read_test_set(test: Any, training: Data, read: ReadOptions) -> Data:
 
 
 def _with_present_roles(read: ReadOptions, features: Features) -> ReadOptions:
-    """Clusters and time, where the test set has their columns. Subgroups are about the training data alone."""
+    """Clusters, time and the like, where the test set has their columns."""
 
     def if_present(name: Any) -> str | None:
         return name if isinstance(name, str) and features.sheet.get(name) is not None else None
 
     cluster, time, gain, weight = map(if_present, (read.cluster, read.time, read.gain, read.weight))
-    return replace(read, id=None, by=None, cluster=cluster, time=time, gain=gain, weight=weight)
+    names = [name for name in many(read.by) if isinstance(name, str)]
+    by = [name for name in names if if_present(name) or all(map(if_present, name.split(":")))]
+    return replace(read, id=None, by=by or None, cluster=cluster, time=time, gain=gain, weight=weight)

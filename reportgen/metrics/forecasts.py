@@ -75,6 +75,12 @@ def direction_accuracy(rows: Scored) -> Statistic:
     return _Direction(rows.directions, lambda m: m.hits[0] + m.hits[1], lambda m: m.true[0] + m.true[1], "cases")
 
 
+def _always_acting(rows: Scored) -> NoSkill:
+    if rows.gain is None:
+        raise Undefined("no_gain")
+    return NoSkill("always_act", rows.mean_of(rows.gain))
+
+
 @metric(
     "Gain from acting",
     "the average gain for each {case} from acting only when the model says so",
@@ -85,7 +91,7 @@ def direction_accuracy(rows: Scored) -> Statistic:
     within=0.1,
     within_of="spread",
     topic="forecast",
-    baseline=lambda rows: NoSkill("always_act", rows.mean_of(rows.gain)),
+    baseline=_always_acting,
     # Losing less than always acting is no win, when never acting loses nothing.
     must_exceed=0.0,
     requires=Requires(lambda rows: rows.gain is not None, "--gain"),

@@ -17,10 +17,12 @@ from reportgen.table import Model, Table
 def read_test(data: Any, options: ReadOptions, like: Table) -> Table:
     """With the task, the classes and the models of `like`, in its order."""
     assert like.task != "mean"
-    options = replace(options, fold=None, repeat=None, by=None, truth_file=None, files_are=None)
+    options = replace(options, fold=None, repeat=None, truth_file=None, files_are=None)
     if data is not None:
         data = load_all(data, options)
         options = _for_test(data.sheets, options)
+    else:
+        options = replace(options, by=None)
     positive = like.classes[1] if like.task == "binary" else None
     # Scores with no class in their name belong to the positive class, whichever way that was chosen.
     table = read_predictions(data, replace(options, task=like.task, positive=positive), like.classes)
@@ -40,8 +42,11 @@ def _for_test(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:
         return names is not None and all(sheet.get(name) is not None for sheet in sheets for name in names)
 
     kept: dict[str, Any] = {option: role if is_present(role) else None for option, role in roles.items()}
+    by: Role = [name for name in _names(options.by) or () if is_present(name) or is_present(name.split(":"))]
+    if isinstance(options.by, Mapping):
+        by = {name: columns for name, columns in options.by.items() if is_present(columns)}
     # Without its follow-up, a test set's censored cases would pass for negatives.
-    return replace(options, **kept | {"follow_up": options.follow_up})
+    return replace(options, by=by or None, **kept | {"follow_up": options.follow_up})
 
 
 def _names(role: Role) -> list[str] | None:

@@ -17,6 +17,7 @@ from reportgen.rendering.pictures import Picture, ScreenPicture
 from reportgen.rendering.screen import downloads, with_labelled_cells
 from reportgen.rendering.templating import Templates
 from reportgen.rendering.views import Section, outline
+from reportgen.rendering.views.blocks import Figure as FigureBlock
 from reportgen.results import Results
 from reportgen.wording import Vocabulary
 from reportgen.wording.sentences import sentence_case
@@ -69,7 +70,7 @@ class Document:
         if page_size.casefold() not in _PAGE_SIZES:
             raise InputError(f'"{page_size}" is not a page size. Choose a4 or letter.')
         self._templates = Templates(templates)
-        self._results = results
+        self._results = results.audited
         self._summary = summary
         self._page_size = page_size.casefold()
         self._outline = outline(results)
@@ -77,7 +78,7 @@ class Document:
         self._notes = [] if summary else author_sections(results.words.notes)
 
     def html(self) -> str:
-        stacked = draw_figures(self._results, column=True, only=self._figures)
+        stacked = self._draw(self._figures, column=True)
         pictures = {key: ScreenPicture(figure, stacked.get(key, figure)) for key, figure in self._figures.items()}
         return self._page(self._sections, pictures, self._fonts, on_screen=True)
 
@@ -114,7 +115,16 @@ class Document:
             "glossary": Glossary(say),
         }
         render = partial(self._templates.render, **context)
-        bodies = [render(f"sections/{each.key}.html", section=each, view=each.view) for each in sections]
+        development = {"results": self._results.whole, "say": Vocabulary(self._results.whole)}
+        bodies = [
+            render(
+                f"sections/{each.key}.html",
+                section=each,
+                view=each.view,
+                **development if each.is_of_development else {},
+            )
+            for each in sections
+        ]
         if len(bodies) > 1:
             bodies[-2] += Markup('<div id="{}"></div>').format(_END_OF_MAIN_TEXT)
             # Notes join the last section before the appendix, so that a house's own report.html prints them too.
@@ -125,7 +135,7 @@ class Document:
             "report.html",
             parts=list(zip(sections, map(with_labelled_cells, bodies) if on_screen else bodies, strict=True)),
             notes=self._notes,
-            downloads=downloads(self._results) if on_screen else {},
+            downloads=downloads(self._results.whole) if on_screen else {},
             house_style=self._templates.has_house_style,
             fonts=fonts,
             italic_font=italic_font(emphasised) if fonts and emphasised else None,
@@ -137,7 +147,7 @@ class Document:
     @cached_property
     def _fonts(self) -> dict[int, str]:
         # Figures may print names that are in the results but not in the prose.
-        return embedded_fonts(self._page(self._sections, {}, {}) + self._results.to_json().decode())
+        return embedded_fonts(self._page(self._sections, {}, {}) + self._results.whole.to_json().decode())
 
     @cached_property
     def _printed(self) -> dict[str, Picture]:
@@ -145,4 +155,10 @@ class Document:
 
     @cached_property
     def _figures(self) -> dict[str, Figure]:
-        return draw_figures(self._results, only=["glance"] if self._summary else None)
+        return self._draw(["glance"] if self._summary else None, column=False)
+
+    def _draw(self, only: Container[str] | None, *, column: bool) -> dict[str, Figure]:
+        blocks = (block for section in self._sections if section.is_of_development for block in section.blocks)
+        keys = [block.key for block in blocks if isinstance(block, FigureBlock)]
+        of_development = draw_figures(self._results.whole, column=column, only=keys)
+        return draw_figures(self._results, column=column, only=only) | of_development

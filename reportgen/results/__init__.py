@@ -47,8 +47,10 @@ from reportgen.results.estimates import (
     Reason,
     Requirement,
     RunSummary,
+    Shift,
     Subset,
     Verdict,
+    in_split,
 )
 from reportgen.results.follow_up import FollowUp
 
@@ -93,10 +95,12 @@ __all__ = [
     "Results",
     "Rows",
     "RunSummary",
+    "Shift",
     "Source",
     "Spread",
     "Subset",
     "Task",
     "Verdict",
     "Words",
+    "in_split",
 ]

@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -46,11 +46,15 @@ from reportgen.results.estimates import (
     Ranking,
     Requirement,
     RunSummary,
+    Shift,
     Subset,
+    in_split,
+    of_split,
 )
 from reportgen.results.follow_up import FollowUp
 
 SCHEMA_VERSION = 1
+_OF_BOTH_SPLITS = ("answers", "holdout_checks", "shifts", "fitting", "notes", "words", "provenance")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +86,9 @@ class Results:
     fold_summaries: tuple[FoldSummary, ...] = ()
     run_summaries: tuple[RunSummary, ...] = ()
     holdout_checks: tuple[HoldoutCheck, ...] = ()
+    shifts: tuple[Shift, ...] = ()
+    #: The test set's audit, less the records that have a subset: those are in the lists here, as {"split": "test"}.
+    test: "Results | None" = None
     groupings: tuple[Grouping, ...] = ()
     gaps: tuple[Gap, ...] = ()
     drifts: tuple[Drift, ...] = ()
@@ -103,6 +110,54 @@ class Results:
     notes: tuple[Note, ...] = ()
     words: Words = field(default_factory=Words)
     provenance: Provenance
+
+    @cached_property
+    def audited(self) -> "Results":
+        """What the report tells: the test set's audit if there is one, in which the subset {} is the test set."""
+        if self.test is None:
+            return self
+        required = {_subset_key(r.subset) for r in self.requirements if "split" not in r.subset}
+        judged = [e for e in self.estimates if _subset_key(e.subset) in required]
+        own = replace(
+            self.test,
+            estimates=of_split(self.estimates, "test") + in_split(judged, "development"),
+            baselines=of_split(self.baselines, "test"),
+            comparisons=of_split(self.comparisons, "test"),
+            findings=self._findings_for_report(),
+            requirements=of_split(self.requirements, "test")
+            + in_split(of_split(self.requirements, None), "development"),
+            design=replace(self.test.design, test_cases=self.design.test_cases),
+            **{name: getattr(self, name) for name in _OF_BOTH_SPLITS},
+        )
+        return _OfTestSet(_whole=self, **{each.name: getattr(own, each.name) for each in fields(own)})
+
+    @property
+    def whole(self) -> "Results":
+        """The results as they are saved, in which the subset {} is the development sample."""
+        return self
+
+    @property
+    def is_of_test_set(self) -> bool:
+        return self.whole is not self
+
+    @property
+    def broken_down(self) -> "Results":
+        """Whose subgroups and periods the report tells: the test set's, unless it lacks a column that they need."""
+        return self.whole if self.whole._test_lacks_breakdowns else self
+
+    @property
+    def _test_lacks_breakdowns(self) -> bool:
+        test = self.test or self
+        return len(test.groupings) < len(self.groupings) or (bool(self.drifts) and not test.drifts)
+
+    def _findings_for_report(self) -> tuple[Finding, ...]:
+        """The test set's, and the others on what its audit cannot speak of. Warnings about the input come first."""
+        sections = ("folds", "groups") if self._test_lacks_breakdowns else ("folds",)
+        noted = {note.code for note in self.notes}
+        kept = (f for f in self.findings if f.subset or f.section in sections or f.code in noted)
+        return tuple(
+            sorted(kept, key=lambda f: (f.severity != "warning", (f.code in noted) != (f.severity == "warning")))
+        )
 
     @property
     def lead_model(self) -> str:
@@ -178,6 +233,15 @@ class Results:
             raise msgspec.ValidationError("`models`, `ranking` and `estimates` do not name the same models")
         if not self.headline or not {self.primary, *self.headline} <= {e.metric for e in self.estimates}:
             raise msgspec.ValidationError("`primary` and `headline` must name metrics that have estimates")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _OfTestSet(Results):
+    _whole: Results
+
+    @property
+    def whole(self) -> Results:
+        return self._whole
 
 
 def _subset_key(subset: Subset) -> str:

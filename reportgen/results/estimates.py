@@ -1,7 +1,8 @@
 """Estimates, and the judgements made from them."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeVar
 
 from reportgen.results.context import Severity
 
@@ -188,6 +189,21 @@ class HoldoutCheck:
 
 
 @dataclass(frozen=True)
+class Shift:
+    """The population stability index of a model's output, from the development sample to the test set."""
+
+    model: str
+    index: float
+    #: The mean and the upper end of the index for two samples of these sizes from one population.
+    chance: float
+    chance_high: float
+    bands: int
+    #: "moved": beyond chance and large enough to matter. "slightly_moved": beyond chance but small.
+    #: "steady": within chance, which is small. "undecided": chance alone could give an index that matters.
+    outcome: str
+
+
+@dataclass(frozen=True)
 class GroupSize:
     level: str
     cases: int
@@ -278,3 +294,21 @@ class Finding:
     next_step: str = ""
     #: Where the evidence is: performance, certainty, folds, comparison, probabilities, groups or appendix.
     section: str = "appendix"
+    #: {"split": "test"} for a finding of the test set's audit.
+    subset: Subset = field(default_factory=dict)
+
+
+OfRows = TypeVar("OfRows", Estimate, Baseline, Comparison, Requirement, Finding)
+
+
+def in_split(records: Iterable[OfRows], split: str) -> tuple[OfRows, ...]:
+    return tuple(replace(record, subset={"split": split} | record.subset) for record in records)
+
+
+def of_split(records: Iterable[OfRows], split: str | None) -> tuple[OfRows, ...]:
+    """Those of one split, with their subsets taken within it. None is the development sample."""
+    return tuple(
+        replace(record, subset={key: value for key, value in record.subset.items() if key != "split"})
+        for record in records
+        if record.subset.get("split") == split
+    )

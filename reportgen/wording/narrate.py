@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reportgen.results import Results
+from reportgen.results import Results, in_split
 from reportgen.wording.answers import answers_for
 from reportgen.wording.findings import find_problems
 from reportgen.wording.reasons import reason_text
@@ -17,8 +17,13 @@ def narrate(results: Results) -> Results:
         for estimate in results.estimates
     )
     results = replace(results, estimates=estimates)
-    return answered(replace(results, findings=find_problems(Vocabulary(results))))
+    findings = find_problems(Vocabulary(results))
+    if results.test:
+        # What concerns both splits has been found already.
+        alone = replace(results.audited, notes=(), holdout_checks=(), shifts=())
+        findings = in_split(find_problems(Vocabulary(alone)), "test") + findings
+    return answered(replace(results, findings=tuple(sorted(findings, key=lambda f: f.severity != "warning"))))
 
 
 def answered(results: Results) -> Results:
-    return replace(results, answers=answers_for(Vocabulary(results)).texts())
+    return replace(results, answers=answers_for(Vocabulary(results.audited)).texts())

@@ -250,7 +250,7 @@ class Vocabulary:
         if "period" in subset:
             parts.append(subset["period"])
         if "split" in subset:
-            parts.append(self("words.test_set"))
+            parts.append(self("words.test_set" if subset["split"] == "test" else "words.development"))
         return ", ".join(parts)
 
     def group(self, column: str, level: str) -> str:

@@ -24,7 +24,7 @@ def test_a_test_set_may_lack_classes_and_optional_columns(held_out):
     folds = "y_true,y_pred,k,site,sex\na,a,1,x,f\nb,b,2,y,m\nc,c,2,y,m\n"
     table = held_out(folds, "y_true,y_pred,sex\nc,c,f\n", fold="k", cluster="site", by=["sex", "site"])
     assert (table.task, table.classes, table.truth.tolist()) == ("multiclass", ("a", "b", "c"), [2])
-    assert (table.fold, table.cluster, table.groups) == (None, None, ())
+    assert (table.fold, table.cluster, [factor.name for factor in table.groups]) == (None, None, ["sex"])
 
 
 def test_models_come_in_the_same_order(held_out):

@@ -33,10 +33,11 @@ def test_every_finding_is_printed_or_told_by_its_section(any_results, page, word
         "subgroup_gap": "A gap shows that results differ",
         "drift": "Allowing for having searched",
         "holdout_miss": "Outside",
+        "scores_moved": "stability index",
         "biased": "predicts too",
     }
     text = words(page(any_results).main)
-    for finding in any_results.findings:
+    for finding in any_results.audited.findings:
         assert finding.title in text or told[finding.code] in text, finding.code
 
 

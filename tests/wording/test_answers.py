@@ -19,7 +19,7 @@ NORTH = np.where(ROWS < 1000, "north", "south")
 def answers(**options):
     """Every report here is also held to the rules of form."""
     results = reportgen.audit(resamples=200, **options).results
-    made = answers_for(Vocabulary(results))
+    made = answers_for(Vocabulary(results.audited))
     for answer in (made.good, made.sure, made.next):
         assert answer.lead.endswith(".") and len(answer.support) <= 3
         assert not re.search(r"--|\bNone\b|undefined|not shown to|\.\.|  ", answer.text), answer.text

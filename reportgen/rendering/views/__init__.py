@@ -50,6 +50,8 @@ class Section:
     blocks: Sequence[Block] = ()
     #: Those that belong here, and that its own text does not tell.
     findings: tuple[Finding, ...] = ()
+    #: Whether it is told from the development sample, in a report that leads with a test set.
+    is_of_development: bool = False
 
     @property
     def has_warnings(self) -> bool:
@@ -58,24 +60,35 @@ class Section:
 
 def outline(results: Results) -> list[Section]:
     """The sections that have something to say, in order."""
+    results = results.audited
     say = Vocabulary(results)
-    kinds = sorted(_KINDS, key=lambda kind: not kind.is_asked(results))
-    shown = [(kind, view) for kind in kinds if (view := kind.view(results)) is not None]
-    keys = {kind.key for kind, _ in shown}
+    kinds = sorted(_KINDS, key=lambda kind: not kind.is_asked(kind.source(results)))
+    shown = [(kind, *found) for kind in kinds if (found := _view(kind, results))]
+    keys = {kind.key for kind, _, _ in shown}
     sections = [Section("summary", 1, summary.view(results), say("summary.heading"))]
-    for number, (kind, view) in enumerate(shown, start=2):
+    for number, (kind, source, view) in enumerate(shown, start=2):
         findings = tuple(
             finding
             for finding in results.findings
             if (finding.section if finding.section in keys else "appendix") == kind.key
             if finding.code not in kind.tells or finding.model not in (None, results.lead_model)
         )
-        heading, *blocks = kind.blocks(view, say)
+        heading, *blocks = kind.blocks(view, Vocabulary(source))
         assert isinstance(heading, Heading)
         # Findings follow the opening paragraph.
         blocks[1:1] = _finding_paragraphs(say, findings)
-        sections.append(Section(kind.key, number, view, heading.text, blocks, findings))
+        if source is not results and kind is not folds.SECTION:
+            blocks.insert(0, Paragraph([say("holdout.of_development")], style="small"))
+        sections.append(Section(kind.key, number, view, heading.text, blocks, findings, source is not results))
     return sections
+
+
+def _view(kind: SectionKind[Any], results: Results) -> tuple[Results, object] | None:
+    """What a test set cannot tell is told from the development sample."""
+    for source in (kind.source(results), results.whole):
+        if (view := kind.view(source)) is not None:
+            return source, view
+    return None
 
 
 def _finding_paragraphs(say: Vocabulary, findings: Sequence[Finding]) -> list[Paragraph]:

@@ -91,3 +91,5 @@ class SectionKind(Generic[View]):
     is_asked: Callable[[Results], Any] = lambda _: False
     #: The findings about the leading model that its own text tells, by code.
     tells: tuple[str, ...] = ()
+    #: With a test set: from its audit, to the results that the section is about.
+    source: Callable[[Results], Results] = lambda results: results

@@ -46,7 +46,7 @@ def _models(say: Vocabulary) -> str:
 
 def _sample(say: Vocabulary) -> list[str]:
     results, design = say.results, say.results.design
-    parts = [say.sample()]
+    parts = [say("summary.subtitle.tested", size=say.sample()) if results.is_of_test_set else say.sample()]
     if results.rows.used > design.cases and not design.folds:
         parts.append(say("summary.subtitle.rows", n=results.rows.used))
     if results.task == "binary" and results.positive is not None:
@@ -79,7 +79,9 @@ def _design(say: Vocabulary) -> list[str]:
         parts.append(
             say("runs.subtitle" if fewest == most else "runs.subtitle_uneven", n=most, fewest=fewest, most=most)
         )
-    if design.test_cases:
+    if results.is_of_test_set:
+        parts.append(say("summary.subtitle.development", n=results.whole.design.cases))
+    elif design.test_cases:
         parts.append(say("summary.subtitle.test", n=design.test_cases))
     if results.rows_excluded > 0:
         parts.append(say("summary.subtitle.left_out", n=results.rows_excluded, all=results.rows.read))

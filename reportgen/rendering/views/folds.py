@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
+from reportgen.rendering.views import holdout as side_by_side
 from reportgen.rendering.views import tables
 from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, SectionKind, Table
 from reportgen.rendering.views.common import Capped, capped, lead_estimates, overall_metrics, table_models
 from reportgen.results import Estimate, FoldSummary, HoldoutCheck, Results, Subset
 from reportgen.wording import Vocabulary, numbers
-from reportgen.wording.answers import holdout, statement
 from reportgen.wording.focus import followed_metrics
-from reportgen.wording.vocabulary import sentence_case
 
 _MOST_FOLDS = 10
 
@@ -49,7 +48,7 @@ def view(results: Results) -> Folds | None:
         if (estimate := results.estimate(check.model, metric))
     ]
     tested = [check for _, check in checks if check.outcome]
-    if not rows and not tested:
+    if not rows and not tested and not results.test:
         return None
     per_fold = [e for e in results.estimates if e.model == lead and "fold" in e.subset and "class" not in e.subset]
     usable = [row for row in rows if row[1].defined > 1 and row[0].value is not None]
@@ -67,7 +66,7 @@ def view(results: Results) -> Folds | None:
         checks=checks,
         tested=tested,
         misses=[check for check in tested if check.outcome != "inside"],
-        holdout=statement(say, point) if (point := holdout.point(say)) else "",
+        holdout=side_by_side.opening(results),
     )
 
 
@@ -77,7 +76,7 @@ def _overshoots(say: Vocabulary, summary: FoldSummary) -> bool:
 
 
 def blocks(view: Folds, say: Vocabulary) -> list[Block]:
-    found = _test_set(view, say) if view.tested else []
+    found = side_by_side.blocks(view.holdout, say.results) if view.tested or say.results.test else []
     return found + (_across_folds(view, say) if view.rows else [])
 
 
@@ -94,6 +93,7 @@ def _across_folds(view: Folds, say: Vocabulary) -> list[Block]:
             value=say.value(estimate),
         )
     how = [
+        say("holdout.folds_of_development") if results.test else "",
         say("folds.how_in_time" if results.fitting and design.time_column else "folds.how"),
         say("folds.repeats", n=design.repeats) if design.repeats > 1 else "",
     ]
@@ -156,31 +156,11 @@ def _fold_table(view: Folds, say: Vocabulary) -> Table:
     return Table(say("folds.label"), columns, [row(*pair) for pair in shown], notes)
 
 
-def _test_set(view: Folds, say: Vocabulary) -> list[Block]:
-    outcomes = {check.outcome for check in view.misses}
-    sentences = [
-        say("holdout.how", size=say.counted(view.tested[0].cases)),
-        say("holdout.why_better") if "better" in outcomes and say.results.design.folds else "",
-        say("holdout.why_worse") if "worse" in outcomes else "",
-    ]
-
-    def row(estimate: Estimate, check: HoldoutCheck) -> Row:
-        digits = say.digits(estimate).apart(check.low, check.value, check.high)
-        fell = Cell(strong=say(f"holdout.fell.{check.outcome}"), is_alert=check.outcome in ("worse", "outside"))
-        name = Cell(sentence_case(say.metric_of(check.metric, check.model)))
-        expected = Cell(digits.range(check.low, check.high))
-        return Row([name, Cell(say.value(estimate)), expected, Cell(strong=digits.value(check.value)), fell])
-
-    names = ("main", "expected", "test", "where")
-    columns = [(say("tables.measure"), 0), *((say(f"holdout.table.{name}"), 15) for name in names)]
-    rows = [row(estimate, check) for estimate, check in view.checks if check.outcome]
-    return [
-        Heading(say("holdout.heading")),
-        Paragraph(sentences, view.holdout, macro="holdout"),
-        Table(say("holdout.table.label"), columns, rows),
-    ]
-
-
 SECTION = SectionKind(
-    "folds", view, blocks, is_asked=lambda results: results.design.test_cases, tells=("folds_widened", "holdout_miss")
+    "folds",
+    view,
+    blocks,
+    is_asked=lambda results: results.design.test_cases,
+    source=lambda results: results.whole,
+    tells=("folds_widened", "scores_moved", "holdout_miss"),
 )

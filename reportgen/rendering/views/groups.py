@@ -228,5 +228,10 @@ def _gap_table(view: Groups, say: Vocabulary) -> Table:
 
 
 SECTION = SectionKind(
-    "groups", view, blocks, is_asked=lambda results: results.groupings, tells=("subgroup_gap", "drift")
+    "groups",
+    view,
+    blocks,
+    is_asked=lambda results: results.groupings,
+    source=lambda results: results.broken_down,
+    tells=("subgroup_gap", "drift"),
 )

@@ -3,7 +3,6 @@
 from reportgen.results import Finding
 from reportgen.wording.answers.point import Point
 from reportgen.wording.findings.performance import missed_classes
-from reportgen.wording.findings.probabilities import calibration_clause
 from reportgen.wording.focus import chosen_metric, has_default_cutoff
 from reportgen.wording.standing import score
 from reportgen.wording.vocabulary import Vocabulary, listed, quoted
@@ -78,20 +77,4 @@ def weak_class(say: Vocabulary) -> Point | None:
         is_sure=True,
         step=say("findings.weak_class.step", names=names),
         tells=("weak_class",),
-    )
-
-
-def probabilities(say: Vocabulary) -> Point | None:
-    results = say.results
-    calibration = next((c for c in results.calibrations if c.model == results.lead_model), None)
-    if not calibration or not _warning(say, "miscalibrated"):
-        return None
-    return Point(
-        verdict=say(f"probabilities.pattern.{calibration.pattern}", whose=say("probabilities.its")),
-        gist=calibration_clause(say, calibration),
-        tone="bad",
-        certainty=say("probabilities.certainty"),
-        is_sure=True,
-        step=say("probabilities.step"),
-        tells=("miscalibrated",),
     )

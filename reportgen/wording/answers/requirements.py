@@ -79,7 +79,8 @@ def rule(say: Vocabulary, item: Requirement) -> str:
         metric=say.metric_of(item.metric, item.model),
         bound=numbers.as_given(item.bound, say.is_percent(item.metric)),
     )
-    return f"{text} ({say.subset(item.subset)})" if item.subset else text
+    rows = {"split": "test"} | item.subset if say.results.is_of_test_set else item.subset
+    return f"{text} ({say.subset(rows)})" if rows else text
 
 
 def result(say: Vocabulary, item: Requirement) -> str:

@@ -1,7 +1,7 @@
 """The problems that a set of results shows, each in sentences from its own numbers. docs/findings.md lists them."""
 
 from reportgen.results import Finding
-from reportgen.wording.findings import certainty, groups, performance, probabilities, runs
+from reportgen.wording.findings import certainty, groups, performance, probabilities, runs, stability
 from reportgen.wording.follow_up import informative_censoring
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -16,6 +16,7 @@ _FINDERS = (
     groups.drift_with_guessing,
     performance.weak_class,
     probabilities.miscalibrated,
+    stability.scores_moved,
     probabilities.infinite_log_loss,
     certainty.fragile_estimate,
     performance.default_cutoff,

@@ -1,0 +1,71 @@
+"""Development and test side by side, and whether the scores moved between them."""
+
+from reportgen.rendering.views import tables
+from reportgen.rendering.views.blocks import Block, Cell, Heading, Paragraph, Row, Table
+from reportgen.rendering.views.common import table_models
+from reportgen.results import HoldoutCheck, Results
+from reportgen.wording import Vocabulary
+from reportgen.wording.answers import holdout, statement
+from reportgen.wording.findings import stability
+from reportgen.wording.vocabulary import sentence_case
+
+
+def opening(results: Results) -> str:
+    say = Vocabulary(results.audited)
+    return " ".join(statement(say, point) for point in (holdout.point(say), holdout.probabilities_point(say)) if point)
+
+
+def blocks(lead: str, results: Results) -> list[Block]:
+    audited = results.audited
+    say = Vocabulary(audited)
+    models = table_models(audited)
+    checks = {(check.model, check.metric): check for check in results.holdout_checks}
+    outcomes = {check.outcome for check in holdout.tested(audited, audited.lead_model)}
+    size = say.counted(results.design.test_cases or 0)
+    sentences = [
+        say("holdout.leads", size=size, development=say.counted(results.design.cases)) if results.test else "",
+        say("holdout.why_better") if "better" in outcomes and results.design.folds else "",
+        say("holdout.why_worse") if "worse" in outcomes else "",
+    ]
+    pairs = [
+        (development, test)
+        for model in models
+        for metric in holdout.compared_metrics(audited)
+        if (development := results.estimate(model, metric))
+        if (test := results.estimate(model, metric, {"split": "test"}))
+        if development.value is not None or test.value is not None
+    ]
+    rows = []
+    for development, test in pairs:
+        name = Cell(sentence_case(say.metric_of(test.metric, test.model)))
+        sides = (tables.result_cell(say, estimate) for estimate in (development, test))
+        check = checks.get((test.model, test.metric))
+        rows.append(Row([name, *sides, *_where_it_fell(say, check)]))
+    widths = {"main": 21, "test": 21, "expected": 15, "where": 15}
+    columns = [(say("tables.measure"), 0), *((say(f"holdout.table.{name}"), width) for name, width in widths.items())]
+    notes = [say("tables.ranges"), say("holdout.how"), tables.dagger_note(say, (e for pair in pairs for e in pair))]
+    return [
+        Heading(say("holdout.heading")),
+        Paragraph(sentences, lead, macro="holdout"),
+        Table(say("holdout.table.label"), columns, rows, notes),
+        *_shifts(say, models),
+    ]
+
+
+def _where_it_fell(say: Vocabulary, check: HoldoutCheck | None) -> list[Cell]:
+    if not check or not check.outcome or not (estimate := say.results.estimate(check.model, check.metric)):
+        return [tables.BLANK, tables.BLANK]
+    digits = say.digits(estimate).apart(check.low, check.value, check.high)
+    fell = Cell(strong=say(f"holdout.fell.{check.outcome}"), is_alert=check.outcome in ("worse", "outside"))
+    return [Cell(digits.range(check.low, check.high)), fell]
+
+
+def _shifts(say: Vocabulary, models: list[str]) -> list[Block]:
+    shown = [shift for model in models for shift in say.results.shifts if shift.model == model]
+    return [
+        Paragraph(
+            [stability.shift_size(say, shift), say("holdout.shift.meaning", n=shift.bands) * (shift is shown[-1])],
+            stability.shift_verdict(say, shift),
+        )
+        for shift in shown
+    ]

@@ -1,0 +1,55 @@
+"""Whether the probabilities can be taken at face value: over all, on the test set, and in each group."""
+
+from dataclasses import replace
+
+from reportgen.results import Results
+from reportgen.wording.answers.point import Point
+from reportgen.wording.findings.probabilities import calibration_clause
+from reportgen.wording.vocabulary import Vocabulary
+
+CALIBRATION_CHECKS = ("oe_ratio", "calibration_slope")
+
+
+def point(say: Vocabulary) -> Point | None:
+    return None if have_slipped(say.results) else _fault(say)
+
+
+def on_test_set(say: Vocabulary) -> Point | None:
+    found = _fault(say)
+    return found and replace(
+        found,
+        verdict=say("holdout.verdict.probabilities", fault=found.verdict),
+        step=say("probabilities.step_slipped"),
+        tells=(*found.tells, "holdout_miss"),
+    )
+
+
+def are_off(results: Results, model: str) -> bool:
+    own = (finding for finding in results.findings if finding.model == model)
+    return any(finding.code == "miscalibrated" and finding.severity == "warning" for finding in own)
+
+
+def have_slipped(results: Results) -> bool:
+    """Whether they are off on the test set, in a way that the development sample did not foretell."""
+    lead = results.lead_model
+    if not results.is_of_test_set or not are_off(results, lead):
+        return False
+    checks = [c for c in results.holdout_checks if c.model == lead and c.metric in CALIBRATION_CHECKS]
+    were_off = any(c.model == lead and c.outcome == "miscalibrated" for c in results.whole.calibrations)
+    return not were_off or any(check.outcome == "outside" for check in checks)
+
+
+def _fault(say: Vocabulary) -> Point | None:
+    results = say.results
+    calibration = next((c for c in results.calibrations if c.model == results.lead_model), None)
+    if not calibration or not are_off(results, calibration.model):
+        return None
+    return Point(
+        verdict=say(f"probabilities.pattern.{calibration.pattern}", whose=say("probabilities.its")),
+        gist=calibration_clause(say, calibration),
+        tone="bad",
+        certainty=say("probabilities.certainty"),
+        is_sure=True,
+        step=say("probabilities.step"),
+        tells=("miscalibrated",),
+    )

@@ -41,7 +41,7 @@ def distorts_rankings(repeats: Sequence[Sample]) -> bool:
 def _is_distorted(repeats: Sequence[Sample], model: int) -> bool:
     by_repeat, are_tiny = [], False
     for sample in repeats:
-        rows, fold = sample.scored[model], sample.table.fold
+        rows, fold = sample.scored[model], sample.known.fold
         assert fold
         are_tiny |= len(rows) < constants.FEWEST_OF_A_KIND * len(np.unique(fold.codes))
         if not (sides := [_distortion(*side, fold.codes, rows.weights) for side in _sides(rows)]):

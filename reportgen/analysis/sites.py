@@ -58,6 +58,7 @@ def by_site(table: Table, repeats: Sequence[Sample], plan: AnalysisPlan) -> Site
         return Sites()
     with_pool, pooled = pool_small_groups(replace(table, groups=(table.site,)), plan.options, len(repeats))
     site = with_pool.groups[0]
+    pool = site.levels[-1] if pooled else None
     level_of = np.zeros(len(table.site.levels), np.intp)
     level_of[table.site.codes] = site.codes
     parts = [(_within_sites(s), rows_by(level_of[s.table.site.codes])) for s in repeats if s.table.site]
@@ -71,13 +72,11 @@ def by_site(table: Table, repeats: Sequence[Sample], plan: AnalysisPlan) -> Site
         found.estimates += estimates(measured, table, plan, subset)
         found.comparisons += [replace(c, subset=subset) for c in comparisons(measured, table, plan) if c.b is not None]
         # A pool is no site, and the summary would give away the figures that are withheld for a tiny one.
-        if site.levels[level] not in (LONE_CASES, *site.levels[-1:] * bool(pooled)):
-            alone += [measured] if members[0].cases >= limits.FEWEST_CASES else []
-    found.grouping = Grouping(
-        site.name, tuple(sizes), None, pooled.get(site.name, 0), site.levels[-1] if pooled else None
-    )
+        if site.levels[level] not in (LONE_CASES, pool) and members[0].cases >= limits.FEWEST_CASES:
+            alone.append((members[0], measured))
+    found.grouping = Grouping(site.name, tuple(sizes), None, pooled.get(site.name, 0), pool)
     found.across = [
-        _across(model.name, key, [measured.evidence[Slot(index, key)] for measured in alone], plan)
+        _across(model.name, key, [_evidence(*site, Slot(index, key)) for site in alone], plan)
         for index, model in enumerate(table.models)
         for key in _summed_up(plan)
     ]
@@ -109,52 +108,57 @@ def _within_sites(sample: Sample) -> Sample:
     return sample
 
 
+def _evidence(site: Sample, measured: Measurement, slot: Slot) -> Evidence:
+    """Calibration counts all cases, but it is the rarer outcome that makes a site small."""
+    found = measured.evidence[slot]
+    if site.plan.definitions[slot.metric].topic != "calibration" or not site.plan.task.has_positive:
+        return found
+    return replace(found, count=int(np.bincount(site.known.truth, minlength=2).min()))
+
+
 def _across(model: str, key: str, sites: list[Evidence], plan: AnalysisPlan) -> Across:
     metric, confidence = plan.definitions[key], plan.options.confidence
-    scale = _scale_of(metric, sites)
+    scale, z = _scale_of(metric, sites), intervals.z_value(confidence)
     usable = [(site, point) for site in sites if (point := _on_scale(site, scale))]
-    if len(usable) < 2:
-        return Across(model, key, "site", len(usable), None, None, None, is_fragile=True, is_new_fragile=True)
+    if (count := len(usable)) < 2:
+        return Across(model, key, "site", count, None, None, None, is_fragile=True, is_new_fragile=True)
     values, errors = np.array([point for _, point in usable]).T
-    fit, count = random_effects(values, errors, confidence), len(usable)
-
-    def back(ends: Ends) -> tuple[float, float] | tuple[None, None]:
-        low, high = intervals.clip((float(scale.back(ends[0])), float(scale.back(ends[1]))), metric.low, metric.high)
-        return (low, high) if high > low and fit.se > 1e-9 * errors.min() else (None, None)
-
+    fit = random_effects(values, errors, confidence)
     value = float(scale.back(fit.mean))
-    (low, high), (new_low, new_high) = back(fit.ends), back(fit.prediction(fit.tau))
-    widest_low, widest_high = back(fit.prediction(fit.highest_tau))
-    # A small site's estimate and its standard error are related, which biases the mean however many sites there are.
-    scarce = harmonic_mean([max(site.count, 1) for site, _ in usable])
-    is_biased = scarce < max(constants.FEWEST_OF_A_KIND, constants.SCARCE_PER_SITE * count)
-    is_fragile = is_biased or low is None or count < constants.FEWEST_SITES
 
+    def back(ends: Ends) -> Ends:
+        return intervals.clip((float(scale.back(ends[0])), float(scale.back(ends[1]))), metric.low, metric.high)
+
+    def reach(ends: Ends) -> float:
+        return max(abs(end - value) for end in back(ends))
+
+    # A site's estimate and its error are related, which biases the mean by about √(sites/events at each)/2 errors.
+    is_biased = harmonic_mean([max(site.count, 1) for site, _ in usable]) < max(constants.FEWEST_OF_A_KIND, count)
+    is_lucky = fit.t * fit.se < z * fit.least_se
     margin = plan.margins.get(key, usual_tolerance(replace(usable[0][0], value=value), metric))
+    looks = len({plan.primary, "roc_auc", "oe_ratio"}.intersection(plan.metrics))
+    is_beyond_chance = fit.p_value < (1 - confidence) / looks
     outcome: Literal["differ", "similar", "undecided"] = "undecided"
-    spread = intervals.around(fit.mean, intervals.z_value(confidence) * fit.tau)
-    if fit.p_value < 1 - confidence and max(abs(scale.back(end) - value) for end in spread) >= margin:
+    if is_beyond_chance and reach(intervals.around(fit.mean, z * fit.tau)) >= margin:
         outcome = "differ"
-    elif not is_fragile and widest_low is not None and widest_high is not None:
-        outcome = "similar" if max(value - widest_low, widest_high - value) < margin else "undecided"
+    elif not is_biased and reach(fit.widest_prediction) < margin:
+        outcome = "similar"
+    is_fragile = is_biased or is_lucky or count < constants.FEWEST_SITES
+    # Sites that are copies of each other leave no width at all.
+    ranges = (*back(fit.ends), *back(fit.prediction)) if fit.se > 1e-9 * fit.least_se else (None,) * 4
     return Across(
         model,
         key,
         "site",
         count,
         value,
-        low,
-        high,
-        new_low,
-        new_high,
+        *ranges,
         is_fragile=is_fragile,
-        is_new_fragile=is_fragile
-        or count < constants.FEWEST_SITES_TO_PREDICT
-        or (outcome == "undecided" and fit.p_value >= 1 - confidence),
+        is_new_fragile=is_fragile or count < constants.FEWEST_SITES_TO_PREDICT or not is_beyond_chance,
         scale=scale.name,
         tau=fit.tau,
         p_value=fit.p_value,
-        widest=None if widest_low is None or widest_high is None else Interval(widest_low, widest_high),
+        widest=Interval(*back(fit.widest_prediction)),
         outcome=outcome,
     )
 

@@ -210,8 +210,5 @@ LEAVING_ALPHA = 0.01
 #: With fewer sites the summary is fragile, and with fewer than the second count, the range for a new one.
 FEWEST_SITES = 3
 FEWEST_SITES_TO_PREDICT = 10
-#: The summary's bias is about √(sites/events at each)/2 standard errors. So it is fragile unless the typical site has
-#: this many of what is scarce for each site that there is.
-SCARCE_PER_SITE = 1.0
 #: Credit scoring's rule of thumb, from Lewis (1994): a population stability index below this is little change.
 STABILITY_INDEX_THAT_MATTERS = 0.1

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import sqrt
+from math import hypot, sqrt
 
 import numpy as np
 from scipy import special
@@ -21,14 +21,21 @@ class RandomEffects:
     #: Cochran's test that `tau` is 0.
     p_value: float
     t: float
+    #: The standard error that the estimates' own errors imply, which `se` falls below when they agree by luck.
+    least_se: float
 
     @property
     def ends(self) -> Ends:
         return intervals.around(self.mean, self.t * self.se)
 
-    def prediction(self, tau: float) -> Ends:
+    @property
+    def prediction(self) -> Ends:
         """For the true value of one more (Higgins, Thompson and Spiegelhalter 2009)."""
-        return intervals.around(self.mean, self.t * sqrt(tau**2 + self.se**2))
+        return intervals.around(self.mean, self.t * hypot(self.tau, self.se))
+
+    @property
+    def widest_prediction(self) -> Ends:
+        return intervals.around(self.mean, self.t * hypot(self.highest_tau, max(self.se, self.least_se)))
 
 
 def random_effects(values: Floats, errors: Floats, confidence: float) -> RandomEffects:
@@ -58,6 +65,7 @@ def random_effects(values: Floats, errors: Floats, confidence: float) -> RandomE
         highest_tau=sqrt(max(highest, between)),
         p_value=float(special.chdtrc(degrees, q(0.0))),
         t=intervals.t_value(confidence, degrees),
+        least_se=1 / sqrt(weights.sum()),
     )
 
 

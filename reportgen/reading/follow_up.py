@@ -40,8 +40,6 @@ def by_horizon(table: Table, column: Column, options: ReadOptions, remarks: Rema
     assert horizon is not None
     if table.task != "binary":
         raise InputError("--follow-up needs two classes in the truth: the event, and censoring. Leave out --task.")
-    if options.positive is None:
-        _check_event_class(table)
     if (times < 0).any():
         raise column.refuse(times < 0, "is a negative time", "Give the time from the prediction to the last contact.")
     given, events = numbers.as_given(horizon), (table.truth == 1) & (times <= horizon)
@@ -63,12 +61,15 @@ def by_horizon(table: Table, column: Column, options: ReadOptions, remarks: Rema
     return table
 
 
-def _check_event_class(table: Table) -> None:
-    """In a column such as CNSR, 1 marks the cases without the event."""
-    other, event = table.classes
-    is_code = not any(letter.isalpha() for letter in event) or folded(event) in ("true", "yes", "y", "t")
-    if _NO_EVENT.search(folded(table.truth_name if is_code else event)):
-        raise InputError(
-            f"{quoted(event)} in {quoted(table.truth_name)} may mark the cases without the event. Say which value is "
-            f"the event, with {typed('--positive', other)} or {typed('--positive', event)}."
-        )
+def with_event_class(truth: Column, options: ReadOptions, remarks: Remarks) -> ReadOptions:
+    """Beside a label such as "censored", the other is the event. In a column such as CNSR, 1 may be either."""
+    if options.positive is not None:
+        return options
+    kinds = as_factor(truth, remarks).levels
+    events = [kind for kind in kinds if not _NO_EVENT.search(folded(kind))]
+    if (len(events), len(kinds)) == (1, 2):
+        return replace(options, positive=events[0])
+    if _NO_EVENT.search(folded(truth.name)):
+        choices = " or ".join(typed("--positive", kind) for kind in kinds)
+        raise InputError(f"{truth.place} may mark the cases without the event. Say which is the event, with {choices}.")
+    return options

@@ -10,7 +10,7 @@ import numpy as np
 
 from reportgen.arguments import flag
 from reportgen.errors import InputError
-from reportgen.reading.follow_up import by_horizon, check_one_event
+from reportgen.reading.follow_up import by_horizon, check_one_event, with_event_class
 from reportgen.reading.formats.records import is_sequence
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
@@ -38,6 +38,8 @@ def read_predictions(data: Any, options: ReadOptions, known_classes: Sequence[st
     remarks = Remarks()
     part, sources = gather(data, options, lambda found, part: _assign(found, part, known_classes, remarks), remarks)
     rows_read = len(part)
+    if part.truth is not None and options.follow_up is not None:
+        options = with_event_class(part.truth, options, remarks)
     if is_regression(part, options.task, remarks):
         table, part = _regression(part, options, remarks)
     else:

@@ -20,7 +20,7 @@ class Across:
     #: The range to expect at a new site.
     new_low: float | None = None
     new_high: float | None = None
-    #: Whether the parts are too few or too small for `low` and `high` to be believed, and for the new site's range.
+    #: Whether there is too little evidence to believe `low` and `high`, and the new site's range.
     is_fragile: bool = False
     is_new_fragile: bool = False
     #: The scale of the summary, and on it the standard deviation between the parts' true values.

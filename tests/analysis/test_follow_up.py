@@ -176,3 +176,15 @@ def test_the_warning_about_unused_follow_up_names_the_flags():
     step = next(finding.next_step for finding in results.findings if finding.code == "possible_follow_up")
     assert "--follow-up years" in step
     assert "--horizon" in step
+
+
+def test_the_label_beside_censored_is_the_event():
+    named = audit(SMALL.assign(relapse=SMALL.relapse.map({0: "Censored", 1: "Amputation"})), metrics="c_index")
+    assert named.estimates == audit(metrics="c_index").estimates
+
+
+def test_folds_that_differ_in_risk_are_ranked_within():
+    frame = SMALL.assign(part=(SMALL.standard > SMALL.standard.median()) * 1)
+    results = audit(frame.assign(noise=0.1 + 0.5 * frame.part + SMALL.index % 7 / 100), prob="noise", fold="part")
+    assert "c_index" in results.design.within_folds
+    assert results.estimate("noise", "c_index").value == pytest.approx(0.5, abs=0.06)

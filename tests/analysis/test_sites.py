@@ -79,7 +79,7 @@ def test_sites_that_differ_lead_page_one():
 def test_few_sites_are_said_to_be_worth_little():
     results = audit().results
     assert all(across.is_new_fragile and across.outcome != "similar" for across in results.across)
-    assert "With only 3 sites, the range for a new one is worth little" in section_text(results)
+    assert "From only 3 sites, the range for a new one is worth little" in section_text(results)
 
 
 def test_a_site_with_no_events_still_counts_against_the_risks():
@@ -132,3 +132,11 @@ def test_the_guide_reads_its_clinical_validation_rightly():
     pooled, across = results.estimate("with_marker", "oe_ratio"), summary(results, "oe_ratio")
     assert pooled.low < 1 < pooled.high
     assert (across.outcome, across.new_low < 0.8, across.new_high > 1.25) == ("differ", True, True)
+
+
+def test_sites_that_agree_too_well_give_no_false_certainty():
+    results = audit(pd.concat(THREE[:300].assign(hospital=name) for name in "ABCDEFGHIJ")).results
+    found = summary(results, "roc_auc")
+    assert (found.low, found.is_fragile) == (None, True)
+    assert found.widest.high - found.widest.low > 0.03
+    assert "agree too closely" in section_text(results)

@@ -27,6 +27,7 @@ def blocks(view: Grouping, say: Vocabulary) -> list[Block]:
 def _table(say: Vocabulary, view: Grouping, found: list[Across]) -> Table:
     def row(across: Across) -> Row:
         digits = sites.digits_of(say, across)
+        widest = None if sites.has_few(across) and across.outcome != "similar" else across.widest
         average = tables.bracketed(digits.range(across.low, across.high)) + "\u00a0†" * across.is_fragile
         return Row(
             [
@@ -34,7 +35,7 @@ def _table(say: Vocabulary, view: Grouping, found: list[Across]) -> Table:
                 Cell(str(across.count)),
                 Cell(average, digits.value(across.value)),
                 Cell(digits.range(across.new_low, across.new_high) + "\u00a0†" * across.is_new_fragile),
-                Cell(digits.range(across.widest.low, across.widest.high)) if across.widest else tables.BLANK,
+                Cell(digits.range(widest.low, widest.high)) if widest else Cell(muted=say("sites.table.unknown")),
                 Cell(strong=say(f"sites.outcome.{across.outcome}"), is_alert=across.outcome == "differ"),
             ]
         )

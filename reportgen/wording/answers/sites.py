@@ -7,7 +7,7 @@ from reportgen.results import Across
 from reportgen.wording.answers.point import Point
 from reportgen.wording.focus import is_telling
 from reportgen.wording.numbers import Digits
-from reportgen.wording.vocabulary import Vocabulary
+from reportgen.wording.vocabulary import Vocabulary, quoted
 
 
 def summaries(say: Vocabulary) -> list[Across]:
@@ -48,7 +48,7 @@ def _differ(say: Vocabulary, across: Across) -> Point:
     step = "mean" if say.results.task == "mean" else "recalibrate" if across.metric == "oe_ratio" else "differ"
     return Point(
         verdict=say("sites.verdict.differ"),
-        gist=_gist(say, across),
+        gist=_gist(say, across) or _extremes(say, across),
         tone="bad",
         certainty=say("sites.certainty.differ"),
         is_sure=True,
@@ -56,10 +56,30 @@ def _differ(say: Vocabulary, across: Across) -> Point:
     )
 
 
+def has_few(across: Across) -> bool:
+    """From a handful of sites, the widest range for a new one takes in nearly anything."""
+    return across.count < FEWEST_SITES_TO_PREDICT / 2
+
+
+def _extremes(say: Vocabulary, across: Across) -> str:
+    own = (e for e in say.results.estimates if (e.model, e.metric) == (across.model, across.metric))
+    found = sorted((e for e in own if "site" in e.subset and e.value is not None), key=lambda e: e.value or 0)
+    firm = [estimate for estimate in found if estimate.verdict != "fragile"]
+    low, *_, high = firm if len(firm) > 1 else found
+    return say(
+        "sites.gist.seen",
+        metric=say.metric_in_sentence(across.metric),
+        low=say.value(low),
+        lowest=quoted(low.subset["site"]),
+        high=say.value(high),
+        highest=quoted(high.subset["site"]),
+    )
+
+
 def _gist(say: Vocabulary, across: Across) -> str:
-    """A fragile range for a new site gives way to the widest that the sites allow. From a handful, that is no news."""
+    """A fragile range for a new site gives way to the widest that the sites allow."""
     assert across.widest
-    if across.is_fragile or across.count < FEWEST_SITES_TO_PREDICT / 2:
+    if across.is_fragile or has_few(across):
         return ""
     low, high = (across.widest.low, across.widest.high) if across.is_new_fragile else (across.new_low, across.new_high)
     if across.metric == "oe_ratio":

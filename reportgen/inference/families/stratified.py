@@ -7,9 +7,11 @@ from functools import cached_property, partial
 import numpy as np
 from scipy import special
 
-from reportgen.inference import constants
-from reportgen.inference.arrays import Flags, Floats, Integers
+from reportgen.inference import constants, intervals, paired
+from reportgen.inference.arrays import Ends, Flags, Floats, Integers
+from reportgen.inference.contrasts import Contrast
 from reportgen.inference.design import Uncertainty
+from reportgen.inference.estimation import Estimation
 from reportgen.inference.families.ranking import AveragePrecision, RankStatistic, RocAuc, ScoreOrder
 from reportgen.inference.families.statistic import Undefined
 from reportgen.inference.tallies import Counts, Term
@@ -96,7 +98,7 @@ class StratifiedAuc(_Stratified, RocAuc):
         partners = ((o, o.by_row(o.total(o.negatives_at), o.total(o.positives_at))) for o in self.orders)
         return np.asarray(sum(own / float(o.positives_at @ o.total(o.negatives_at)) for o, own in partners))
 
-    def textbook_intervals(self, influence: Floats, uncertainty: Uncertainty) -> dict[str, tuple[float, float]]:
+    def textbook_intervals(self, influence: Floats, uncertainty: Uncertainty) -> dict[str, Ends]:
         """DeLong's and Newcombe's are for one order."""
         return {}
 
@@ -125,11 +127,35 @@ class StratifiedAveragePrecision(_Stratified, AveragePrecision):
         fewest = min(order.positive_rows / order.strata for order in self.orders)
         return super().doubts(uncertainty) or ([Reason("small_folds")] if fewest < constants.FEWEST_OF_A_KIND else [])
 
+    def compare_with_constant(self, own: Estimation, constant: float) -> Contrast:
+        """A random order's value follows each stratum's share of positives as this one does, so the two are paired."""
+        by_chance = sum(_chance_influence(order) for order in self.orders) / len(self.orders)
+        influence = own.design.weighted(self.influence() - by_chance, self.row_share(), self.possible_share())
+        uncertainty = own.design.uncertainty(influence, own.confidence)
+        if not uncertainty.naive_se or not uncertainty.allows_interval:
+            return super().compare_with_constant(own, constant)
+        difference, error = own.value - constant, uncertainty.corrected_se
+        p_value = paired.two_sided_p(difference / error, uncertainty.degrees)
+        return Contrast(
+            difference, intervals.around(difference, uncertainty.t * error), uncertainty.name("student_t"), p_value
+        )
+
 
 def precision_by_chance(order: StratifiedOrder) -> float:
-    """The expected average precision of a random order: s + (1 − s)(Hₙ − 1)/(n − 1) for a share s of n rows."""
-    positives = order.positives_at * order.has_pairs
-    share = order.total(order.positives_at) / order.total(order.positives_at + order.negatives_at)
+    """The expected average precision of a random order: s + (1 − s)·h for a stratum with a share s of positives."""
+    share, head_start = _share_and_head_start(order)
+    return float((order.positives_at * order.has_pairs) @ (share + (1 - share) * head_start)) / order.positives
+
+
+def _chance_influence(order: StratifiedOrder) -> Floats:
+    share, head_start = _share_and_head_start(order)
+    slope, scale = share * (1 - head_start), order.has_pairs * len(order.step) / order.positives
+    of_positive = share + (1 - share) * (head_start + slope) - precision_by_chance(order)
+    return order.by_row(of_positive * scale, -share * slope * scale)
+
+
+def _share_and_head_start(order: StratifiedOrder) -> tuple[Floats, Floats]:
+    """For each step's stratum of n rows. A positive counts towards its own precision, so h = (Hₙ − 1)/(n − 1)."""
     rows = np.maximum(order.total(np.bincount(order.step).astype(np.float64)), 2)
-    harmonic = special.digamma(rows + 1) + np.euler_gamma
-    return float(positives @ (share + (1 - share) * (harmonic - 1) / (rows - 1))) / order.positives
+    share = order.total(order.positives_at) / order.total(order.positives_at + order.negatives_at)
+    return share, (special.digamma(rows + 1) + np.euler_gamma - 1) / (rows - 1)

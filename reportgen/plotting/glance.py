@@ -238,6 +238,9 @@ def _ranked(sheet: Sheet) -> str:
     """For scores with no cut-off of the user's: how common the positives were at the top, and below it."""
     words, colour = sheet.words, sheet.colours[sheet.lead]
     curves = next((curves for curves in sheet.results.curves if curves.model == sheet.lead), None)
+    if sheet.results.design.within_folds and _leading_metric(sheet) == "roc_auc":
+        # The curves pool the folds, which is what misleads here.
+        return _against_guessing(sheet, "roc_auc", sheet.metric_name("roc_auc"))
     # With every case flagged, precision is the share of positives.
     if curves is None or _leading_metric(sheet) != "roc_auc" or not (rate := curves.precision.value[0]):
         return ""

@@ -53,7 +53,8 @@ def classes(sheet: Sheet) -> Figure | None:
 def curves(sheet: Sheet) -> Figure | None:
     results, words = sheet.results, sheet.words
     drawn = sheet.of_best(results.curves, len(LINE_STYLES))
-    if not drawn:
+    # The curves pool the folds, so their areas are not those worked out within folds.
+    if not drawn or results.design.within_folds:
         return None
     recall, precision = words.metric("recall"), words.metric("precision")
     roc, precision_recall = (

@@ -27,8 +27,9 @@ from reportgen.tasks import TASKS, TaskDefinition
 _MOST_ON_PAGE_ONE = 5
 # When the rarest class has less than this much of an equal share, accuracy says little.
 _IMBALANCED = 0.4
-# Risks by a horizon are judged as risks, unless the user has a cut-off in mind.
+# Risks by a horizon are judged as risks, and a cut-off that the user has in mind by whom it finds, not by accuracy.
 _OF_RISKS = ("roc_auc", "c_index", "oe_ratio", "brier")
+_AT_A_RISK = ("roc_auc", "oe_ratio", "recall", "specificity")
 _USUAL_CUTOFF = 0.5
 
 
@@ -167,12 +168,13 @@ def _try_own_functions(metrics: list[MetricDefinition], scored: list[Scored]) ->
 
 
 def _usual_headline(table: Table, task: TaskDefinition, metrics: dict[str, MetricDefinition]) -> list[str]:
-    if "c_index" in metrics and all(model.threshold == _USUAL_CUTOFF for model in table.models):
-        return [key for key in _OF_RISKS if key in metrics] + _called_for(metrics)
+    if "c_index" in metrics:
+        has_cutoff = any(model.threshold not in (None, _USUAL_CUTOFF) for model in table.models)
+        return [key for key in (_AT_A_RISK if has_cutoff else _OF_RISKS) if key in metrics] + _called_for(metrics)
     usual = next(keys for needed, keys in task.headlines.items() if set(needed) <= set(metrics))
     has_probabilities = any(model.are_probabilities for model in table.models)
     shown = [key for key in usual if key in metrics and (has_probabilities or metrics[key].needs != "probabilities")]
-    return shown + ["c_index"] * ("c_index" in metrics) + _called_for(metrics)
+    return shown + _called_for(metrics)
 
 
 def _called_for(metrics: dict[str, MetricDefinition]) -> list[str]:

@@ -42,6 +42,9 @@ def _for_test(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:
         return names is not None and all(sheet.get(name) is not None for sheet in sheets for name in names)
 
     kept: dict[str, Any] = {option: role if is_present(role) else None for option, role in roles.items()}
+    sites = [column for sheet in sheets for name in _names(kept["site"]) or () if (column := sheet.get(name))]
+    if all(column.distinct < 2 for column in sites):
+        kept["site"] = None  # A test set is often from one new site.
     by: Role = [name for name in _names(options.by) or () if is_present(name) or is_present(name.split(":"))]
     if isinstance(options.by, Mapping):
         by = {name: columns for name, columns in options.by.items() if is_present(columns)}

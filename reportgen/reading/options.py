@@ -28,5 +28,3 @@ class ReadOptions(Reading):
                 "--time, which puts rows in calendar order, cannot be combined with --follow-up. "
                 "To compare years of entry, give them to --by."
             )
-        if self.follow_up is not None and self.run is not None:
-            raise InputError("--run cannot be combined with --follow-up. Compare the runs as models instead.")

@@ -188,3 +188,18 @@ def test_folds_that_differ_in_risk_are_ranked_within():
     results = audit(frame.assign(noise=0.1 + 0.5 * frame.part + SMALL.index % 7 / 100), prob="noise", fold="part")
     assert "c_index" in results.design.within_folds
     assert results.estimate("noise", "c_index").value == pytest.approx(0.5, abs=0.06)
+
+
+def test_runs_share_the_weights_and_add_their_own_doubt():
+    runs = pd.concat(SMALL.assign(seed=seed, p=SMALL[name]) for seed, name in enumerate(["standard", "with_marker"]))
+    both, each = audit(runs, prob="p", run="seed"), audit(prob=["standard", "with_marker"])
+    for metric in ("roc_auc", "c_index", "oe_ratio"):
+        alone = [each.estimate(name, metric) for name in ("standard", "with_marker")]
+        assert both.estimate("p", metric).value == pytest.approx(np.mean([e.value for e in alone]))
+    assert both.estimate("p", "c_index").low < each.estimate("standard", "c_index").low
+
+
+def test_a_treatment_threshold_is_not_judged_by_accuracy():
+    results = audit(threshold=0.15)
+    assert results.headline == ("roc_auc", "oe_ratio", "recall", "specificity")
+    assert results.answers["good"].startswith("The model does much better than guessing")

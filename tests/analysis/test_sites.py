@@ -140,3 +140,10 @@ def test_sites_that_agree_too_well_give_no_false_certainty():
     assert (found.low, found.is_fragile) == (None, True)
     assert found.widest.high - found.widest.low > 0.03
     assert "agree too closely" in section_text(results)
+
+
+def test_a_test_set_has_sites_of_its_own_unless_it_is_from_one():
+    others = COHORT[COHORT.hospital > "J"].drop(columns="years")
+    assert [site.level for site in audit(test=others).results.test.sites.groups] == ["K", "L"]
+    assert audit(test=others[others.hospital == "K"]).results.test.sites is None
+    assert "secret" not in json.dumps(audit(test=with_small_sites()).to_dict())

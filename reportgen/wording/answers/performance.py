@@ -60,7 +60,7 @@ def leading_score(say: Vocabulary) -> Score | None:
     """The user's own choice of metric, or else the plainest one that does not mislead."""
     results = say.results
     first = [chosen_metric(results)]
-    if has_default_cutoff(results, results.lead_model):
+    if has_default_cutoff(results, results.lead_model) or results.follow_up:
         first.append("roc_auc")
     recall, accuracy = _defined(say, "recall"), _defined(say, "accuracy")
     if recall and (recall.estimate.value or 0) < 0.5:
@@ -181,7 +181,13 @@ def _with_cutoff(say: Vocabulary, general: Point) -> Point:
             cheapest = say("answers.advice.cheapest", cutoff=numbers.as_given(curves.cutoffs[choice.best]))
             general = replace(general, advice=(cheapest,)) if general.tone != "bad" else general
     accuracy = _defined(say, "accuracy")
-    if not accuracy or judged_by_ranking(results) or accuracy.falls_short or accuracy.baseline is None:
+    if (
+        results.follow_up
+        or not accuracy
+        or judged_by_ranking(results)
+        or accuracy.falls_short
+        or accuracy.baseline is None
+    ):
         return general
     _, slots = _slots(say, accuracy)
     return replace(general, evidence=(*general.evidence, say("answers.at_default_cutoff", **slots)))

@@ -14,6 +14,7 @@ from reportgen.privacy import without_ids, without_small_parts
 from reportgen.provenance import provenance_of
 from reportgen.reading import ReadOptions, read_predictions, read_test, read_values
 from reportgen.report import Report, told
+from reportgen.saved_errors import errors_file, write_errors
 from reportgen.table import Table
 from reportgen.wording.options import WordOptions
 
@@ -44,6 +45,13 @@ def audit(
     repeat: Role = None,
     model_column: Role = None,
     id: Role = None,
+    series: Role = None,
+    made_at: Role = None,
+    naive: Role = None,
+    lower: Role = None,
+    upper: Role = None,
+    level: float | None = None,
+    save_errors: Place = None,
     seed: int = 0,
     metrics: Metrics = None,
     primary: str | None = None,
@@ -70,6 +78,7 @@ def audit(
     label: Pairs = None,
     unit: str | None = None,
     cluster_unit: str | None = None,
+    value_unit: str | None = None,
     terms: Literal["plain", "clinical"] | None = None,
     truth_file: Data = None,
     files_are: Literal["models", "folds"] | None = None,
@@ -97,6 +106,7 @@ def audit(
     if predicted is not None:
         given |= as_roles(given)
     reading, analysis, words = record(ReadOptions, given), record(AnalysisOptions, given), record(WordOptions, given)
+    errors_file("audit", given)
     table = read_predictions(given["data"], reading)
     test_table = None if test is None else read_test(test, reading, table)
     return _report("audit", given, table, analysis, words, test_table)
@@ -122,6 +132,7 @@ def cross_validate(
     cv: Any = None,
     test: Data = None,
     save_predictions: Place = None,
+    save_errors: Place = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     seed: int = 0,
@@ -150,6 +161,7 @@ def cross_validate(
     label: Pairs = None,
     unit: str | None = None,
     cluster_unit: str | None = None,
+    value_unit: str | None = None,
     terms: Literal["plain", "clinical"] | None = None,
     drop_missing: bool = False,
     sheet: str | int | None = None,
@@ -172,6 +184,7 @@ def cross_validate(
     from reportgen.fitting import FitOptions, fit_out_of_fold
 
     reading, analysis, words = record(ReadOptions, given), record(AnalysisOptions, given), record(WordOptions, given)
+    errors_file("cv", given | {"data": X})
     table, test_table = fit_out_of_fold(models, X, y, record(FitOptions, given), reading)
     given |= {"data": X, "model": models, "target": y if isinstance(y, str) else target}
     return _report("cv", given, table, analysis, words, test_table)
@@ -214,6 +227,7 @@ def mean(
     label: Pairs = None,
     unit: str | None = None,
     cluster_unit: str | None = None,
+    value_unit: str | None = None,
     terms: Literal["plain", "clinical"] | None = None,
     files_are: Literal["models", "folds"] | None = None,
     drop_missing: bool = False,
@@ -266,6 +280,7 @@ def counts(
     label: Pairs = None,
     unit: str | None = None,
     cluster_unit: str | None = None,
+    value_unit: str | None = None,
     terms: Literal["plain", "clinical"] | None = None,
 ) -> Report:
     """Checks a published claim from its counts alone: `correct` and `of`, or the four cells of a confusion matrix.
@@ -289,6 +304,8 @@ def _report(
     table = without_ids(table, analysis.min_group)
     test = without_ids(test, analysis.min_group) if test else None
     results = analyse(table, analysis, provenance_of(kind, given, analysis, table), test)
+    if path := errors_file(kind, given):
+        write_errors(path, table, analysis, results)
     if test and results.test:
         results = with_test_set(results, without_small_parts(results.test, test))
     return Report(told(without_small_parts(results, table), words), input_files(kind, given))

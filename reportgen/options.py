@@ -40,9 +40,10 @@ Metrics = OneMetric | Iterable[OneMetric] | None
 Losses = Callable[..., Any] | Mapping[str, Callable[..., Any]] | None
 
 #: The headings of --help, in its order.
-HEADINGS = COMMON, COLUMNS, FITTING, MEASURES, GROUPS, DECISIONS, WORDS, OUTPUT, FILES = (
+HEADINGS = COMMON, COLUMNS, FORECASTS, FITTING, MEASURES, GROUPS, DECISIONS, WORDS, OUTPUT, FILES = (
     "Common",
     "Columns and classes",
+    "Forecasts and prediction intervals",
     "Fitting",
     "Metrics and intervals",
     "Subgroups",
@@ -63,6 +64,14 @@ _ABOVE_ZERO = number_that(lambda x: 1e-30 <= x <= 1e30, "a number above 0, from 
 _SHARE = number_that(lambda x: 1e-30 <= x < 1, "a fraction between 0 and 1, such as 0.02")
 _LEVEL = number_that(lambda x: 0.5 <= x <= 0.9999, "a fraction from 0.5 to 0.9999, such as 0.95")
 _JOBS = number_that(lambda x: x == int(x) != 0, "the number of fits to run at once, or -1 for every core", int)
+
+
+def _share_or_percentage(given: Any, flag: str) -> float:
+    """Forecasting tools write the level of an interval as 90, and others as 0.9."""
+    level = number(given, flag)
+    if not (0.01 <= level <= 0.9999 or 10 <= level <= 99.99):
+        raise InputError(f"{flag} is {given}. It must be a fraction from 0.01 to 0.9999, such as 0.9.")
+    return level if level < 1 else round(level / 100, 10)
 
 
 def _bounds(given: Any, flag: str) -> tuple[float, ...]:
@@ -140,6 +149,17 @@ class Reading(Record):
     repeat: Role = option(COLUMNS, TABLES, "COL", "The repeat, in repeated cross-validation.")
     model_column: Role = option(COLUMNS, TABLES, "COL", "In a long file, the model that each row belongs to.")
     id: Role = option(COLUMNS, TABLES, "COL", "Names each case, to join files or models by.", repeatable=True)
+    series: Role = option(FORECASTS, "audit", "COL", "The series that each row belongs to. Its name may be printed.")
+    made_at: Role = option(FORECASTS, "audit", "COL", "When each forecast was made: its cutoff.", known_as="origin")
+    naive: Role = option(FORECASTS, "audit", "COL", "The naive forecast to beat, in place of the last value.")
+    lower: Role = option(FORECASTS, "audit", "COL", "The low end of each model's prediction interval.", repeatable=True)
+    upper: Role = option(FORECASTS, "audit", "COL", "Its high end.", repeatable=True)
+    level: float | None = option(
+        FORECASTS, "audit", "P", "The share of outcomes that it should hold, such as 0.9.", check=_share_or_percentage
+    )
+    save_errors: Place = option(
+        OUTPUT, PREDICTING, "FILE", "Write the cases that weigh most on the primary metric as CSV.", shown=False
+    )
     gain: Role = option(DECISIONS, PREDICTING, "COL", "What acting on each case gains.")
     truth_file: Data = option(FILES, "audit", "FILE", "A file of its own that holds the truth.")
     files_are: Literal["models", "folds"] | None = option(FILES, TABLES, "", "What several files are.")
@@ -271,6 +291,7 @@ class Wording(Record):
         known_as="target_names display_labels class_names",
     )
     unit: str | None = option(WORDS, ALL, "NOUN", "What a row is, such as recording.", shown=False)
+    value_unit: str | None = option(WORDS, ALL, "TEXT", "What the values are in, such as dollars or $.", shown=False)
     cluster_unit: str | None = option(WORDS, ALL, "NOUN", "What a cluster is, such as patient.", shown=False)
     terms: Literal["plain", "clinical"] | None = option(
         WORDS, ALL, "", "clinical says sensitivity and positive predictive value.", shown=False

@@ -96,6 +96,7 @@ def load(
     label: Pairs = None,
     unit: str | None = None,
     cluster_unit: str | None = None,
+    value_unit: str | None = None,
     terms: Literal["plain", "clinical"] | None = None,
 ) -> Report:
     """Opens a results.json, or the folder that holds one. The keywords reword it."""

@@ -1,6 +1,6 @@
 """The validated table of predictions: what reading and fitting make, and what analysis takes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
@@ -11,7 +11,10 @@ from reportgen.inference.arrays import Floats, Integers
 from reportgen.limits import FEWEST_CASES
 from reportgen.results import Fitting, Note, Source, Task
 
-__all__ = ["Factor", "Floats", "Integers", "Model", "Table", "Times"]
+__all__ = ["Cite", "Factor", "Floats", "Integers", "Model", "Table", "Times"]
+
+#: From a model's name and a row's position, to the headings and cells that find that row in the user's data.
+Cite = Callable[[str, int], list[tuple[str, str]]]
 
 #: The level that stands for all those that hold one case each.
 LONE_CASES = "(lone cases)"
@@ -78,6 +81,9 @@ class Model(_PerRow):
     threshold: float | None = None
     #: Regression predictions, or the per-row numbers of the task "mean".
     values: Floats | None = None
+    #: The ends of its own prediction interval.
+    lower: Floats | None = None
+    upper: Floats | None = None
     #: From `cv`: its output for the same rows after learning from half as many, which shows how stable it is.
     halved: "Model | None" = None
     #: One for each training run, named after the run. This model's own arrays are then those of the first.
@@ -109,6 +115,14 @@ class Table(_PerRow):
     runs_are_random: bool = True
     cluster: Factor | None = None
     time: Times | None = None
+    #: For forecasts: the series, if there are several; when each forecast was made; and a naive one that was supplied.
+    series: Factor | None = None
+    made_at: Times | None = None
+    naive: Floats | None = None
+    #: Whether a forecasting tool wrote the rows, but did not say when each forecast was made.
+    lacks_cutoff: bool = False
+    #: The share of outcomes that the models' prediction intervals promise to hold.
+    interval_level: float | None = None
     #: One factor for each `by`, already crossed ("race:sex", level "Black, Female") or cut into bands.
     groups: tuple[Factor, ...] = ()
     gain: Floats | None = None
@@ -124,6 +138,8 @@ class Table(_PerRow):
     inferred: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
     fitting: Fitting | None = None
+    #: Set for `save_errors`. Its positions are those of the whole table.
+    cite: Cite | None = None
 
     def __len__(self) -> int:
         return len(self.truth)

@@ -9,6 +9,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from reportgen.analysis import comparisons, folds
+from reportgen.analysis.between import between_groups
 from reportgen.analysis.diagnostics import diagnose
 from reportgen.analysis.follow_up import follow_up
 from reportgen.analysis.forecast import forecast_for
@@ -22,6 +23,7 @@ from reportgen.analysis.repeats import EVEN_REPEATS, Repeats, resolve_repeats
 from reportgen.analysis.requirements import judge_requirements
 from reportgen.analysis.runs import per_run, run_summaries
 from reportgen.analysis.sample import Sample, rows_by
+from reportgen.analysis.series import forecast_parts
 from reportgen.analysis.sites import by_site
 from reportgen.analysis.stability import shifts
 from reportgen.analysis.timeline import Timeline, timeline
@@ -86,6 +88,8 @@ def _analyse(
     groups = subgroups(repeats, plan, pooled) if table.groups else Subgroups()
     sites = by_site(table, repeats, plan)
     over_time = timeline(repeats, plan) if table.time else Timeline()
+    ranking = comparisons.ranking(main, compared, table, plan)
+    of_forecasts, forecast_estimates = forecast_parts(repeats, ranking)
     tested = _analyse(test, options, provenance, None, plan) if test else None
     results = Results(
         task=table.task,
@@ -105,6 +109,7 @@ def _analyse(
             *groups.estimates,
             *sites.estimates,
             *over_time.estimates,
+            *forecast_estimates,
         ),
         baselines=tuple(comparisons.baselines(main, table)),
         comparisons=(*compared, *sites.comparisons),
@@ -113,7 +118,7 @@ def _analyse(
                 [({}, main), *(groups.measurements + sites.measurements) * options.require_each], table, plan
             )
         ),
-        ranking=comparisons.ranking(main, compared, table, plan),
+        ranking=ranking,
         fold_summaries=tuple(fold_summaries),
         run_summaries=tuple(run_summaries(first, main)),
         holdout_checks=tuple(
@@ -127,6 +132,8 @@ def _analyse(
         sites=sites.grouping,
         across=tuple(sites.across),
         follow_up=follow_up(first),
+        forecasts=of_forecasts,
+        between_groups=tuple(between_groups(first)),
         fitting=table.fitting,
         notes=tuple(dict.fromkeys(table.notes + tuple(map(_about_the_test_set, test.notes if test else ())))),
         provenance=replace(

@@ -17,7 +17,7 @@ def check_fit(table: Table, options: AnalysisOptions) -> None:
         ("cost_miss", has_cutoff and bool(table.classes), "two classes, and labels or a --threshold"),
         ("prevalence", has_cutoff and bool(table.classes), "two classes, and labels or a --threshold"),
         ("reference", bool(table.groups), "--by"),
-        ("min_group", bool(table.groups or table.site), "--by or --site"),
+        ("min_group", bool(table.groups or table.site or table.series), "--by, --site or --series"),
         ("require_each", bool(table.groups or table.site), "--by or --site"),
         ("bounds", task.outcome != "classes", "a numeric target or value; other ranges are already known"),
         ("better", task.outcome == "none", "the command mean; every other metric has its own better side"),
@@ -71,10 +71,8 @@ def skipped_work(table: Table, options: AnalysisOptions, rows: Scored, only_shar
         causes.append("Accuracy, recall and the like need a cut-off for these raw scores: give --threshold.")
     if outcome != "classes" and not options.bounds and not only_shares:
         causes.append("The distribution-free bounds need the known range of the values: give --bounds LOW HIGH.")
-    if outcome == "numbers" and table.time and rows.naive is None:
-        causes.append(
-            "There is no naive forecast, since rows share a time. If they are several series, give --cluster."
-        )
+    if outcome == "numbers" and table.time and rows.naive is None and not rows.setting.is_judged_by_naive:
+        causes.append("There is no naive forecast, since rows share a time. If they are several series, give --series.")
     if options.metrics is not None:
         causes.append("Only the chosen metrics were computed, so curves and other checks may be absent.")
     return tuple(causes)

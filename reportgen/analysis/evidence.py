@@ -20,7 +20,7 @@ from reportgen.inference.intervals import z_value
 from reportgen.results import Reason
 from reportgen.results.estimates import Counted
 
-_NOT_GIVEN = ("no_labels", "no_scores", "raw_scores", "no_previous", "no_gain")
+_NOT_GIVEN = ("no_labels", "no_scores", "raw_scores", "no_previous", "no_gain", "no_interval")
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from reportgen.inference.arrays import Floats, Integers, whole_counts
 from reportgen.results import Confusion, Histogram, Likelihood, Outlook, Residuals, Spread
 
 _BINS = 30
+# Values span decades when the 99th percentile of the positive ones is this many times the first.
+_DECADES_APART = 50
 _GROWTHS = (0.25, 0.5, 1, 2, 4, 8, 16)
 
 
@@ -32,9 +34,28 @@ def residuals(sample: Sample, model: int) -> Residuals:
     if sample.plan.task.outcome == "none":
         return Residuals(name, histogram)
     edges = _round_edges(min(rows.truth.min(), rows.numbers.min()), max(rows.truth.max(), rows.numbers.max()))
+    ratios, are_positive = None, (rows.truth > 0) & (rows.numbers > 0)
+    if _span_decades(rows.truth) and are_positive.mean() > 0.25:
+        edges = _log_edges(rows.truth[are_positive].min(), max(rows.truth.max(), rows.numbers.max()))
+        shares = np.clip(rows.numbers[are_positive] / rows.truth[are_positive], 1e-3, 1e3)
+        weights = None if rows.weights is None else rows.weights[are_positive]
+        ratios = _histogram(shares, _log_edges(shares.min(), shares.max()), weights)
     size = len(edges) - 1
     grid = _counts(_bin(rows.numbers, edges) * size + _bin(rows.truth, edges), size * size, rows.weights)
-    return Residuals(name, histogram, tuple(edges.tolist()), tuple(map(tuple, grid.reshape(size, size).tolist())))
+    cells = tuple(map(tuple, grid.reshape(size, size).tolist()))
+    return Residuals(name, histogram, tuple(edges.tolist()), cells, ratios)
+
+
+def _span_decades(values: Floats) -> bool:
+    if values.min() < 0 or not values.any():
+        return False
+    low, high = np.quantile(values[values > 0], [0.01, 0.99])
+    # Values that are merely near zero now and then, as uniform ones are, have their middle near the top.
+    return bool(high >= _DECADES_APART * low and high >= 5 * np.median(values[values > 0]))
+
+
+def _log_edges(low: float, high: float) -> Floats:
+    return np.asarray(10.0 ** _round_edges(log10(low), log10(high)))
 
 
 def spread(model: str, key: str, evidence: Evidence) -> Spread | None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.analysis.applicability import check_fit, skipped_work
 from reportgen.analysis.choices import Choices
+from reportgen.analysis.emphasis import further_metrics, quantile_metric, quantile_of, suited, suited_headline
 from reportgen.analysis.forecast import Forecast
 from reportgen.analysis.options import AnalysisOptions
 from reportgen.analysis.prevalence import weights_for_prevalence
@@ -59,6 +60,8 @@ class AnalysisPlan:
     #: For an enriched sample: the weight of each class that gives it the stated prevalence.
     class_weights: Floats | None
     skipped: tuple[str, ...]
+    #: For a quantile forecast: the share of outcomes that should not exceed it.
+    quantile: float | None
 
     @property
     def is_complete(self) -> bool:
@@ -89,14 +92,19 @@ def make_plan(table: Table, options: AnalysisOptions, forecast: Forecast | None)
     primary = choices.key(options.primary, "--primary", or_by_class=False) if options.primary else None
     deciding = [primary, choices.offered[primary].per_case or primary] if primary else []
     asked = _asked_for_page_one(options, choices)
-    wanted = _wanted(table, choices, {*(rule.metric for rule in rules), *deciding, *asked})
+    required = [rule.metric for rule in rules]
+    quantile = quantile_metric([*asked, *choices.named, *required], primary)
+    further = [] if choices.named else ["share_below"] if quantile else further_metrics(table)
+    wanted = _wanted(table, choices, {*required, *deciding, *asked, *(choices.key(key, "") for key in further)})
+    choices.offered = {key: suited(metric, table, quantile) for key, metric in choices.offered.items()}
     metrics = {key: metric for key, metric in choices.offered.items() if key in wanted}
     metrics = metrics or {"accuracy": choices.offered["accuracy"]}
     _try_own_functions([metrics[own.key] for own in choices.own], scored)
 
     named = [key for key in choices.named if key in metrics]
-    headline = tuple(dict.fromkeys(named or _usual_headline(table, task, metrics) or metrics))[:_MOST_ON_PAGE_ONE]
-    primary = primary or _primary(table, task, {key: metrics[key] for key in headline})
+    usual = suited_headline(table, metrics, quantile) or _usual_headline(table, task, metrics)
+    headline = tuple(dict.fromkeys(named or usual or metrics))[:_MOST_ON_PAGE_ONE]
+    primary = primary or quantile or _primary(table, task, {key: metrics[key] for key in headline})
     headline = (*([] if primary in headline else [primary]), *headline, *([] if named else choices.losses))
     headline = tuple(dict.fromkeys(headline))[:_MOST_ON_PAGE_ONE]
     within, margins = _sizes(options.within, "--within", choices), _sizes(options.margin, "--margin", choices)
@@ -117,6 +125,7 @@ def make_plan(table: Table, options: AnalysisOptions, forecast: Forecast | None)
         rules=rules,
         shares=shares,
         class_weights=weights_for_prevalence(scored[0], options.confidence),
+        quantile=quantile_of(quantile) if quantile else None,
         skipped=skipped_work(table, options, scored[0], only_shares=len(shares) == len(table.models)),
     )
 

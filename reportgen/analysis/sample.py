@@ -16,6 +16,7 @@ from reportgen.inference.design import SamplingDesign, Source, Units
 from reportgen.inference.design.censoring import CensoredClusters, Censoring
 from reportgen.inference.design.clusters import Clusters, clusters_of
 from reportgen.inference.design.folds import SharedTraining
+from reportgen.inference.design.series import lasting_differences
 from reportgen.inference.design.time import TimeBlocks, time_blocks
 from reportgen.inference.design.weights import UnequalWeights, normalised
 from reportgen.inference.families.runs import MeanOverRuns
@@ -100,7 +101,9 @@ class Sample:
     def clusters(self) -> Clusters | None:
         """A case that recurs across resamples is a cluster too."""
         table = self.table
-        codes = table.cluster.codes if table.cluster else table.case if self.cases < len(self) else None
+        # The forecasts of one case share their time, which joins them already.
+        recur = self.cases < len(self) and table.made_at is None
+        codes = table.cluster.codes if table.cluster else table.case if recur else None
         return None if codes is None else clusters_of(codes)
 
     @cached_property
@@ -124,6 +127,8 @@ class Sample:
             units = self.clusters and CensoredClusters(self.clusters, self.censoring)
         if units:
             sources.append(units)
+        if self.table.series and self.blocks and units is self.blocks:
+            sources += filter(None, [lasting_differences(self.table.series.codes, self.blocks)])
         if self.fold_inflation > 1:
             sources.append(SharedTraining(self.fold_inflation))
         return SamplingDesign(_columns(self.known, self._strata), self.plan.options.seed, tuple(sources), self.weights)
@@ -162,7 +167,7 @@ def _columns(table: Table, strata: Integers | None) -> tuple[NDArray[Any], ...]:
     columns = [table.truth, strata, table.gain]
     for model in table.models:
         for run in model.runs or (model,):
-            columns += [run.labels, run.scores, run.negative_probabilities, run.values]
+            columns += [run.labels, run.scores, run.negative_probabilities, run.values, run.lower, run.upper]
     return tuple(column for column in columns if column is not None)
 
 

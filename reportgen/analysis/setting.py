@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.forecast import Forecast
+from reportgen.analysis.forecast import Forecast, is_judged_by_naive
 from reportgen.analysis.options import AnalysisOptions
 from reportgen.inference.design.weights import normalised
 from reportgen.metrics.scored import Scored, Setting
@@ -26,6 +26,8 @@ def setting_for(table: Table, options: AnalysisOptions) -> Setting:
         action_threshold=cutoff if cutoff and 0 < cutoff < 1 else false_alarm / (miss + false_alarm),
         has_time=table.time is not None,
         horizon=table.horizon,
+        is_judged_by_naive=is_judged_by_naive(table),
+        interval_level=table.interval_level,
         class_names=table.classes,
         class_values=_as_given(table),
     )
@@ -46,6 +48,9 @@ def scored_rows(table: Table, setting: Setting, forecast: Forecast | None, share
             gain=table.gain,
             naive=forecast.naive if forecast else None,
             origin=forecast.origin if forecast else None,
+            series=table.series.codes if table.series else None,
+            lower=model.lower,
+            upper=model.upper,
             is_share=model.name in shares,
             weights=weights,
             follow_up=table.follow_up,

@@ -79,8 +79,7 @@ def _run(analysis: Callable[..., "Report"], given: dict[str, Any]) -> None:
     outputs = list(destinations(Path(path).expanduser(), comma_separated(saving.get("format")) or None).values())
     files = context.params | {"data": context.params.get("files") or context.params.get("data")}
     spare([*config, *input_files(context.command.name or "", files)], outputs)
-    if "save_predictions" in options:
-        spare(config, [Path(options["save_predictions"]).expanduser()])
+    spare(config, [Path(options[name]).expanduser() for name in ("save_predictions", "save_errors") if name in options])
     report = analysis(**options)
     say_results(report.results.audited)
     say_written(report.save(path, **saving))

@@ -17,11 +17,12 @@ from reportgen.fitting.notes import note
 from reportgen.fitting.options import FitOptions
 from reportgen.fitting.splits import Split, make_splits
 from reportgen.reading import ReadOptions, read_predictions, read_test
+from reportgen.reading.citing import cited, identifiers
 from reportgen.reading.remarks import quoted, quoted_list
 from reportgen.reading.roles.saved import ROW_INDEX
 from reportgen.reading.rows import printed_labels
 from reportgen.results import Fitting
-from reportgen.table import Model, Table
+from reportgen.table import Cite, Integers, Model, Table
 from reportgen.wording.sentences import sentence
 
 _DEFAULT_MODEL = "linear"
@@ -62,6 +63,7 @@ def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptio
         models=tuple(replace(model, halved=halved.get(model.name)) for model in table.models),
         # Where the folds overlap, the rows that are counted are predictions, and a row that was never scored made none.
         rows_read=len(table) + dropped + (never_scored if table.case is None else 0),
+        cite=_citing(data, frame[ROW_INDEX].to_numpy(), read) if read.save_errors else None,
         fitting=Fitting(
             features=("X",) if pairwise else data.features.names,
             splitting=splitting,
@@ -79,6 +81,16 @@ def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptio
     test.remarks.notes += stray_text(test)
     frame, options = layout.beside(test.cases.context, test.cases.options, {n: own[-1] for n, own in outputs.items()})
     return table, replace(_finished(read_test(frame, options, table), test, list(named)), rows_read=len(test.features))
+
+
+def _citing(data: Data, rows: Integers, read: ReadOptions) -> Cite:
+    """By the rows of the data set, and not of the predictions that were made from it."""
+    sheet = data.features.sheet
+    if not sheet.columns:
+        return lambda _, position: [("row", str(rows[position] + 1))]
+    roles = [sheet.get(name) for name in (read.cluster, read.time) if isinstance(name, str)]
+    names = [*identifiers(sheet.columns), *(column for column in roles if column is not None)]
+    return lambda _, position: cited(sheet.columns[0], names, sheet.index, int(rows[position]))
 
 
 def _halved_models(

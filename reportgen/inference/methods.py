@@ -80,6 +80,7 @@ _ALLOWANCES = {
     "cv": "widened for folds",
     "cluster": "by cluster",
     "block": "allowing for time",
+    "series": "by series",
     "weighted": "weighted",
     "censored": "allowing for censoring",
     "run": "over training runs",

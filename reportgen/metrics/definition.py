@@ -94,6 +94,8 @@ class MetricDefinition:
     compares_rows: bool = False
     #: With follow-up: whether it takes every row and its time, and not the known outcomes under censoring weights.
     uses_censored_rows: bool = False
+    #: Whether it is in the target's own unit, such as dollars.
+    has_unit: bool = False
     #: Whether it is a user's, so that its label is their name for it.
     is_own: bool = False
 

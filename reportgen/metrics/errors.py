@@ -1,24 +1,45 @@
 """Metrics of predicted numbers, and the mean of any per-row number."""
 
-from functools import partial
+from collections.abc import Callable
+from dataclasses import replace
 from math import inf
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.inference.arrays import Floats, quantiles_by_weight, weighted_quantile
+from reportgen.inference.arrays import Floats, Integers, quantiles_by_weight, weighted_quantile
 from reportgen.inference.families.mean import Ratio, RatioSums, Tail
 from reportgen.inference.families.proportion import share_of
 from reportgen.inference.families.statistic import Statistic, Undefined
 from reportgen.inference.tallies import Columns, Counts, Term
-from reportgen.metrics.definition import REGRESSION, NoSkill, Parameter, metric
+from reportgen.metrics.definition import REGRESSION, Function, NoSkill, Parameter, metric
 from reportgen.metrics.scored import Scored
 
-#: Registers a size of error: lower is better, and it is solid when known to a tenth.
-error_metric = partial(
-    metric, tasks=REGRESSION, needs="values", better="lower", high=inf, within=0.1, within_of="value"
-)
+# With more different misses than this, resamples tell them apart finely only near the quantile that is wanted.
+_MOST_MISSES, _KNOTS_A_SIDE = 5000, 400
+
+
+def error_metric(
+    label: str, meaning: str, baseline: Callable[..., NoSkill], **more: Any
+) -> Callable[[Function], Function]:
+    """Registers a size of error: lower is better, and it is solid when known to a tenth.
+
+    `baseline` is its best constant. Forecasts have the naive forecast instead, or no baseline if some rows lack one.
+    """
+
+    def register(function: Function) -> Function:
+        def rival(rows: Scored, *parameter: float) -> NoSkill:
+            if not rows.setting.is_judged_by_naive:
+                return baseline(rows, *parameter)
+            if rows.naive is None or np.isnan(rows.naive).any():
+                raise Undefined("no_previous")
+            return NoSkill("naive_forecast", function(replace(rows, values=rows.naive), *parameter))
+
+        usual = {"better": "lower", "high": inf, "within": 0.1, "within_of": "value", "has_unit": True}
+        return metric(label, meaning, REGRESSION, "values", baseline=rival, **usual | more)(function)
+
+    return register
 
 
 def _median_model(rows: Scored) -> NoSkill:
@@ -52,6 +73,7 @@ def _mse_of_the_mean(rows: Scored) -> NoSkill:
     "Mean squared error",
     "the average of the squared misses",
     within=0.2,
+    has_unit=False,
     baseline=_mse_of_the_mean,
 )
 def mse(rows: Scored) -> Statistic:
@@ -70,6 +92,7 @@ def _best_percentage(rows: Scored) -> NoSkill:
     "Percentage miss (MAPE)",
     "the miss as a share of the true value, on average",
     percent=True,
+    has_unit=False,
     baseline=_best_percentage,
 )
 def mape(rows: Scored) -> Statistic:
@@ -77,6 +100,24 @@ def mape(rows: Scored) -> Statistic:
         raise Undefined("zero_target", zeros)
     with np.errstate(over="ignore"):
         return rows.mean_of(np.abs(rows.errors / rows.truth), Tail("absolute_error"))
+
+
+def _wape_of_the_median(rows: Scored) -> NoSkill:
+    return NoSkill("median", wape(rows.constant(weighted_quantile(rows.truth, 0.5, rows.weights))))
+
+
+@error_metric(
+    "Miss as a share of the total (WAPE)",
+    "all the misses added up, as a share of all the true values",
+    percent=True,
+    has_unit=False,
+    baseline=_wape_of_the_median,
+    computed="on_request",
+)
+def wape(rows: Scored) -> Statistic:
+    if not rows.truth.any():
+        raise Undefined("zero_total")
+    return Ratio(RatioSums(np.abs(rows.errors), np.abs(rows.truth), Tail("positive"), rows.weights))
 
 
 def _middle_of_the_shortest_span(rows: Scored, level: float = 0.5) -> NoSkill:
@@ -91,7 +132,7 @@ def _middle_of_the_shortest_span(rows: Scored, level: float = 0.5) -> NoSkill:
 
 
 @error_metric(
-    "Median miss",
+    "Typical miss (median)",
     "half of the predictions miss by less than this, and half by more",
     baseline=_middle_of_the_shortest_span,
     computed="on_request",
@@ -110,6 +151,11 @@ def median_absolute_error(rows: Scored) -> Statistic:
 def error_quantile(rows: Scored, level: float) -> Statistic:
     """A quantile of the absolute error: NumPy's default one, or with weights the inverse of their distribution."""
     misses, place = np.unique(np.abs(rows.errors), return_inverse=True)
+    value = None
+    if len(misses) > _MOST_MISSES:
+        value = weighted_quantile(np.abs(rows.errors), level, rows.weights)
+        knots = _knots(len(misses), int(np.searchsorted(misses, value)))
+        misses, place = misses[knots], np.searchsorted((knots[:-1] + knots[1:]) / 2, place)
 
     def formula(weights: NDArray[Any]) -> Floats:
         if rows.weights is not None:
@@ -119,7 +165,13 @@ def error_quantile(rows: Scored, level: float) -> Statistic:
         below, above = (misses[(running <= rank).sum(axis=0)] for rank in (np.floor(position), np.ceil(position)))
         return np.asarray(below + (above - below) * (position % 1))
 
-    return rows.resampled(Term(Counts(place, len(misses)), formula), rows.number_loss)
+    return rows.resampled(Term(Counts(place, len(misses)), formula), rows.number_loss, value)
+
+
+def _knots(count: int, centre: int) -> Integers:
+    """Places from 0 to `count` − 1, whose spacing is a few percent of their distance from the centre."""
+    distances = np.rint(np.geomspace(1, count, _KNOTS_A_SIDE)).astype(np.int64)
+    return np.unique(np.clip(centre + np.concatenate((-distances, [0], distances)), 0, count - 1))
 
 
 @metric(
@@ -133,6 +185,7 @@ def error_quantile(rows: Scored, level: float) -> Statistic:
     within=0.1,
     within_of="spread",
     ideal=0,
+    has_unit=True,
 )
 def mean_error(rows: Scored) -> Statistic:
     bounds = None if rows.largest_error is None else (-rows.largest_error, rows.largest_error)
@@ -146,13 +199,19 @@ def centred(rows: Scored, values: Floats, cause: str) -> Floats:
     return values - rows.average(values)
 
 
+def _no_variation_explained(rows: Scored) -> NoSkill:
+    if rows.setting.is_judged_by_naive:
+        raise Undefined("no_previous")  # The average is no rival for a series with a trend, nor for several series.
+    return NoSkill("mean", 0.0)
+
+
 @metric(
     "Variation explained (R²)",
     "0 is as good as always answering the average, 1 is perfect",
     REGRESSION,
     "values",
     low=-inf,
-    baseline=lambda rows: NoSkill("mean", 0.0),
+    baseline=_no_variation_explained,
     # It moves with a group's own spread, even for equal errors.
     has_gaps=False,
 )
@@ -169,7 +228,17 @@ def r2(rows: Scored) -> Statistic:
     return Ratio(unexplained, lambda share: 1 - share, exact=exact)
 
 
-@metric("Mean", "the average over the {cases}", ("mean",), "values", low=-inf, high=inf, within=0.1, within_of="spread")
+@metric(
+    "Mean",
+    "the average over the {cases}",
+    ("mean",),
+    "values",
+    low=-inf,
+    high=inf,
+    within=0.1,
+    within_of="spread",
+    has_unit=True,
+)
 def mean(rows: Scored) -> Statistic:
     if rows.is_share:
         return share_of(rows.numbers == 1, rows.weights)

@@ -6,6 +6,7 @@ from math import inf
 import numpy as np
 
 from reportgen.inference import paired
+from reportgen.inference.arrays import Floats
 from reportgen.inference.contrasts import Contrast
 from reportgen.inference.estimation import Estimation
 from reportgen.inference.families.confusion import OfConfusion
@@ -14,6 +15,9 @@ from reportgen.inference.families.proportion import Proportion
 from reportgen.inference.families.statistic import Statistic, Undefined
 from reportgen.metrics.definition import REGRESSION, NoSkill, Requires, metric
 from reportgen.metrics.scored import Scored
+
+# A series that is forecast almost perfectly, or almost never moves, would otherwise decide the geometric mean.
+_MOST_RATIO = 100
 
 
 @metric(
@@ -26,17 +30,47 @@ from reportgen.metrics.scored import Scored
     topic="forecast",
     baseline=lambda rows: NoSkill("naive_forecast", 1.0),
     requires=Requires(
-        lambda rows: rows.setting.has_time and rows.naive is not None, "--time, with one row at each time"
+        lambda rows: (rows.setting.has_time or rows.setting.is_judged_by_naive) and rows.naive is not None,
+        "--time with one row at each time, the value known at each cutoff, or --naive",
     ),
 )
 def relative_mae(rows: Scored) -> Statistic:
-    if rows.naive is None:
+    """The ratio of the two MAEs, on the rows that have a naive forecast."""
+    if rows.naive is None or np.isnan(rows.naive).all():
         raise Undefined("no_previous")
     naive_misses = np.nan_to_num(np.abs(rows.naive - rows.truth))
     if not naive_misses.any():
         raise Undefined("constant_target")
     misses = np.where(np.isnan(rows.naive), 0, np.abs(rows.errors))
+    if rows.series is not None and np.ptp(rows.series):
+        logs = _log_ratios(rows, misses, naive_misses)
+        return Ratio(RatioSums(logs, None, Tail("signed"), rows.weights), np.exp, is_linear=False)
     return Ratio(RatioSums(misses, naive_misses, Tail("positive"), rows.weights))
+
+
+def sums_by_series(rows: Scored, values: Floats) -> Floats:
+    assert rows.series is not None
+    return np.bincount(rows.series, values if rows.weights is None else values * rows.weights).astype(np.float64)
+
+
+def _log_ratios(rows: Scored, misses: Floats, naive_misses: Floats) -> Floats:
+    """For each row, the mean of the series' log ratios plus the row's influence on it.
+
+    That mean, over rows, is the log of Davydenko and Fildes's (2013) AvgRelMAE, which no series' scale affects.
+    A series whose naive forecast never misses has no ratio, and is left out.
+    """
+    assert rows.naive is not None
+    own, naive, size = (
+        sums_by_series(rows, v)[rows.series] for v in (misses, naive_misses, 1.0 - np.isnan(rows.naive))
+    )
+    counts = ~np.isnan(rows.naive) & (naive > 0)
+    with np.errstate(all="ignore"):
+        ratios = np.where(counts, own / naive, 1)
+        limited = np.clip(ratios, 1 / _MOST_RATIO, _MOST_RATIO)
+        within = np.where(counts & (limited == ratios), size * (misses / own - naive_misses / naive), 0)
+    share = rows.average(counts)
+    mean = rows.average(np.log(limited)) / share
+    return np.asarray(mean + counts * (np.log(limited) - mean + within) / share)
 
 
 class _Direction(Proportion):

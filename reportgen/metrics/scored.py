@@ -36,6 +36,10 @@ class Setting:
     has_time: bool = False
     #: The time by which the probabilities are risks.
     horizon: float | None = None
+    #: Whether the naive forecast stands in for one fixed value as the baseline.
+    is_judged_by_naive: bool = False
+    #: The share of outcomes that the prediction intervals promise to hold.
+    interval_level: float | None = None
     #: The classes as text, and as the user gave them: numbers, truth values or text.
     class_names: tuple[str, ...] = ()
     class_values: tuple[Any, ...] = ()
@@ -54,6 +58,11 @@ class Scored:
     #: For forecasts: the naive forecast, and the value from which "up" is measured. NaN where there is none.
     naive: Floats | None = None
     origin: Floats | None = None
+    #: Each row's series, where there are several.
+    series: Integers | None = None
+    #: The ends of the model's own prediction interval.
+    lower: Floats | None = None
+    upper: Floats | None = None
     #: Whether the whole column of `values` holds only 0 and 1, and not just these rows of it.
     is_share: bool = False
     #: The rows' base weights, with a mean of 1. None when all are equal.

@@ -1,9 +1,9 @@
 """Scales with round ticks, and a panel with two of them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
-from math import floor, log10
+from math import ceil, floor, log10
 
 from matplotlib.ticker import MaxNLocator
 
@@ -44,6 +44,27 @@ class Scale:
         pad = (high - low) * margin if high - low > size * 1e-12 else size * 0.05 or 0.05
         return Scale(low - pad, high + pad, percent)
 
+    @staticmethod
+    def of_logs(logs: Sequence[float]) -> "Scale":
+        """For the common logs of some values. Its ticks name the values themselves."""
+        scale = Scale.around(logs, margin=0.02)
+        powers = range(floor(scale.low), ceil(scale.high) + 1)
+        ticks: list[float] = []
+        for multiples in (
+            (1,),
+            (1, 3),
+            (1, 2, 5),
+            (1, 1.2, 1.5, 2, 3, 5, 7, 8),
+            (1, 1.05, 1.1, 9, 9.5),
+            (1, 1.01, 9.9),
+        ):
+            inside = [
+                m * 10.0**power for power in powers for m in multiples if scale.low <= power + log10(m) <= scale.high
+            ]
+            ticks = inside if len(ticks) < 3 and len(inside) > len(ticks) else ticks
+        shown = ticks[:: ceil(len(ticks) / 5) or 1]
+        return replace(scale, labels=[(log10(value), _briefly(value)) for value in shown])
+
     def place(self, value: float, start: float, end: float) -> float:
         """Where a value falls between two positions; one that is off the scale stays at its edge."""
         return start + (end - start) * min(max((value - self.low) / (self.high - self.low), 0), 1)
@@ -70,6 +91,11 @@ class Scale:
         digits = Digits(-floor(log10(step / unit) + 0.01) - 2 * self.percent, self.percent)
         value = round(value / step) * step
         return digits.bare(value / unit) + suffix * bool(value) + self.sign * self.percent
+
+
+def _briefly(value: float) -> str:
+    unit, suffix = next(((unit, suffix) for unit, suffix in _LARGE if value >= unit), (1, ""))
+    return f"{value / unit:,.6g}{suffix}"
 
 
 UNIT = Scale(0, 1, percent=True, labels=((0, "0%"), (0.5, "50%"), (1, "100%")))

@@ -10,6 +10,7 @@ from reportgen.plotting.sheet import Sheet
 from reportgen.plotting.tallies import Bar, Dots, draw_bars, draw_dots, draw_heading, draw_remark
 from reportgen.results import Estimate
 from reportgen.wording import numbers
+from reportgen.wording.answers.forecasts import leading_metric
 from reportgen.wording.answers.performance import leading_score
 from reportgen.wording.focus import chosen_metric
 from reportgen.wording.gaps import clearest_gap, telling_gaps
@@ -182,7 +183,10 @@ def _against_guessing(sheet: Sheet, metric: str, heading: str) -> str:
 
 
 def _chosen(sheet: Sheet) -> str:
-    metric = chosen_metric(sheet.results)
+    results = sheet.results
+    # One series has its misses drawn in its own unit.
+    is_one_series = results.forecasts and results.forecasts.series == 1 and leading_metric(results) == "relative_mae"
+    metric = chosen_metric(results) if is_one_series else leading_metric(results)
     # The dots show these two better than bars would.
     if metric is None or metric in ("recall", "precision"):
         return ""

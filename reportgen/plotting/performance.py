@@ -1,7 +1,7 @@
 """How good is it: each class, the ROC and precision-recall curves, and the residuals."""
 
 from itertools import product
-from math import sqrt
+from math import log10, sqrt
 
 from reportgen.plotting.axes import LINE_STYLES, UNIT, Panel, Scale, Values, draw_key
 from reportgen.plotting.canvas import DASHED
@@ -9,7 +9,7 @@ from reportgen.plotting.colours import MUTED, tint
 from reportgen.plotting.figure import Figure
 from reportgen.plotting.forest import Facet, Range, Row, draw_forest, hollow_note, name_room
 from reportgen.plotting.sheet import Sheet
-from reportgen.results import Residuals
+from reportgen.results import Histogram, Residuals
 from reportgen.wording import numbers
 from reportgen.wording.vocabulary import sentence_case
 
@@ -112,21 +112,23 @@ def residuals(sheet: Sheet) -> Figure | None:
     record = drawn[0]
     if record.grid:
         _density(sheet, record)
-    errors = record.histogram
+    errors, ratios = record.histogram, record.ratios
+    drawn_errors = Histogram(tuple(map(log10, ratios.edges)), ratios.counts) if ratios else errors
     panel = Panel(
         sheet.canvas,
         sheet.slot(1, 2) if record.grid else sheet.slot(0, 1),
-        Scale.around([*errors.edges, 0], margin=0.02),
-        Scale(0, max(errors.counts) or 1, whole=True),
+        Scale.of_logs([*drawn_errors.edges, 0]) if ratios else Scale.around([*errors.edges, 0], margin=0.02),
+        Scale(0, max(drawn_errors.counts) or 1, whole=True),
         heading=words("figures.residuals.misses"),
         y_title=sentence_case(sheet.cases),
-        x_title=words("figures.residuals.miss"),
+        x_title=words("forecasts.figure.ratio" if ratios else "figures.residuals.miss"),
     )
-    panel.bars(errors, tint(sheet.colours[record.model], 0.5))
+    panel.bars(drawn_errors, tint(sheet.colours[record.model], 0.5))
     panel.mark(0, words("figures.residuals.no_miss"))
     miss = sheet.results.estimate(record.model, "mae")
     return sheet.finish(
-        words("figures.residuals.caption"),
+        words("forecasts.figure.log" if ratios else "figures.residuals.caption"),
+        words("forecasts.figure.log_floor") if ratios and sum(ratios.counts) < sum(errors.counts) - 1 else "",
         sheet.about(models),
         alt=words("figures.residuals.alt", name=words.subject(record.model), result=sheet.told(miss))
         if miss
@@ -137,13 +139,14 @@ def residuals(sheet: Sheet) -> Figure | None:
 
 
 def _density(sheet: Sheet, record: Residuals) -> None:
-    words, scale = sheet.words, Scale.around(record.edges, margin=0.02)
+    words, edges = sheet.words, tuple(map(log10, record.edges)) if record.ratios else record.edges
+    scale = Scale.of_logs(edges) if record.ratios else Scale.around(edges, margin=0.02)
     panel = Panel(
         sheet.canvas, sheet.slot(0, 2), scale, scale,
         heading=words("figures.residuals.density"),
         y_title=words("figures.residuals.true"), x_title=words("figures.residuals.predicted"),
     )  # fmt: skip
-    fullest, edges = max(map(max, record.grid)), record.edges
+    fullest = max(map(max, record.grid))
     for i, j in product(range(len(record.grid)), repeat=2):
         if count := record.grid[i][j]:
             shade = tint(sheet.colours[record.model], 0.15 + 0.8 * round(sqrt(count / fullest) * _SHADES) / _SHADES)

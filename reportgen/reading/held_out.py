@@ -26,13 +26,15 @@ def read_test(data: Any, options: ReadOptions, like: Table) -> Table:
     positive = like.classes[1] if like.task == "binary" else None
     # Scores with no class in their name belong to the positive class, whichever way that was chosen.
     table = read_predictions(data, replace(options, task=like.task, positive=positive), like.classes)
+    if table.interval_level not in (None, like.interval_level) and like.interval_level:
+        raise InputError("The test set's prediction intervals are for another level. Choose one with --level.")
     table = _with_models_of(table, like)
     return replace(table, fold=None, repeat=None, notes=tuple(n for n in table.notes if n not in like.notes))
 
 
 def _for_test(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:
     """Without the optional roles whose columns the test set lacks."""
-    for option in ("truth", "pred", "prob", "score", "follow_up"):
+    for option in ("truth", "pred", "prob", "score", "follow_up", "lower", "upper"):
         if _names(getattr(options, option)) is None:
             raise InputError(f"With a test set, {option} must name columns that both tables have, and not be an array.")
     roles = {option: getattr(options, option) for option in (*ROW_ROLES, "id", "model_column", "run")}

@@ -25,6 +25,9 @@ ROW_ROLES = {
     "time": RowRole("time"),
     "site": RowRole("category"),
     "follow_up": RowRole("number", is_one_per_case=True),
+    "series": RowRole("category"),
+    "made_at": RowRole("time"),
+    "naive": RowRole("number"),
     "gain": RowRole("number"),
     "weight": RowRole("number", is_one_per_case=True),
 }
@@ -45,6 +48,15 @@ class Scores:
 
 
 @dataclass(frozen=True, eq=False)
+class Bounds:
+    """One model's prediction interval, and the share of outcomes that it promises to hold."""
+
+    lower: Column
+    upper: Column
+    level: float
+
+
+@dataclass(frozen=True, eq=False)
 class Output:
     name: str
     #: Predicted labels or numbers.
@@ -52,6 +64,7 @@ class Output:
     scores: Scores | None = None
     #: The training run. The runs of one model share its name.
     run: str | None = None
+    bounds: Bounds | None = None
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -59,7 +72,9 @@ class Output:
 
     def take(self, rows: Integers) -> "Output":
         scores = self.scores and replace(self.scores, columns=_taken(self.scores.columns, rows))
-        return replace(self, predicted=None if self.predicted is None else self.predicted.take(rows), scores=scores)
+        bounds = self.bounds and Bounds(self.bounds.lower.take(rows), self.bounds.upper.take(rows), self.bounds.level)
+        predicted = None if self.predicted is None else self.predicted.take(rows)
+        return replace(self, predicted=predicted, scores=scores, bounds=bounds)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,12 +10,20 @@ import numpy as np
 
 from reportgen.arguments import flag
 from reportgen.errors import InputError
+from reportgen.reading.citing import citing
 from reportgen.reading.follow_up import by_horizon, check_one_event, with_event_class
 from reportgen.reading.formats.records import is_sequence
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
 from reportgen.reading.remarks import Remarks, noted, quoted, quoted_list, typed
 from reportgen.reading.roles.binary import TwoClasses, named_class
+from reportgen.reading.roles.forecasts import (
+    FORECAST_OPTIONS,
+    checked_forecasts,
+    refuse_forecast_options,
+    with_bounds,
+    with_forecast_roles,
+)
 from reportgen.reading.roles.gathering import gather
 from reportgen.reading.roles.given import given_outputs
 from reportgen.reading.roles.outputs import inferred_outputs
@@ -43,12 +51,14 @@ def read_predictions(data: Any, options: ReadOptions, known_classes: Sequence[st
     if is_regression(part, options.task, remarks):
         table, part = _regression(part, options, remarks)
     else:
+        refuse_forecast_options(options)
         table, part = _classification(part, known_classes, options, remarks)
     if options.truth is None and options.truth_file is None:
         check_not_a_prediction(table, part, remarks)
     if column := part.context.get("follow_up"):
         table = by_horizon(table, column, options, remarks)
-    return with_structure(replace(table, rows_read=rows_read, sources=sources), part, options, remarks)
+    table = replace(table, rows_read=rows_read, sources=sources, cite=citing(part) if options.save_errors else None)
+    return checked_forecasts(with_structure(table, part, options, remarks), part, options)
 
 
 def _assign(resolver: Resolver, part: Part, known: Sequence[str], remarks: Remarks) -> Part:
@@ -84,11 +94,16 @@ def _assign(resolver: Resolver, part: Part, known: Sequence[str], remarks: Remar
             outputs.sort(key=lambda output: saved.index(output.name))
     else:
         outputs = inferred_outputs(resolver, truth, classes, layout, remarks)
-        if spare := [column.name for column in resolver.free if column.is_numeric and not layout.rest_are_tuning]:
-            remarks.say("inferred.role.spare", columns=quoted_list(spare))
     if resolver.options.score_for is not None:
         outputs = _with_score_for(outputs, str(resolver.options.score_for))
-    return replace(part, truth=truth, outputs=tuple(outputs))
+    part = replace(part, truth=truth, outputs=tuple(outputs))
+    is_asked = any(getattr(resolver.options, option) is not None for option in FORECAST_OPTIONS)
+    if (is_asked or layout.forecast_roles) and is_regression(part, task, Remarks()):
+        part = with_forecast_roles(resolver, part, remarks)
+    spare = [column.name for column in resolver.free if column.is_numeric]
+    if spare and not named and not layout.rest_are_tuning:
+        remarks.say("inferred.role.spare", columns=quoted_list(spare))
+    return part
 
 
 def _with_score_for(outputs: Sequence[Output], label: str) -> list[Output]:
@@ -104,11 +119,12 @@ def _with_score_for(outputs: Sequence[Output], label: str) -> list[Output]:
 
 def _regression(part: Part, options: ReadOptions, remarks: Remarks) -> tuple[Table, Part]:
     _refuse_two_class_options(options, "the truth is a quantity")
-    part = complete_rows(part, missing_numbers(label_columns(part), remarks), options, remarks)
+    ends = [column for o in part.outputs if o.bounds for column in (o.bounds.lower, o.bounds.upper)]
+    part = complete_rows(part, missing_numbers([*label_columns(part), *ends], remarks), options, remarks)
     truth, *predicted = columns = label_columns(part)
     check_same_scale(columns)
     models = tuple(Model(o.name, values=column.numbers()) for o, column in zip(part.outputs, predicted, strict=True))
-    return Table("regression", truth.numbers(), models, len(part), truth.name), part
+    return with_bounds(Table("regression", truth.numbers(), models, len(part), truth.name), part), part
 
 
 def _classification(part: Part, known: Sequence[str], options: ReadOptions, remarks: Remarks) -> tuple[Table, Part]:

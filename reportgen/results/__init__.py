@@ -53,6 +53,7 @@ from reportgen.results.estimates import (
     in_split,
 )
 from reportgen.results.follow_up import FollowUp
+from reportgen.results.forecasts import BetweenGroups, Forecasts
 
 __all__ = [
     "CLEAR_OUTCOMES",
@@ -60,6 +61,7 @@ __all__ = [
     "Across",
     "Band",
     "Baseline",
+    "BetweenGroups",
     "Calibration",
     "CalibrationBin",
     "ClassCount",
@@ -74,6 +76,7 @@ __all__ = [
     "Fitting",
     "FoldSummary",
     "FollowUp",
+    "Forecasts",
     "Gap",
     "GroupSize",
     "Grouping",

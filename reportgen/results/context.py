@@ -105,7 +105,7 @@ class Design:
     #: The names of the periods, oldest first, as in the subsets {"period": name}.
     periods: tuple[str, ...] = ()
     #: For forecasts: what the naive forecast says, and what "up" means.
-    naive_forecast: Literal["zero", "previous"] | None = None
+    naive_forecast: Literal["zero", "previous", "at_cutoff", "given"] | None = None
     direction: Literal["sign", "change"] | None = None
     #: Folds in each repeat.
     folds: int | None = None
@@ -142,6 +142,8 @@ class Words:
     date: str | None = None
     #: The author's own sections, in Markdown.
     notes: str | None = None
+    #: What the target is measured in: "dollars", or a sign such as "$".
+    value_unit: str | None = None
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,9 @@ class Residuals:
     #: Regression: `grid[i][j]` counts rows with the prediction in bin i and the truth in bin j of `edges`.
     edges: tuple[float, ...] = ()
     grid: tuple[tuple[int, ...], ...] = ()
+    #: Where the truth spans decades: predicted over true, for the rows where both are above zero. Its edges and
+    #: `edges` are then evenly spaced in their logs, and the end bins take in any value beyond them.
+    ratios: Histogram | None = None
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,7 @@ from reportgen.results.estimates import (
     of_split,
 )
 from reportgen.results.follow_up import FollowUp
+from reportgen.results.forecasts import BetweenGroups, Forecasts
 
 SCHEMA_VERSION = 1
 _OF_BOTH_SPLITS = ("answers", "holdout_checks", "shifts", "fitting", "notes", "words", "provenance")
@@ -106,6 +107,8 @@ class Results:
     net_benefits: tuple[NetBenefit, ...] = ()
     cost_choices: tuple[CostChoice, ...] = ()
     own_metrics: tuple[OwnMetric, ...] = ()
+    forecasts: Forecasts | None = None
+    between_groups: tuple[BetweenGroups, ...] = ()
     fitting: Fitting | None = None
     notes: tuple[Note, ...] = ()
     words: Words = field(default_factory=Words)

@@ -12,7 +12,7 @@ def where_misses_are_larger(residuals: Residuals) -> Literal["high", "low", "eve
     """Compares the highest and lowest thirds of the predictions. None when the figure's bins cannot show it."""
     rows = list(enumerate(residuals.grid))
     third = sum(map(sum, residuals.grid)) / 3
-    if third < _FEWEST:
+    if third < _FEWEST or residuals.ratios:
         return None
     (low, low_edge), (high, high_edge) = _mean_miss(rows, third), _mean_miss(rows[::-1], third)
     # Misses are in bins here, so those of under half a bin are mostly rounding.

@@ -16,7 +16,7 @@ class WordOptions(Wording):
         """The results' words, with those given here in their place."""
         plain: dict[str, Any] = {
             key: text
-            for key in ("title", "author", "date", "unit", "cluster_unit", "terms")
+            for key in ("title", "author", "date", "unit", "cluster_unit", "value_unit", "terms")
             if (text := str(getattr(self, key) or "").strip())
         }
         if self.notes:

@@ -1,6 +1,7 @@
 """The reader's words for one set of results. Everything returned is plain text, to be escaped where it is written."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
@@ -69,7 +70,8 @@ class Vocabulary:
 
     def record(self, metric: str) -> MetricDefinition:
         """Every fact about a metric comes through here."""
-        return describe_metric(metric, self.results.own_metrics)
+        record, forecasts = describe_metric(metric, self.results.own_metrics), self.results.forecasts
+        return replace(record, ideal=forecasts.ideals[metric]) if forecasts and metric in forecasts.ideals else record
 
     def model(self, name: str) -> str:
         return self._words.names.get(name, name)
@@ -205,14 +207,29 @@ class Vocabulary:
             return self("words.infinite")
         if estimate.is_withheld:
             return self("words.withheld")
-        return self.digits(estimate).value(estimate.value)
+        return self.in_unit(estimate.metric, self.digits(estimate).value(estimate.value))
+
+    def in_unit(self, metric: str, text: str) -> str:
+        """A number of that metric in the reader's unit, if one was given: "20,300 dollars", "−$40"."""
+        unit = self._words.value_unit
+        if not unit or not self.record(metric).has_unit or self.is_percent(metric) or not text[-1:].isdigit():
+            return text
+        if unicodedata.category(unit[-1]) == "Sc":
+            return "−" * text.startswith("−") + unit + text.removeprefix("−")
+        return self("forecasts.with_unit", value=text, unit=unit)
+
+    def ends_in_unit(self, metric: str, low: str, high: str) -> tuple[str, str]:
+        """A word follows only the second, whereas a sign stands before both."""
+        with_unit = self.in_unit(metric, low)
+        return low if with_unit.startswith(low) else with_unit, self.in_unit(metric, high)
 
     def range(self, estimate: Estimate) -> str:
         return self.digits(estimate).range(estimate.low, estimate.high)
 
     def span(self, estimate: Estimate) -> str:
         """Its range, for a sentence: "5% to 32%"."""
-        return self.digits(estimate).spoken_range(estimate.low, estimate.high)
+        low, to, high = self.digits(estimate).spoken_range(estimate.low, estimate.high).partition(" to ")
+        return to.join(self.ends_in_unit(estimate.metric, low, high))
 
     def within(self, estimate: Estimate) -> str:
         """The half-width that counts as solid: "5 points", "0.05"."""
@@ -247,6 +264,10 @@ class Vocabulary:
             for key in ("dataset", "site", "run", "repeat", "fold")
             if key in subset
         ]
+        if "series" in subset:
+            parts.append(self("forecasts.of_series", name=subset["series"]))
+        if steps := subset.get("horizon"):
+            parts.append(self("forecasts.steps_ahead", n=1 if steps == "1" else 2, steps=steps))
         if "period" in subset:
             parts.append(subset["period"])
         if "split" in subset:

@@ -32,7 +32,10 @@ def scored(task, rows=slice(None), seed=0):
     if task == "regression":
         truth = rng.normal(1, 2, ROWS)
         values, zeros = (truth + rng.standard_t(5, ROWS))[rows], np.zeros(ROWS)[rows]
-        return Scored(truth[rows], values=values, gain=gain, naive=zeros, origin=zeros)
+        ends = {"lower": values - 1 - gain**2, "upper": values + 2}
+        return Scored(
+            truth[rows], Setting(interval_level=0.8), values=values, gain=gain, naive=zeros, origin=zeros, **ends
+        )
     classes = 2 if task == "binary" else 4
     truth = rng.integers(classes, size=ROWS)
     given = np.round(rng.dirichlet(np.ones(classes), ROWS) + 0.3 * np.eye(classes)[truth], 2) + 0.01

@@ -78,13 +78,14 @@ def _read_sheet(sheet: Sheet, options: ReadOptions, assign: Callable[[Resolver, 
     part = replace(given_structure(resolver, sheet_layout(resolver)), truth=truth)
     given = resolver.columns("model_column")
     run = resolver.one("run")
-    resolver.reserve("pred", "prob", "score", "value")
+    resolver.reserve("pred", "prob", "score", "value", "lower", "upper")
     part = infer_structure(resolver, part, remarks)
     model_columns = given or infer_model_columns(resolver, part)
     part = assign(resolver, part)
     if not given:
         model_columns += tuning_columns(resolver, part)
     spare = [*resolver.free, *(column for column in part.case if len(part.case) > 1 or column.slug == "ds")]
+    spare = [column for column in spare if column not in part.context.values()]
     spare += [column for column in sheet.borrowed if column not in resolver.used]
     part = replace(part, unused=tuple(spare))
     remedy = ""

@@ -64,6 +64,12 @@ class Layout:
     is_scored: bool = False
     #: The truth may number the classes 0, 1, 2 while the columns with this prefix name them.
     recoded_prefix: str | None = None
+    #: A forecasting tool's roles, each with its column.
+    forecast_roles: tuple[tuple[str, str], ...] = ()
+    #: What follows a model's name, as written, in the two columns of its prediction interval. Then comes the level,
+    #: unless the tool leaves it out and has a usual one.
+    bounds: tuple[str, str] | None = None
+    usual_level: float | None = None
 
 
 TIDYMODELS = Layout(
@@ -101,9 +107,26 @@ LAYOUTS = (
     Layout("MLJAR", ("target", "prediction.+"), recoded_prefix="prediction_"),
     Layout("Spark ML", ("rawprediction.*", "prediction"), outputs=r"prediction|probability\d*"),
     Layout("H2O", ("predict", r"p\d+")),
-    Layout("Prophet", ("ds", "y", "yhat", "cutoff"), truth="y", outputs="yhat", case="ds", window="cutoff"),
     Layout(
-        "statsforecast", ("uniqueid", "ds", "y"), truth="y", case="uniqueid|ds", window="cutoff", rest_are_models=True
+        "Prophet",
+        ("ds", "y", "yhat", "cutoff"),
+        truth="y",
+        outputs="yhat",
+        case="ds",
+        window="cutoff",
+        forecast_roles=(("time", "ds"), ("made_at", "cutoff")),
+        bounds=("_lower", "_upper"),
+        usual_level=0.8,
+    ),
+    Layout(
+        "statsforecast",
+        ("uniqueid", "ds", "y"),
+        truth="y",
+        case="uniqueid|ds",
+        window="cutoff",
+        rest_are_models=True,
+        forecast_roles=(("series", "uniqueid"), ("time", "ds"), ("made_at", "cutoff"), ("naive", "naive")),
+        bounds=("-lo-", "-hi-"),
     ),
     Layout("lm-evaluation-harness", ("docid", "filteredresps"), model="filter", is_scored=True),
     Layout(

@@ -21,6 +21,7 @@ def methods_sentences(say: Vocabulary, cite: Cite) -> list[str]:
         _data(say),
         _fitting(say, cite),
         _splits(say),
+        _forecasts(say, cite),
         _intervals(say, cite),
         _runs(say, cite),
         _tests(say, cite),
@@ -75,6 +76,17 @@ def _splits(say: Vocabulary) -> Iterator[str]:
         yield say("paper.cutoff", cutoffs=listed(each, _MOST_LISTED), label=say.label(results.positive or ""))
 
 
+def _forecasts(say: Vocabulary, cite: Cite) -> Iterator[str]:
+    forecasts = say.results.forecasts
+    if say.results.design.naive_forecast == "at_cutoff":
+        yield say("forecasts.paper.naive")
+    if forecasts and forecasts.judged_series:
+        yield say("forecasts.paper.relative", n=forecasts.judged_series, cite=cite("davydenko2013"))
+    if forecasts and forecasts.interval_level:
+        promised = numbers.as_given(forecasts.interval_level, percent=True)
+        yield say("forecasts.paper.intervals", promised=promised, cite=cite("winkler1972"))
+
+
 def _intervals(say: Vocabulary, cite: Cite) -> Iterator[str]:
     design, overall = say.results.design, overall_estimates(say.results)
     if methods := _metrics_by_method(overall, "method"):
@@ -87,6 +99,8 @@ def _intervals(say: Vocabulary, cite: Cite) -> Iterator[str]:
     if design.blocks:
         key = "paper.intervals.blocks_too" if design.clusters else "paper.intervals.blocks"
         yield say(key, cite=cite("muller2014", "muller2016"))
+        if any(e.method and "series" in describe_method(e.method).allows_for for e in overall):
+            yield say("forecasts.paper.two_way", cite=cite("cameron2011"))
     elif not design.clusters:
         yield say("paper.intervals.independent")
     if say.results.has_sampling_weights and design.weighted_cases:

@@ -47,6 +47,8 @@ def _models(say: Vocabulary) -> str:
 def _sample(say: Vocabulary) -> list[str]:
     results, design = say.results, say.results.design
     parts = [say("summary.subtitle.tested", size=say.sample()) if results.is_of_test_set else say.sample()]
+    if results.forecasts and results.forecasts.series > 1:
+        parts.insert(0, say("forecasts.subtitle", n=results.forecasts.series))
     if results.rows.used > design.cases and not design.folds:
         parts.append(say("summary.subtitle.rows", n=results.rows.used))
     if results.task == "binary" and results.positive is not None:

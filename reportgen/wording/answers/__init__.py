@@ -11,6 +11,7 @@ from reportgen.wording.answers import (
     caveats,
     comparison,
     follow_up,
+    forecasts,
     groups,
     holdout,
     performance,
@@ -35,9 +36,13 @@ _POINTS: tuple[Callable[[Vocabulary], Point | None], ...] = (
     holdout.where_known(sites.point),
     holdout.where_known(groups.point),
     holdout.where_known(groups.over_time),
+    forecasts.acting,
     caveats.not_worth_it,
     caveats.weak_class,
     probabilities.point,
+    forecasts.intervals,
+    forecasts.quantile,
+    forecasts.direction,
     runs.point,
 )
 _MOST_SUPPORT = 3

@@ -43,24 +43,23 @@ def doubtful_input(say: Vocabulary) -> Point | None:
 
 
 def not_worth_it(say: Vocabulary) -> Point | None:
-    """The user gave gains or costs, and by those the model does not beat a blanket rule."""
-    results = say.results
-    if has_default_cutoff(results, results.lead_model):
+    """The user gave costs, and by those the model does not beat a blanket rule."""
+    results, metric = say.results, "expected_cost"
+    if has_default_cutoff(results, results.lead_model) or metric == chosen_metric(results):
         return None
-    for metric in ("gain", "expected_cost"):
-        found = score(results, results.lead_model, metric)
-        if found and found.baseline and found.falls_short and metric != chosen_metric(results):
-            kind, strategy = "worse" if found.beats == "worse" else "open", say.strategy(found.baseline)
-            value, guess = say.value(found.estimate), say.digits(found.estimate).value(found.guess)
-            return Point(
-                verdict=say(f"answers.worth.verdict.{kind}", strategy=strategy),
-                gist=say("answers.worth.gist", metric=say.metric_in_sentence(metric), value=value, guess=guess),
-                tone="bad",
-                certainty=say(f"answers.worth.certainty.{kind}"),
-                is_sure=kind == "worse",
-                step=say("answers.worth.step", strategy=strategy),
-            )
-    return None
+    found = score(results, results.lead_model, metric)
+    if not (found and found.baseline and found.falls_short):
+        return None
+    kind, strategy = "worse" if found.beats == "worse" else "open", say.strategy(found.baseline)
+    value, guess = say.value(found.estimate), say.digits(found.estimate).value(found.guess)
+    return Point(
+        verdict=say(f"answers.worth.verdict.{kind}", strategy=strategy),
+        gist=say("answers.worth.gist", metric=say.metric_in_sentence(metric), value=value, guess=guess),
+        tone="bad",
+        certainty=say(f"answers.worth.certainty.{kind}"),
+        is_sure=kind == "worse",
+        step=say("answers.worth.step", strategy=strategy),
+    )
 
 
 def weak_class(say: Vocabulary) -> Point | None:

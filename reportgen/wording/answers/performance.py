@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from reportgen.results import Estimate
 from reportgen.wording import numbers
+from reportgen.wording.answers import forecasts
 from reportgen.wording.answers.point import Point, is_within_reach
 from reportgen.wording.focus import chosen_metric, has_default_cutoff, judged_by_ranking
 from reportgen.wording.numbers import Digits
@@ -44,7 +45,14 @@ def assessment(say: Vocabulary) -> Point:
         )
     if say.results.task == "mean":
         return _average(say, found.estimate)
+    if own := forecasts.point_for(say, found.estimate.metric):
+        return own
     general = _against_guessing(say, found)
+    if say.results.forecasts and say.results.forecasts.quantile:
+        return general
+    if say.results.forecasts and say.results.forecasts.is_judged_by_naive:
+        is_one_series = say.results.forecasts.series == 1
+        return forecasts.with_series(say, _with_error_sizes(say, general, found) if is_one_series else general)
     if chosen_metric(say.results) not in (None, "accuracy", "mae"):
         return general
     if found.estimate.metric == "roc_auc":
@@ -59,7 +67,7 @@ def assessment(say: Vocabulary) -> Point:
 def leading_score(say: Vocabulary) -> Score | None:
     """The user's own choice of metric, or else the plainest one that does not mislead."""
     results = say.results
-    first = [chosen_metric(results)]
+    first = [forecasts.leading_metric(results)]
     if has_default_cutoff(results, results.lead_model) or results.follow_up:
         first.append("roc_auc")
     recall, accuracy = _defined(say, "recall"), _defined(say, "accuracy")
@@ -97,9 +105,10 @@ def _slots(say: Vocabulary, found: Score) -> tuple[str, dict[str, str]]:
         digits, write = Digits(0, percent=True, marks=digits.marks), Digits.bare
         digits = digits if found.beats in ("no", "untested") else digits.apart(estimate.value, found.guess)
     low, high = (end + "%" * (digits.percent and not in_100) for end in digits.ends(estimate.low, estimate.high))
+    low, high = say.ends_in_unit(estimate.metric, low, high)
     return estimate.metric if is_plain else "any", {
-        "value": write(digits, estimate.value),
-        "guess": write(digits, found.guess),
+        "value": say.in_unit(estimate.metric, write(digits, estimate.value)),
+        "guess": say.in_unit(estimate.metric, write(digits, found.guess)),
         "low": low,
         "high": high,
         "metric": say.metric_in_sentence(estimate.metric),
@@ -277,7 +286,10 @@ def _with_error_sizes(say: Vocabulary, general: Point, found: Score) -> Point:
     # Near a true value of zero a percentage runs wild, and says nothing of the typical miss.
     elif miss and share and share.estimate.verdict != "fragile" and (share.estimate.value or 0) < 0.5:
         gist = say("answers.with_share", value=say.value(miss.estimate), share=numbers.share(share.estimate.value or 0))
-    if large and not found.falls_short:
+    if large and (typical := _defined(say, "median_absolute_error")):
+        sizes = {"typical": say.value(typical.estimate), "bad": say.value(large.estimate)}
+        evidence.insert(0, say("forecasts.typical_and_bad", **sizes))
+    elif large and not found.falls_short:
         evidence.append(say("answers.large_miss", value=say.value(large.estimate)))
     tail = _defined(say, "rmse")
     tells = general.tells

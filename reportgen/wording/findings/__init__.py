@@ -1,7 +1,7 @@
 """The problems that a set of results shows, each in sentences from its own numbers. docs/findings.md lists them."""
 
 from reportgen.results import Finding
-from reportgen.wording.findings import certainty, groups, performance, probabilities, runs, stability
+from reportgen.wording.findings import certainty, forecasts, groups, performance, probabilities, runs, stability
 from reportgen.wording.follow_up import informative_censoring
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -10,6 +10,9 @@ _FINDERS = (
     performance.reversed_score,
     informative_censoring,
     performance.baseline_not_beaten,
+    forecasts.no_naive_forecast,
+    forecasts.broken_promise,
+    forecasts.pooled_r2,
     certainty.holdout_miss,
     groups.subgroup_gap,
     groups.drift,

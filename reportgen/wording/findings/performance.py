@@ -37,7 +37,8 @@ def baseline_not_beaten(say: Vocabulary) -> Iterator[Finding]:
     for model in results.models:
         scores = [found for key in results.headline if (found := score(results, model.name, key))]
         short = sorted((found for found in scores if found.falls_short), key=lambda found: found.beats != "worse")
-        if not short:
+        # A model that is the naive forecast was entered as a yardstick, and need not be told that it is one.
+        if not short or (model.name != results.lead_model and _is_naive(say, model.name)):
             continue
         worse = [found.estimate.metric for found in short if found.beats == "worse"]
         level = [found.estimate.metric for found in short if found.beats != "worse"]
@@ -67,6 +68,11 @@ def baseline_not_beaten(say: Vocabulary) -> Iterator[Finding]:
             say("findings.baseline_not_beaten.step"),
             "performance",
         )
+
+
+def _is_naive(say: Vocabulary, model: str) -> bool:
+    ratio = say.results.estimate(model, "relative_mae")
+    return ratio is not None and ratio.value == 1
 
 
 def _against_guess(say: Vocabulary, found: Score) -> str:
@@ -156,6 +162,8 @@ def weak_class(say: Vocabulary) -> Iterator[Finding]:
 
 def biased(say: Vocabulary) -> Iterator[Finding]:
     """Predictions that lean one way by more than chance, and by more than the tolerance for bias."""
+    if say.results.forecasts and say.results.forecasts.quantile:
+        return  # A quantile is meant to.
     for model in say.results.models:
         bias = say.results.estimate(model.name, "mean_error")
         if bias is None or bias.value is None or bias.low is None or bias.high is None or bias.verdict == "fragile":

@@ -1,0 +1,149 @@
+"""Forecasts of many series, horizons that overlap, and skewed sales.
+
+The panels are AR(1) series of unequal sizes, in statsforecast's layout, whose innovations are partly shared. In some,
+each sample has new series, on which the model is more or less skilled. The truths are worked out from the model, and
+those for sales from four million rows. The number of rows stands for the number of cutoffs in a panel.
+"""
+
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from sklearn import metrics
+
+from benchmarks.coverage.cells import Alarm, Population, Rng, Rows
+from benchmarks.coverage.events import beats_guessing
+
+_BURN_IN = 30
+#: The model's 90% intervals are too narrow by this factor.
+_NARROWING = 0.8
+
+
+@dataclass(frozen=True)
+class Panel:
+    """The model knows the AR(1) rule, but adds noise of its own, whose SD is `noise` times its errors' without it."""
+
+    series: int
+    horizons: int
+    #: The share of each innovation's variance that all series have in common.
+    shared: float
+    memory: float = 0.6
+    noise: float = 0.3
+    #: How far the log of the factor on a series' errors strays, either way. With any, each sample has new series.
+    unevenness: float = 0.0
+    #: Whether the model is instead a rival as good as the naive forecast: the best forecast lies midway.
+    is_null: bool = False
+
+    def _sds(self) -> tuple[np.ndarray, np.ndarray]:
+        """At each horizon, of the best forecast's errors and of the naive one's."""
+        kept = self.memory ** np.arange(1, self.horizons + 1)
+        return np.sqrt((1 - kept**2) / (1 - self.memory**2)), np.sqrt(2 * (1 - kept) / (1 - self.memory**2))
+
+    def draw(self, size: int, rng: Rng) -> Rows:
+        length = _BURN_IN + size + self.horizons
+        values = self.shared**0.5 * rng.normal(size=length) + (1 - self.shared) ** 0.5 * rng.normal(
+            size=(self.series, length)
+        )
+        for time in range(1, length):
+            values[:, time] += self.memory * values[:, time - 1]
+        series, cutoff, ahead = np.indices((self.series, size, self.horizons)).reshape(3, -1)
+        cutoff, ahead = cutoff + _BURN_IN, ahead + 1
+        truth, last = values[series, cutoff + ahead], values[series, cutoff]
+        best, sd = last * self.memory**ahead, self._sds()[0][ahead - 1]
+        factor = np.exp(rng.uniform(-self.unevenness, self.unevenness, self.series))[series]
+        forecast = truth + factor * (best + self.noise * sd * rng.normal(size=len(truth)) - truth)
+        if self.is_null:
+            forecast = 2 * best - last
+        reach = _NARROWING * stats.norm.ppf(0.95) * sd * factor * (1 + self.noise**2) ** 0.5
+        columns = {"y": truth, "Naive": last, "m": forecast, "m-lo-90": forecast - reach, "m-hi-90": forecast + reach}
+        sizes = np.geomspace(1, 100, self.series)[series]
+        frame = pd.DataFrame({name: sizes * (20 + column) for name, column in columns.items()})
+        return {"data": frame.assign(unique_id=series, ds=cutoff + ahead, cutoff=cutoff), "pred": "m"}
+
+    def truths(self) -> dict[str, float]:
+        best, naive = self._sds()
+        own = best.mean() * (1 + self.noise**2) ** 0.5
+        mean_factor = np.sinh(self.unevenness) / self.unevenness if self.unevenness else 1
+        return {
+            "relative_mae": own / naive.mean(),
+            "wape": mean_factor * own * (2 / np.pi) ** 0.5 / 20,
+            "interval_coverage": 2 * stats.norm.cdf(_NARROWING * stats.norm.ppf(0.95)) - 1,
+        }
+
+
+@dataclass(frozen=True)
+class Sales:
+    """Independent items, whose usual sales are lognormal with this SD of the log. Many sell nothing."""
+
+    spread: float
+    #: Of the gamma factor on each item's usual sales: the lower, the lumpier.
+    shape: float
+
+    def draw(self, size: int, rng: Rng) -> Rows:
+        usual = rng.lognormal(1, self.spread, size)
+        return {"truth": rng.poisson(usual * rng.gamma(self.shape, 1 / self.shape, size)), "pred": usual}
+
+    def truths(self) -> dict[str, float]:
+        return _of_sales(self)
+
+
+@cache
+def _of_sales(source: Sales) -> dict[str, float]:
+    truth, predicted = source.draw(4_000_000, np.random.default_rng(1)).values()
+    return {
+        "wape": metrics.mean_absolute_error(truth, predicted) / truth.mean(),
+        "pinball@0.5": metrics.mean_pinball_loss(truth, predicted),
+    }
+
+
+@dataclass(frozen=True)
+class Quantiles:
+    """Skewed outcomes, with a 90% quantile and a 90% interval that are a little too timid."""
+
+    def draw(self, size: int, rng: Rng) -> Rows:
+        usual = rng.lognormal(3, 0.6, size)
+        truth = usual * rng.lognormal(0, 0.5, size)
+        return {"truth": truth, "pred": 1.8 * usual, "lower": 0.5 * usual, "upper": 2.1 * usual, "level": 0.9}
+
+    def truths(self) -> dict[str, float]:
+        return _of_quantiles(self)
+
+
+@cache
+def _of_quantiles(source: Quantiles) -> dict[str, float]:
+    truth, high, lower, upper, _ = source.draw(2_000_000, np.random.default_rng(1)).values()
+    loss = partial(metrics.mean_pinball_loss, truth)
+    return {
+        "pinball@0.9": loss(high, alpha=0.9),
+        "interval_score": 20 * (loss(lower, alpha=0.05) + loss(upper, alpha=0.95)),
+        "interval_width": float(np.mean(upper - lower)),
+    }
+
+
+def _relative(panel: Panel, size: int, rng: Rng) -> Rows:
+    return panel.draw(size, rng) | {"metrics": "relative_mae"}
+
+
+_panel = partial(Population, samples=300)
+
+CELLS = (
+    _panel("50 series, half of each shock shared", Panel(50, 1, 0.5), (50,)),
+    _panel("30 new series of uneven skill, shared shocks", Panel(30, 1, 0.3, unevenness=0.4), (60,)),
+    _panel("1 series, 6 overlapping horizons", Panel(1, 6, 0, memory=0.8), (120,)),
+    _panel("3 series, 4 overlapping horizons", Panel(3, 4, 0.5), (30,)),
+    _panel("15 series, 4 overlapping horizons, shared shocks", Panel(15, 4, 0.5), (60,)),
+    Population("Skewed sales", Sales(1, 2), (100, 1000), samples=500),
+    Population("Very skewed, lumpy sales", Sales(1.6, 0.7), (200, 2000), samples=500),
+    Population("Quantiles of skewed outcomes", Quantiles(), (300,), samples=500),
+    Alarm(
+        "A rival to the naive forecast on 20 series, 3 horizons",
+        beats_guessing,
+        partial(_relative, Panel(20, 3, 0.5, is_null=True)),
+        partial(_relative, Panel(20, 3, 0.5, noise=0)),
+        "the best forecast, whose misses are 0.85 times as large",
+        (50,),
+        samples=300,
+    ),
+)

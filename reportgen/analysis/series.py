@@ -1,0 +1,97 @@
+"""Forecasts by how far ahead they look, and the series that do worst."""
+
+from collections.abc import Callable, Sequence
+from math import ceil
+
+import numpy as np
+
+from reportgen.analysis.forecast import is_judged_by_naive, steps_ahead
+from reportgen.analysis.measure import Request, measure
+from reportgen.analysis.sample import Sample
+from reportgen.analysis.verdicts import estimates
+from reportgen.inference.arrays import Flags, Floats
+from reportgen.metrics.forecasts import sums_by_series
+from reportgen.results import Estimate, Forecasts, Ranking, Subset
+from reportgen.table import Table
+
+_MOST_HORIZONS = 8
+_MOST_SERIES = 8
+# As for any part of the rows, fewer cases could be given away by their figures.
+_FEWEST_IN_A_SERIES = 5
+_SIZES = ("relative_mae", "mae", "wape", "interval_coverage", "interval_width", "interval_score")
+
+
+def forecast_parts(repeats: Sequence[Sample], ranking: Ranking | None) -> tuple[Forecasts | None, list[Estimate]]:
+    """The worst series are those of the model that ranks first."""
+    first = repeats[0]
+    table, plan = first.table, first.plan
+    if not (is_judged_by_naive(table) or table.interval_level or plan.quantile):
+        return None, []
+    request = Request([key for key in plan.metrics if key in (*_SIZES, plan.primary)])
+    found: list[Estimate] = []
+
+    def add(subset: Subset, holds: Callable[[Table], Flags]) -> None:
+        parts = [sample.where(rows) for sample in repeats if len(rows := np.flatnonzero(holds(sample.table)))]
+        found.extend(estimates(measure(parts, request), table, plan, subset))
+
+    horizons = _horizons(table) if plan.is_complete else {}
+    for name, steps in horizons.items():
+        add({"horizon": name}, lambda part, steps=steps: np.isin(steps_ahead(part), steps))  # type: ignore[misc,arg-type]
+    lead = [model.name for model in table.models].index(ranking.order[0]) if ranking else 0
+    worst = _worst_series(first, lead) if plan.is_complete else {}
+    for name, code in worst.items():
+        add({"series": name}, lambda part, code=code: part.series.codes == code)  # type: ignore[misc,union-attr]
+    naive = first.scored[0].naive
+    ratios = [_against_naive(first, model) for model in range(len(table.models))] if table.series else []
+    record = Forecasts(
+        is_judged_by_naive=is_judged_by_naive(table),
+        series_column=table.series.name if table.series else None,
+        series=len(np.unique(table.series.codes)) if table.series else 1,
+        judged_series=int(np.isfinite(ratios[0]).sum()) if ratios else 0,
+        series_won={model.name: int((own < 1 - 1e-9).sum()) for model, own in zip(table.models, ratios, strict=False)},
+        worst_series=tuple(worst),
+        cutoffs=len(np.unique(table.made_at.values)) if table.made_at else None,
+        horizons=tuple(horizons),
+        rows_without_naive=len(table) if naive is None else int(np.isnan(naive).sum()),
+        interval_level=table.interval_level,
+        quantile=plan.quantile,
+    )
+    return record, found
+
+
+def _horizons(table: Table) -> dict[str, range]:
+    """Each step ahead, or with many of them, runs of equal length."""
+    if (steps := steps_ahead(table)) is None:
+        return {}
+    nearest, furthest = int(steps.min()), int(steps.max())
+    length = ceil((furthest - nearest + 1) / _MOST_HORIZONS)
+    runs = [range(start, min(start + length, furthest + 1)) for start in range(nearest, furthest + 1, length)]
+    return {
+        str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}": run for run in runs if np.isin(steps, run).any()
+    }
+
+
+def _against_naive(sample: Sample, model: int) -> Floats:
+    """Each series' misses over its naive forecast's. NaN where that has none."""
+    rows = sample.scored[model]
+    naive = np.full(len(rows), np.nan) if rows.naive is None else rows.naive
+    return _ratios(sample, np.where(np.isnan(naive), 0, np.abs(rows.errors)), np.nan_to_num(np.abs(naive - rows.truth)))
+
+
+def _ratios(sample: Sample, above: Floats, below: Floats) -> Floats:
+    top, bottom = (sums_by_series(sample.scored[0], values) for values in (above, below))
+    return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)
+
+
+def _worst_series(sample: Sample, model: int) -> dict[str, int]:
+    """Their names and codes, worst first: against the naive forecast, or without one by WAPE."""
+    table, rows = sample.table, sample.scored[model]
+    if table.series is None:
+        return {}
+    has_naive = "relative_mae" in sample.plan.metrics
+    badness = _against_naive(sample, model) if has_naive else _ratios(sample, np.abs(rows.errors), np.abs(rows.truth))
+    once = slice(None) if table.case is None else np.unique(table.case, return_index=True)[1]
+    fewest = max(_FEWEST_IN_A_SERIES, sample.plan.options.min_group or 0)
+    can_be_named = np.flatnonzero((np.bincount(table.series.codes[once]) >= fewest) & np.isfinite(badness))
+    worst = can_be_named[np.argsort(-badness[can_be_named], kind="stable")[:_MOST_SERIES]]
+    return {table.series.levels[code]: code for code in worst.tolist()}

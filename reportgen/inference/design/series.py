@@ -1,0 +1,42 @@
+"""Many series over the same times: rows resemble those at their time, and those of their own series."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.inference import constants
+from reportgen.inference.arrays import Integers
+from reportgen.inference.design.clusters import Clusters, clusters_of, over_units
+from reportgen.inference.design.design import Influence, Source, Units
+from reportgen.inference.design.uncertainty import Uncertainty
+
+
+@dataclass(frozen=True, eq=False)
+class LastingDifferences(Source):
+    """Adds to the variance over time the part that stays with a series, which the totals at each time cannot show.
+
+    As in two-way clustering (Cameron, Gelbach and Miller 2011), it is the variance over series less that over their
+    crossings with the stretches of time, which is counted already.
+    """
+
+    series: Clusters
+    crossings: Clusters
+    prefix = "series"
+
+    def allow_for(self, found: Uncertainty, influence: Influence) -> Uncertainty:
+        by_series, by_crossing = (over_units(found, influence, units)[0] for units in (self.series, self.crossings))
+        lasting = by_series.design_effect - by_crossing.design_effect
+        if lasting <= 0:
+            return found
+        effect = found.design_effect + lasting
+        degrees = effect**2 / (found.design_effect**2 / found.degrees + lasting**2 / by_series.degrees)
+        return replace(found, design_effect=effect, degrees=degrees)
+
+
+def lasting_differences(codes: Integers, stretches: Units) -> LastingDifferences | None:
+    """None for a few series, which are taken as the very ones of interest, and not as a sample of others."""
+    series = clusters_of(codes)
+    if series.count < constants.FEWEST_CLUSTERS:
+        return None
+    crossed = np.unique(series.codes * stretches.count + stretches.codes, return_inverse=True)[1]
+    return LastingDifferences(series, clusters_of(crossed))

@@ -1,0 +1,97 @@
+"""Metrics of a model's own uncertainty: its quantiles and prediction intervals."""
+
+from dataclasses import replace
+from functools import partial
+from math import inf
+
+import numpy as np
+
+from reportgen.inference.arrays import Floats
+from reportgen.inference.families.mean import Tail
+from reportgen.inference.families.proportion import share_of
+from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.metrics.definition import REGRESSION, NoSkill, Parameter, Requires, metric
+from reportgen.metrics.scored import Scored
+
+_size = partial(metric, tasks=REGRESSION, needs="values", high=inf, within=0.1, within_of="value", has_unit=True)
+_share = partial(metric, tasks=REGRESSION, needs="values", better=None, percent=True)
+_INTERVALS = Requires(lambda rows: rows.setting.interval_level is not None, "--lower, --upper and --level")
+
+
+def _own_quantile(rows: Scored, level: float) -> Floats:
+    """For each row, the least truth of its series at which the running weight reaches the level.
+
+    No constant has a lower pinball loss, as one interpolated between two values can.
+    """
+    series = np.zeros(len(rows), np.int8) if rows.series is None else np.unique(rows.series, return_inverse=True)[1]
+    order = np.lexsort((rows.truth, series))
+    each = np.ones(len(rows)) if rows.weights is None else rows.weights
+    totals, ends = np.bincount(series, each), np.cumsum(np.bincount(series))
+    places = np.searchsorted(np.cumsum(each[order]), np.cumsum(totals) - (1 - level) * totals)
+    return np.asarray(rows.truth[order[np.clip(places, np.append(0, ends[:-1]), ends - 1)]][series])
+
+
+def _strategy(rows: Scored) -> str:
+    return "best_constant" if rows.series is None else "series_constant"
+
+
+def _best_constant_quantile(rows: Scored, level: float) -> NoSkill:
+    return NoSkill(_strategy(rows), pinball(replace(rows, values=_own_quantile(rows, level)), level))
+
+
+@_size(
+    "Pinball loss at {parameter}",
+    "the average miss, weighted so that it is least for a value that {parameter} of the outcomes do not exceed",
+    better="lower",
+    baseline=_best_constant_quantile,
+    computed="on_request",
+    parameter=Parameter(0.9),
+)
+def pinball(rows: Scored, level: float) -> Statistic:
+    """Koenker and Bassett's (1978) loss: a shortfall counts `level` times, and an excess 1 − `level` times."""
+    return rows.mean_of(np.maximum(-level * rows.errors, (1 - level) * rows.errors), Tail("absolute_error"))
+
+
+@_share("Outcomes at or below it", "how often the outcome did not exceed the prediction", computed="on_request")
+def share_below(rows: Scored) -> Statistic:
+    return share_of(rows.truth <= rows.numbers, rows.weights)
+
+
+def _ends(rows: Scored) -> tuple[Floats, Floats, float]:
+    if rows.lower is None or rows.upper is None or rows.setting.interval_level is None:
+        raise Undefined("no_interval")
+    return rows.lower, rows.upper, rows.setting.interval_level
+
+
+@_share("Outcomes inside its interval", "how often its own prediction interval held the outcome", requires=_INTERVALS)
+def interval_coverage(rows: Scored) -> Statistic:
+    lower, upper, _ = _ends(rows)
+    return share_of((lower <= rows.truth) & (rows.truth <= upper), rows.weights)
+
+
+@_size("Width of its interval", "how wide its prediction interval is, on average", better=None, requires=_INTERVALS)
+def interval_width(rows: Scored) -> Statistic:
+    lower, upper, _ = _ends(rows)
+    return rows.mean_of(upper - lower, Tail("positive"))
+
+
+def _best_constant_interval(rows: Scored) -> NoSkill:
+    if rows.setting.is_judged_by_naive or rows.setting.interval_level is None:
+        raise Undefined("no_interval")  # The naive forecast has none, and a fixed one is no rival for a trend.
+    tail = (1 - rows.setting.interval_level) / 2
+    constant = replace(rows, lower=_own_quantile(rows, tail), upper=_own_quantile(rows, 1 - tail))
+    return NoSkill("constant_interval", interval_score(constant))
+
+
+@_size(
+    "Interval score",
+    "the interval’s width, plus a penalty for each outcome outside it; lower is better",
+    better="lower",
+    baseline=_best_constant_interval,
+    requires=_INTERVALS,
+)
+def interval_score(rows: Scored) -> Statistic:
+    """Winkler's (1972) score: the width, plus 2/(1 − level) times the distance by which the outcome lies outside."""
+    lower, upper, level = _ends(rows)
+    outside = np.maximum(lower - rows.truth, 0) + np.maximum(rows.truth - upper, 0)
+    return rows.mean_of(upper - lower + 2 / (1 - level) * outside, Tail("absolute_error"))

@@ -1,0 +1,174 @@
+"""The columns of a forecast: its series, time and cutoff, its naive rival, and its prediction intervals."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen import limits
+from reportgen.arguments import flag
+from reportgen.errors import InputError
+from reportgen.reading.names import squeezed
+from reportgen.reading.options import ReadOptions
+from reportgen.reading.parts import Bounds, Output, Part
+from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list
+from reportgen.reading.roles.joining import row_keys
+from reportgen.reading.roles.resolver import Resolver
+from reportgen.reading.values.column import Column
+from reportgen.reading.values.dates import looks_like_dates
+from reportgen.reading.values.factors import missing_category
+from reportgen.table import Table
+from reportgen.wording import numbers
+
+#: The options that only a forecast of a number can use.
+FORECAST_OPTIONS = ("series", "made_at", "naive", "lower", "upper", "level")
+
+
+def with_forecast_roles(resolver: Resolver, part: Part, remarks: Remarks) -> Part:
+    """What the options say, and the rest where a forecasting tool's layout settles it."""
+    context = _from_layout(resolver, part, remarks) | part.context
+    case = part.case
+    for role in ("series", "made_at"):
+        if role in context and "time" not in context:
+            raise InputError(f"{flag(role)} needs --time, the time that each forecast is for.")
+    if "made_at" in context:
+        context["window"] = context["made_at"]
+        series = context.get("series", context.get("cluster"))
+        case = case or ((context["time"],) if series is None else (series, context["time"]))
+    resolver.used.update(context.values())
+    outputs = tuple(replace(o, bounds=b) for o, b in zip(part.outputs, _bounds(resolver, part, remarks), strict=True))
+    resolver.used.update(column for o in outputs if o.bounds for column in (o.bounds.lower, o.bounds.upper))
+    return replace(part, context=context, case=case, outputs=outputs)
+
+
+def _from_layout(resolver: Resolver, part: Part, remarks: Remarks) -> dict[str, Column]:
+    by_name = {squeezed(column.name): column for column in resolver.sheet.columns}
+    found = {
+        role: by_name[name]
+        for role, name in part.layout.forecast_roles
+        if name in by_name and not missing_category(by_name[name]).any()
+    }
+    times = [found[role] for role in ("time", "made_at") if role in found]
+    if "time" not in found or not all(column.is_numeric or looks_like_dates(column) for column in times):
+        return {}
+    if part.context.get("time", found["time"]) is not found["time"]:
+        found.pop("made_at", None)
+    window = [found[role] for role in ("series", "made_at") if role in found]
+    if "naive" in found and "made_at" in found and _count([*window, found["naive"]]) > _count(window):
+        # The last value known at a cutoff is one number, so this column has seen later ones.
+        del found["naive"]
+    found = {role: column for role, column in found.items() if role not in part.context}
+    for role, column in found.items():
+        remarks.say(f"forecasts.inferred.{role}", column=quoted(column.name), tool=part.layout.tool)
+    return found
+
+
+def _count(columns: list[Column]) -> int:
+    return int(row_keys([columns])[0].max()) + 1
+
+
+def _bounds(resolver: Resolver, part: Part, remarks: Remarks) -> list[Bounds | None]:
+    """One for each output."""
+    lower, upper, level = resolver.several("lower"), resolver.several("upper"), resolver.options.level
+    if not lower and not upper:
+        return _named_bounds(resolver, part, remarks)
+    names = [output.name for output in part.outputs]
+    sides = []
+    for option, entries in (("lower", lower), ("upper", upper)):
+        if unknown := [entry.name for entry in entries if entry.name is not None and entry.name not in names]:
+            raise InputError(f"{option} names {quoted_list(unknown)}, but the models are {quoted_list(names)}.")
+        if len(entries) != len(names) and not (entries and entries[0].name):
+            raise InputError(
+                f"Give one --lower and one --upper for each model, in this order: {quoted_list(names)}. "
+                f"There were {len(lower)} and {len(upper)}."
+            )
+        sides.append({entry.name or name: entry.columns[0] for entry, name in zip(entries, names, strict=False)})
+    if sides[0].keys() != sides[1].keys():
+        raise InputError("lower and upper must name the same models.")
+    if level is None:
+        raise InputError("--lower and --upper need --level, the share of outcomes that they should hold, such as 0.9.")
+    return [Bounds(sides[0][name], sides[1][name], level) if name in sides[0] else None for name in names]
+
+
+def _named_bounds(resolver: Resolver, part: Part, remarks: Remarks) -> list[Bounds | None]:
+    """The layout's own columns. Of several levels, the one that was asked for, or else the highest."""
+    asked = resolver.options.level
+    offered = [list(_bounds_of(output, resolver, part)) for output in part.outputs]
+    levels = sorted({bounds.level for own in offered for bounds in own})
+    if asked is not None and not levels:
+        raise InputError("--level needs a prediction interval. Name its two columns with --lower and --upper.")
+    if not levels:
+        return [None] * len(offered)
+    level = levels[-1] if asked is None else asked
+    if level not in levels:
+        shown = ", ".join(numbers.as_given(level, percent=True) for level in levels)
+        raise InputError(f"--level is {level:g}, but {part.name} holds intervals only for {shown}.")
+    resolver.used.update(column for own in offered for b in own for column in (b.lower, b.upper))
+    chosen = [next((bounds for bounds in own if bounds.level == level), None) for own in offered]
+    is_assumed = asked is None and part.layout.usual_level is not None
+    remarks.say(
+        f"forecasts.inferred.bounds.{'assumed' if is_assumed else 'several' if len(levels) > 1 else 'named'}",
+        columns=quoted_list(column.name for b in chosen if b for column in (b.lower, b.upper)),
+        promised=numbers.as_given(level, percent=True),
+        tool=part.layout.tool,
+    )
+    return chosen
+
+
+def _bounds_of(output: Output, resolver: Resolver, part: Part) -> Iterator[Bounds]:
+    if part.layout.bounds is None:
+        return
+    low, high = (output.columns[0].name + ending for ending in part.layout.bounds)
+    columns = {column.name: column for column in resolver.free if not missing_category(column).any()}
+    for name, lower in columns.items():
+        found = re.fullmatch(re.escape(low) + r"(\d\d?(?:\.\d+)?)?", name)
+        if found and (upper := columns.get(high + (found[1] or ""))) is not None:
+            level = round(float(found[1]) / 100, 10) if found[1] else resolver.options.level or part.layout.usual_level
+            if level:
+                yield Bounds(lower, upper, level)
+
+
+def with_bounds(table: Table, part: Part) -> Table:
+    """The models with their prediction intervals, from complete rows."""
+    models, levels = list(table.models), set()
+    for index, output in enumerate(part.outputs):
+        if bounds := output.bounds:
+            lower, upper = bounds.lower.numbers(), bounds.upper.numbers()
+            if (lower > upper).any():
+                raise bounds.lower.refuse(
+                    lower > upper,
+                    f"is above the upper end in {quoted(bounds.upper.name)}",
+                    "Swap --lower and --upper, or where two quantiles cross, put the smaller first.",
+                )
+            models[index] = replace(models[index], lower=lower, upper=upper)
+            levels.add(bounds.level)
+    if len(levels) > 1:
+        raise InputError("The models' prediction intervals are for different levels. Choose one with --level.")
+    return replace(table, models=tuple(models), interval_level=next(iter(levels), None))
+
+
+def checked_forecasts(table: Table, part: Part, options: ReadOptions) -> Table:
+    if table.series:
+        remedy = "Give --series the column that names the series, or audit some of them at a time."
+        check_limit(len(table.series.levels), limits.SERIES, "series", part.context["series"].place, remedy)
+    if table.made_at and table.time:
+        made_at, time = part.context["made_at"], part.context["time"]
+        if table.made_at.are_dates != table.time.are_dates:
+            raise InputError(f"{made_at.place} and {quoted(time.name)} must both hold dates, or both numbers.")
+        if np.any(is_late := table.made_at.values > table.time.values):
+            fault = f"is later than the time in {quoted(time.name)} that was forecast"
+            raise made_at.refuse(is_late, fault, "Check that --made-at and --time are not swapped.")
+    # A forecasting tool's rows lie several steps ahead as a rule, unless the user says that they are a plain series.
+    lacks_cutoff = bool(part.layout.forecast_roles and table.time and not table.made_at and options.time is None)
+    series = table.series if table.series and len(table.series.levels) > 1 else None
+    return replace(table, series=series, lacks_cutoff=lacks_cutoff)
+
+
+def refuse_forecast_options(options: ReadOptions) -> None:
+    for option in FORECAST_OPTIONS:
+        if getattr(options, option) is not None:
+            raise InputError(
+                f"{flag(option)} needs predictions of a number, but these were read as classes. Leave it out, or add "
+                "--task regression if they are quantities."
+            )

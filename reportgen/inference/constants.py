@@ -112,21 +112,23 @@ COUNT_LEANS = (-0.75, 1.0)
 CALIBRATION_ERROR_THAT_MATTERS = 0.03
 CALIBRATION_FACTOR_THAT_MATTERS = 1.25
 
-# Statistics that are only resampled: benchmarks/coverage/any_metric.py.
+# Statistics that are only resampled: benchmarks/coverage/families/any_metric.py.
 
 #: The bootstrap is fragile with fewer cases, or fewer in a class.
 FEWEST_TO_RESAMPLE = 50
 FEWEST_OF_A_CLASS_TO_RESAMPLE = 15
+#: A user's function of numbers may turn on a tail. On 100 rows of t(5) errors, their SD was missed in 11% of samples.
+FEWEST_TO_RESAMPLE_A_TAIL = 150
 #: It is fragile when more than this share of the resamples give one value, as 63% do for a maximum.
 MOST_TIED_RESAMPLES = 0.5
 #: It is fragile when the function has no value in more than this share of them.
 MOST_FAILED_RESAMPLES = 0.1
-#: It is fragile beyond this skewness of the resamples, which means that a few rows decide the value.
+#: Such a function is fragile beyond this skewness of the resamples, which means that a few rows decide the value.
 MOST_RESAMPLED_SKEWNESS = 0.5
 #: Folds, groups and periods take at most this many resamples. A standard error is then known to 3%.
 RESAMPLES_FOR_PARTS = 500
 
-# Sampling weights: benchmarks/coverage/weights.py.
+# Sampling weights: benchmarks/coverage/families/weights.py.
 
 #: Fragile when one row holds over this share of the weight, and that is over so many times an equal share.
 DOMINANT_WEIGHT_SHARE = 0.05

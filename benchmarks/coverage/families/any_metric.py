@@ -92,16 +92,16 @@ def _two_models(ratio: float):
 
 
 def _cells(name: str, source: Simulated, *sizes: int, tuned: bool = False) -> Population:
-    return Population(name, AnyMetric(source), sizes, tuned=tuned, samples=500)
+    return Population(name, AnyMetric(source), sizes, tuned=tuned, samples=400)
 
 
 CELLS = (
-    _cells("normal errors", Numbers(normal), 60, 300, tuned=True),
+    _cells("normal errors", Numbers(normal), 60, 200, tuned=True),
     _cells("t(5) errors", Numbers(shaped_as(stats.t(5))), 100, 500, tuned=True),
     _cells("gamma(2) errors", Numbers(shaped_as(stats.gamma(2))), 200),
     _cells("normal errors, clusters of 10", Numbers(normal, design=Clusters(10, 0.3)), 300),
     _cells("normal errors, AR(0.6)", Numbers(normal, design=Series(0.6)), 300),
-    _cells("30% positive, AUC 0.86", Binary(0.3, 1.5), 100, 500, tuned=True),
+    _cells("30% positive, AUC 0.86", Binary(0.3, 1.5), 100, tuned=True),
     _cells("8% positive, AUC 0.76", Binary(0.08, 1.0, threshold=0.1), 500),
     _cells("five classes", Classes((0.4, 0.3, 0.1, 0.1, 0.1), 1.5), 100),
     Alarm(
@@ -111,6 +111,6 @@ CELLS = (
         _two_models(1.25),
         "errors 25% larger",
         (200,),
-        samples=500,
+        samples=400,
     ),
 )

@@ -28,6 +28,8 @@ class Resampled(Statistic):
     """
 
     needs_resamples = True
+    #: Whether a few extreme rows may decide it, for all that is known. Not so for a quantile or a bounded measure.
+    may_have_tail = False
 
     def __init__(self, value: float, term: Term, stand_in: Floats, scarcest: tuple[Counted, int]) -> None:
         if not np.isfinite(value):
@@ -76,13 +78,14 @@ class Resampled(Statistic):
 
     def doubts(self, uncertainty: Uncertainty) -> list[Reason]:
         counted, count = self._scarcest
-        if self.n < constants.FEWEST_TO_RESAMPLE:
-            return [Reason("few", count=self.n, counted="cases", enough=constants.FEWEST_TO_RESAMPLE)]
+        enough = constants.FEWEST_TO_RESAMPLE_A_TAIL if self.may_have_tail else constants.FEWEST_TO_RESAMPLE
+        if self.n < enough:
+            return [Reason("few", count=self.n, counted="cases", enough=enough)]
         if count < constants.FEWEST_OF_A_CLASS_TO_RESAMPLE:
             return [Reason("few", count=count, counted=counted, enough=constants.FEWEST_OF_A_CLASS_TO_RESAMPLE)]
         if fault := _fault_of_resamples(self.value, uncertainty):
             return [fault]
-        is_lopsided = abs(_tail_skewness(uncertainty)) > constants.MOST_RESAMPLED_SKEWNESS
+        is_lopsided = self.may_have_tail and abs(_tail_skewness(uncertainty)) > constants.MOST_RESAMPLED_SKEWNESS
         return [Reason("lopsided_resamples")] if is_lopsided else []
 
     def compare(self, own: Estimation, other: Estimation) -> Contrast:

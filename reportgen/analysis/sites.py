@@ -145,14 +145,20 @@ def _across(model: str, key: str, sites: list[Evidence], plan: AnalysisPlan) -> 
         outcome = "similar"
     is_fragile = is_biased or is_lucky or count < constants.FEWEST_SITES
     # Sites that are copies of each other leave no width at all.
-    ranges = (*back(fit.ends), *back(fit.prediction)) if fit.se > 1e-9 * fit.least_se else (None,) * 4
+    has_width = fit.se > 1e-9 * fit.least_se
+    (low, high), (new_low, new_high) = (
+        back(ends) if has_width else (None, None) for ends in (fit.ends, fit.prediction)
+    )
     return Across(
         model,
         key,
         "site",
         count,
         value,
-        *ranges,
+        low,
+        high,
+        new_low,
+        new_high,
         is_fragile=is_fragile,
         is_new_fragile=is_fragile or count < constants.FEWEST_SITES_TO_PREDICT or not is_beyond_chance,
         scale=scale.name,

@@ -51,7 +51,8 @@ def _for_test(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:
     if isinstance(options.by, Mapping):
         by = {name: columns for name, columns in options.by.items() if is_present(columns)}
     # Without its follow-up, a test set's censored cases would pass for negatives.
-    return replace(options, by=by or None, **kept | {"follow_up": options.follow_up})
+    kept["follow_up"] = options.follow_up
+    return replace(options, by=by or None, **kept)
 
 
 def _names(role: Role) -> list[str] | None:

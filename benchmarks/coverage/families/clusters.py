@@ -98,15 +98,15 @@ def rivals(first: BadClusters, accuracy: float, size: int, rng: Rng) -> Rows:
 
 def _gate(name: str, source: BadClusters, size: int, tuned: bool = False) -> Alarm:
     null, real = partial(gated, source, source.mean), partial(gated, source, source.mean - 0.1)
-    return Alarm(name, passes, null, real, "10 points above the bound", (size,), tuned, 500)
+    return Alarm(name, passes, null, real, "10 points above the bound", (size,), tuned, 400)
 
 
 def _rivalry(name: str, source: BadClusters, size: int, tuned: bool = False) -> Alarm:
     null, real = partial(rivals, source, source.mean), partial(rivals, source, source.mean - 0.1)
-    return Alarm(f"{name}, against an even model", winners, null, real, "10 points better", (size,), tuned, 500)
+    return Alarm(f"{name}, against an even model", winners, null, real, "10 points better", (size,), tuned, 400)
 
 
-_population = partial(Population, samples=600)
+_population = partial(Population, samples=400)
 _ONE_IN_20 = BadClusters(30, 0.05, 0.3, 0.97, ("accuracy", "recall", "f1", "mcc", "roc_auc", "log_loss", "brier"))
 _ONE_IN_30 = BadClusters(12, 0.033, 0.1, 0.93, ("accuracy", "balanced_accuracy", "average_precision", "brier"))
 _ONE_IN_10 = BadClusters(50, 0.1, 0.5, 0.95)

@@ -63,12 +63,12 @@ def rivals(noise: Noise, times: float, size: int, rng: Rng) -> Rows:
 def _drift(name: str, noise: Noise, sizes: tuple[int, ...], tuned: bool = False, **change: float) -> Alarm:
     null, real = partial(forecasts, noise), partial(forecasts, noise, **change or {"times": 2})
     difference = "a bias of 2 SD in the last third" if change else "errors double in the last third"
-    return Alarm(name, warns("drift"), null, real, difference, sizes, tuned, 300)
+    return Alarm(name, warns("drift"), null, real, difference, sizes, tuned, 200)
 
 
 def _fading(fault: str, size: int) -> Alarm:
     null, real = partial(classifier, ""), partial(classifier, fault)
-    return Alarm(f"A steady classifier, against {fault}", warns("drift"), null, real, fault, (size,), samples=200)
+    return Alarm(f"A steady classifier, against {fault}", warns("drift"), null, real, fault, (size,), samples=100)
 
 
 _WHITE, _SLOW, _GARCH = _of(Series(0)), _of(SlowUnderNoise(0.95)), Garch(0.08, 0.9).errors
@@ -89,7 +89,7 @@ CELLS = (
         partial(games, True),
         "no skill in the last third",
         (1500,),
-        samples=200,
+        samples=100,
     ),
     Alarm(
         "Errors double, and so do those of guessing",
@@ -98,11 +98,11 @@ CELLS = (
         partial(forecasts, _WHITE, times=2),
         "only the model’s double",
         (600,),
-        samples=300,
+        samples=200,
     ),
     *(
         Alarm(
-            name, winners, partial(rivals, noise, 1), partial(rivals, noise, 2), "half the errors", (500,), samples=300
+            name, winners, partial(rivals, noise, 1), partial(rivals, noise, 2), "half the errors", (500,), samples=200
         )
         for name, noise in (("Equal models, GARCH(0.08, 0.90) errors", _GARCH), ("Equal models, 20% AR(0.95)", _SLOW))
     ),

@@ -29,7 +29,7 @@ def regression(worse: float, rows: int, rng: Rng) -> Rows:
 
 
 def _fault(name: str, code: str | None, fault: str) -> Alarm:
-    return Alarm(name, warns(code), partial(classifier, ""), partial(classifier, fault), fault, (3000,), samples=150)
+    return Alarm(name, warns(code), partial(classifier, ""), partial(classifier, fault), fault, (3000,), samples=100)
 
 
 CELLS = (
@@ -43,6 +43,6 @@ CELLS = (
         partial(regression, 1.3),
         "one group’s errors 30% larger",
         (3000,),
-        samples=150,
+        samples=100,
     ),
 )

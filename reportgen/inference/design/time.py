@@ -61,7 +61,9 @@ class TimeBlocks(Units):
 
 
 def _too_short(count: float, enough: int) -> tuple[Reason, ...]:
-    return (Reason("few_blocks", count=max(1, int(count)), counted="blocks", enough=enough),) if count < enough else ()
+    if count >= enough:
+        return ()
+    return (Reason("few_blocks", count=min(ceil(count), enough - 1), counted="blocks", enough=enough),)
 
 
 def coarse_steps(steps: Integers) -> Integers:

@@ -16,6 +16,7 @@ from reportgen.wording.gaps import (
     clearest_drift,
     clearest_gap,
     drift_clause,
+    drift_with_guessing,
     importance,
     latest_result,
     unjudged_levels,
@@ -162,6 +163,9 @@ def blocks(view: Groups, say: Vocabulary) -> list[Block]:
             sentences.append("" if clause in view.on_time else say("answers.join.alone", clause=clause))
             sentences.append(say("groups.time.searched", range=say.digits(drift).range(drift.low, drift.high)))
             sentences += latest_result(say, drift)
+        elif shared := drift_with_guessing(results, results.lead_model):
+            sentences.append(say("answers.join.alone", clause=drift_clause(say, shared)))
+            sentences += [say("findings.drift_with_guessing.text"), say("findings.drift_with_guessing.step")]
         found += [
             Heading(say("groups.heading.time")),
             Paragraph(sentences, view.on_time, macro="drift"),
@@ -233,5 +237,5 @@ SECTION = SectionKind(
     blocks,
     is_asked=lambda results: results.groupings,
     source=lambda results: results.broken_down,
-    tells=("subgroup_gap", "drift"),
+    tells=("subgroup_gap", "drift", "drift_with_guessing"),
 )

@@ -104,8 +104,11 @@ def without_small_parts(results: Results, table: Table) -> Results:
 
 def _without_lone_probabilities(calibration: Calibration) -> Calibration:
     """The mean probability in a bin of one case is that case's own, to every digit."""
-    bins = (replace(b, predicted=float(f"{b.predicted:.2g}")) if b.cases == 1 else b for b in calibration.bins)
-    return replace(calibration, bins=tuple(bins))
+    bins, groups = (
+        tuple(replace(b, predicted=float(f"{b.predicted:.2g}")) if b.cases == 1 else b for b in each)
+        for each in (calibration.bins, calibration.groups)
+    )
+    return replace(calibration, bins=bins, groups=groups)
 
 
 def _part(subset: Subset) -> str:

@@ -79,6 +79,8 @@ class Model(_PerRow):
     negative_probabilities: Floats | None = None
     #: Binary: the cut-off that made `labels` (positive when above it). None when the labels were given.
     threshold: float | None = None
+    #: Whether the user's raw scores point to the negative class, so that `scores` and `threshold` are their negatives.
+    is_negated: bool = False
     #: Regression predictions, or the per-row numbers of the task "mean".
     values: Floats | None = None
     #: The ends of its own prediction interval.
@@ -88,6 +90,10 @@ class Model(_PerRow):
     halved: "Model | None" = None
     #: One for each training run, named after the run. This model's own arrays are then those of the first.
     runs: tuple["Model", ...] = ()
+
+    def as_given(self, cutoff: float) -> float:
+        """A cut-off on the user's own scale."""
+        return 0.0 - cutoff if self.is_negated else cutoff
 
 
 @dataclass(frozen=True, eq=False)

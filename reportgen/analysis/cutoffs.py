@@ -10,6 +10,8 @@ from reportgen.inference.bands import Slices
 from reportgen.results import Band, CostChoice, Curves, NetBenefit
 
 _POINTS = 60
+# Risks that all lie below this need finer steps than those.
+_RARE = 0.1
 _MOST_GROUPS = 10
 _USUAL_GROUP = 15
 _THRESHOLDS = np.round(np.concatenate([np.arange(1, 10), np.arange(10, 96, 2.5)]) / 100, 3)
@@ -28,7 +30,7 @@ def curves(sample: Sample, model: int) -> Curves | None:
     cutoffs, above = found
     return Curves(
         sample.table.models[model].name,
-        tuple(cutoffs.tolist()),
+        tuple(map(sample.table.models[model].as_given, cutoffs.tolist())),
         recall=band(*above.share(lambda _, hits: hits, lambda _, hits: np.broadcast_to(hits[:1], hits.shape))),
         false_positive_rate=band(
             *above.share(lambda false, _: false, lambda false, _: np.broadcast_to(false[:1], false.shape))
@@ -88,6 +90,12 @@ def equal_group_edges(scores: Floats, weights: Floats | None, cases: int) -> Flo
     return np.array([_roundest(distinct[gap], distinct[gap + 1]) for gap in gaps])
 
 
+def usual_range(risks: Floats) -> tuple[float, float]:
+    """Without the most extreme hundredth at each end, which would take most of an axis. Rounded, so no row's own."""
+    low, high = (float(f"{end:.2g}") for end in np.quantile(risks, (0.01, 0.99)))
+    return low, high
+
+
 def _roundest(low: float, high: float) -> float:
     candidates = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, 18))
     return next((number for number in candidates if low < number < high), float(min(low, np.nextafter(high, -np.inf))))
@@ -98,18 +106,26 @@ def net_benefit(sample: Sample, model: int) -> NetBenefit | None:
     is_positive = rows.truth == 1
     if not rows.are_probabilities or is_positive.all() or not is_positive.any():
         return None
-    codes = np.searchsorted(_THRESHOLDS, rows.probabilities, "right")
-    acts = sample.slices(codes, len(_THRESHOLDS) + 1, is_positive, cumulative=True)
-    charges = np.concatenate([[0], _THRESHOLDS / (1 - _THRESHOLDS)])
+    # Up to the usual risks, and past the prevalence, where acting on all stops paying.
+    highest = max(usual_range(rows.probabilities)[1], 2 * rows.average(is_positive))
+    highest = max(highest, 1.2 * rows.setting.action_threshold if rows.setting.costs else 0)
+    finer = np.linspace(0, highest, 21)[1:] if highest < _RARE else ()
+    thresholds = np.union1d(_THRESHOLDS, [float(f"{risk:.2g}") for risk in finer])
+    codes = np.searchsorted(thresholds, rows.probabilities, "right")
+    acts = sample.slices(codes, len(thresholds) + 1, is_positive, cumulative=True)
+    charges = np.concatenate([[0], thresholds / (1 - thresholds)])
     benefit, half = (part[1:] for part in acts.mean(1.0, -charges))
     over_all, over_all_half = (part[1:] for part in acts.mean(0.0, 0.0, rest=(-1.0, charges)))
     useful = _longest_run((benefit > half) & (over_all > over_all_half))
     return NetBenefit(
         sample.table.models[model].name,
-        tuple(_THRESHOLDS.tolist()),
+        tuple(thresholds.tolist()),
         band(benefit, benefit - half, benefit + half),
         tuple(np.round(benefit - over_all, 9).tolist()),
-        *((float(_THRESHOLDS[useful[0]]), float(_THRESHOLDS[useful[-1]])) if useful else (None, None)),
+        *((float(thresholds[useful[0]]), float(thresholds[useful[-1]])) if useful else (None, None)),
+        relevant_to=float(
+            thresholds[min(max(int(np.searchsorted(thresholds, highest)), *useful[-1:], 1), len(thresholds) - 1)]
+        ),
     )
 
 

@@ -1,7 +1,8 @@
 """How one set of rows differs from another: a subgroup from the rest, or some periods from the others."""
 
-from dataclasses import dataclass
-from math import exp, isinf, log
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import exp, hypot, isinf, log
 
 from reportgen.analysis.evidence import Evidence, as_sides_of_a_gap
 from reportgen.analysis.plan import AnalysisPlan
@@ -62,6 +63,31 @@ def difference(own: Evidence, other: Evidence, key: str, plan: AnalysisPlan, cha
     else:
         outcome = "similar" if not doubts and -margin < low and high < margin else "undecided"
     return Difference(gap, (low, high), outcome, verdict, False, margin)
+
+
+def average_of(groups: Sequence[Evidence]) -> Evidence:
+    """The mean of independent groups' own values, each weighted by the count of what it has fewest of.
+
+    Fragile groups are left out unless all are fragile. The strict intervals combine by MOVER (Zou and Donner 2008).
+    """
+    usable = [
+        (group, group.value, group.strict_ends) for group in groups if group.value is not None and group.strict_ends
+    ]
+    usable = [each for each in usable if not each[0].doubts] or usable
+    if not usable:
+        return replace(groups[0], value=None, ends=None, strict_ends=None)
+    counted = [group for group, _, _ in usable]
+    total = sum(group.count for group in counted)
+    mean = sum(group.count * value for group, value, _ in usable) / total
+    below, above = (hypot(*(g.count * (ends[side] - value) for g, value, ends in usable)) / total for side in (0, 1))
+    return replace(
+        max(counted, key=lambda group: group.count),
+        cases=sum(group.cases for group in counted),
+        n=sum(group.n for group in counted),
+        value=mean,
+        ends=None,
+        strict_ends=(mean - below, mean + above),
+    )
 
 
 def ratio(own: Evidence, other: Evidence, metric: MetricDefinition) -> tuple[float | None, float | None, float | None]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
-from reportgen.analysis import gaps
+from reportgen.analysis import back_test, gaps
 from reportgen.analysis.measure import Measurement, Request, Slot, measure
 from reportgen.analysis.options import AnalysisOptions
 from reportgen.analysis.plan import AnalysisPlan
@@ -14,8 +15,8 @@ from reportgen.analysis.verdicts import estimates
 from reportgen.arguments import pairs
 from reportgen.errors import InputError, did_you_mean
 from reportgen.progress import progress
-from reportgen.results import Estimate, Gap, Grouping, GroupSize, Subset
-from reportgen.table import Factor, Table
+from reportgen.results import CLEAR_OUTCOMES, BackTest, Estimate, Gap, Grouping, GroupSize, Subset
+from reportgen.table import Factor, Integers, Model, Table
 
 _POOLED = "(small groups)"
 
@@ -25,6 +26,7 @@ class Subgroups:
     groupings: list[Grouping] = field(default_factory=list)
     estimates: list[Estimate] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
+    back_tests: list[BackTest] = field(default_factory=list)
     measurements: list[tuple[Subset, Measurement]] = field(default_factory=list)
 
 
@@ -67,7 +69,8 @@ def subgroups(repeats: Sequence[Sample], plan: AnalysisPlan, pooled: dict[str, i
     keys = [
         *plan.of_topic("performance", "groups"),
         *plan.headline,
-        *(r.metric for r in plan.rules if not r.label),
+        *plan.asked,
+        *(["oe_ratio"] if plan.task.has_positive and "oe_ratio" in plan.metrics else []),
     ]
     by_class = [rule.metric for rule in plan.rules if rule.label and plan.options.require_each]
     request = Request(list(dict.fromkeys(keys)), list(dict.fromkeys(by_class)), strict=strict)
@@ -82,18 +85,29 @@ def subgroups(repeats: Sequence[Sample], plan: AnalysisPlan, pooled: dict[str, i
                 subset = {"group": {factor.name: factor.levels[level]}}
                 found.estimates += estimates(measured[level], table, plan, subset)
                 found.measurements.append((subset, measured[level]))
+                found.back_tests += back_test.back_tests(members[0], measured[level], factor.name, factor.levels[level])
                 bar.update()
             reference = references.get(factor.name)
+            banded = {model.name for model in table.models if _are_bands_of(model, list(parts[0][1].values()))}
             for level, own in measured.items():
                 bar.update()
                 if len(measured) < 2 or level == reference:
                     continue
+                averaged = []
                 if reference is not None or len(measured) == 2:
                     other = measured[reference if reference is not None else sum(measured) - level]
                 else:
                     rest = [s.where(np.flatnonzero(s.table.groups[column].codes != level)) for s in repeats]
-                    other = measure(rest, Request(plan.gap_metrics, strict=strict))
-                found.gaps += _gaps(own, other, factor, level, table, plan, looks)
+                    other = _of_the_rest(rest, [m for m in measured.values() if m is not own], strict)
+                    averaged = [key for key in plan.gap_metrics if plan.definitions[key].is_distorted_by_pooling]
+                for gap in _gaps(own, other, factor, level, table, plan, looks):
+                    if (
+                        gap.model in banded
+                        and plan.definitions[gap.metric].compares_rows
+                        and gap.outcome in CLEAR_OUTCOMES
+                    ):
+                        gap = replace(gap, outcome="undecided", matters=False)
+                    found.gaps.append(replace(gap, other_is_average=gap.metric in averaged))
             found.groupings.append(
                 Grouping(
                     factor.name,
@@ -103,6 +117,26 @@ def subgroups(repeats: Sequence[Sample], plan: AnalysisPlan, pooled: dict[str, i
                     _POOLED if factor.name in pooled else None,
                 )
             )
+    found.back_tests = back_test.judged(found.back_tests, plan.options.confidence)
+    return found
+
+
+def _are_bands_of(model: Model, groups: Sequence[Integers]) -> bool:
+    """Whether the groups were cut from its score, as grades are. A ranking within one then tells only its width."""
+    if model.scores is None or model.scores.ndim > 1:
+        return False
+    spans = sorted((model.scores[rows].min(), model.scores[rows].max()) for rows in groups)
+    return all(lower[1] <= upper[0] for lower, upper in pairwise(spans))
+
+
+def _of_the_rest(rest: Sequence[Sample], each: Sequence[Measurement], strict: float) -> Measurement:
+    """The other groups' rows pooled, or for a metric that would gain by their differences, the groups' average."""
+    plan = rest[0].plan
+    pooled = [key for key in plan.gap_metrics if not plan.definitions[key].is_distorted_by_pooling]
+    found = measure(rest, Request(pooled, strict=strict))
+    for slot in each[0].evidence:
+        if slot.metric in plan.gap_metrics and slot not in found.evidence:
+            found.evidence[slot] = gaps.average_of([group.evidence[slot] for group in each])
     return found
 
 

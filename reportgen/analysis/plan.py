@@ -50,6 +50,8 @@ class AnalysisPlan:
     #: Followed through the figures, groups and periods. It holds the usual ones as well as `page_one`.
     headline: tuple[str, ...]
     page_one: tuple[str, ...]
+    #: Those that the user named in any option, which every table of subgroups shows.
+    asked: tuple[str, ...]
     #: Compared between subgroups.
     gap_metrics: tuple[str, ...]
     within: dict[str, float]
@@ -108,6 +110,7 @@ def make_plan(table: Table, options: AnalysisOptions, forecast: Forecast | None)
     headline = (*([] if primary in headline else [primary]), *headline, *([] if named else choices.losses))
     headline = tuple(dict.fromkeys(headline))[:_MOST_ON_PAGE_ONE]
     within, margins = _sizes(options.within, "--within", choices), _sizes(options.margin, "--margin", choices)
+    requested = [*asked, *deciding[:1], *named, *(own.key for own in choices.own), *(rule.metric for rule in rules)]
     return AnalysisPlan(
         options=options,
         task=task,
@@ -119,6 +122,7 @@ def make_plan(table: Table, options: AnalysisOptions, forecast: Forecast | None)
         primary=primary,
         headline=tuple(dict.fromkeys(headline + asked)),
         page_one=asked or headline,
+        asked=tuple(key for key in dict.fromkeys(requested) if key in metrics),
         gap_metrics=_gap_metrics(headline + asked, metrics),
         within=within,
         margins=margins,

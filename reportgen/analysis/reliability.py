@@ -4,11 +4,12 @@ from math import sqrt
 
 import numpy as np
 
+from reportgen.analysis import calibration_curve
 from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.measure import Measurement, Slot
 from reportgen.analysis.sample import Sample
 from reportgen.inference import bootstrap, constants
-from reportgen.inference.families.calibration import BINS, BinnedError
+from reportgen.inference.families.calibration import BinnedError
 from reportgen.inference.paired import two_sided_p
 from reportgen.results import Calibration, CalibrationBin
 
@@ -29,19 +30,12 @@ def calibration(sample: Sample, model: int, measurement: Measurement) -> Calibra
     noise /= sqrt(error.uncertainty.dependence_fraction)
     p_value = (1 + int(np.count_nonzero(noise >= binned.value - 1e-12))) / (len(noise) + 1)
 
-    observed, lows, highs = sample.slices(binned.bin, BINS, events, cumulative=False).share(
-        lambda _, happened: happened, lambda others, happened: others + happened
-    )
-    cases, rates = np.bincount(binned.bin), binned.given_rates
-    bins = [
-        CalibrationBin(int(cases[b]), *(float(x[b]) for x in (rates, observed, lows, highs)))
-        for b in np.flatnonzero(cases)
-    ]
+    bins, groups = calibration_curve.summarised(sample, model, binned.bin), calibration_curve.groups(sample, model)
 
     slope, ratio = (measurement.evidence[Slot(model, key)] for key in ("calibration_slope", "oe_ratio"))
     signs = [
-        (_is_off(slope, alpha), _is_far(slope.value), "too_extreme" if (slope.value or 0) < 1 else "too_timid"),
-        (_is_off(ratio, alpha), _is_far(ratio.value), "too_high" if (ratio.value or 0) < 1 else "too_low"),
+        (_is_off(slope, alpha), is_far(slope.value), "too_extreme" if (slope.value or 0) < 1 else "too_timid"),
+        (_is_off(ratio, alpha), is_far(ratio.value), "too_high" if (ratio.value or 0) < 1 else "too_low"),
     ]
     is_large = sqrt(max(binned.value**2 - floor**2, 0)) >= constants.CALIBRATION_ERROR_THAT_MATTERS
     # Name a fault that matters before one that is merely beyond chance.
@@ -56,17 +50,25 @@ def calibration(sample: Sample, model: int, measurement: Measurement) -> Calibra
     if pattern:
         outcome = "miscalibrated" if is_large or any(off and far for off, far, _ in signs) else "slightly_off"
     else:
-        outcome = "sound" if is_tight and ratio.ends and not any(map(_is_far, ratio.ends)) else "undecided"
+        outcome = "sound" if is_tight and ratio.ends and not any(map(is_far, ratio.ends)) else "undecided"
+
+    def most_telling(among: list[CalibrationBin]) -> int:
+        return max(range(len(among)), key=lambda index: _how_telling(among[index], pattern, rows.average(events)))
+
     return Calibration(
         model=sample.table.models[model].name,
         bins=tuple(bins),
-        telling_bin=max(range(len(bins)), key=lambda index: _how_telling(bins[index], pattern, rows.average(events))),
+        telling_bin=most_telling(bins),
         noise_floor=floor,
         noise_high=bootstrap.quantile(noise, options.confidence),
         p_value=p_value,
         outcome=outcome,
         pattern=pattern,
         certain_rows=int(np.count_nonzero((given <= 0) | (given >= 1))),
+        groups=tuple(groups),
+        telling_group=most_telling(groups),
+        curve=calibration_curve.curve(sample, model),
+        distribution=calibration_curve.distribution(sample, model, groups),
     )
 
 
@@ -88,7 +90,7 @@ def _is_off(evidence: Evidence, alpha: float) -> bool:
     return bool(side) and two_sided_p(evidence.uncertainty.z * (evidence.value - 1) / side) < alpha
 
 
-def _is_far(value: float | None) -> bool:
+def is_far(value: float | None) -> bool:
     return (
         value is not None
         and not 1 / constants.CALIBRATION_FACTOR_THAT_MATTERS <= value <= constants.CALIBRATION_FACTOR_THAT_MATTERS

@@ -214,3 +214,8 @@ FEWEST_SITES = 3
 FEWEST_SITES_TO_PREDICT = 10
 #: Credit scoring's rule of thumb, from Lewis (1994): a population stability index below this is little change.
 STABILITY_INDEX_THAT_MATTERS = 0.1
+
+#: Of the rarer outcome, for a smooth calibration curve: ten for each of its three coefficients. With the second
+#: count it gets a fourth knot.
+FEWEST_FOR_A_CURVE = 30
+FEWEST_FOR_FOUR_KNOTS = 100

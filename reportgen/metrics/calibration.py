@@ -18,6 +18,7 @@ _calibration = partial(metric, tasks=CLASSES, needs="probabilities", better=None
     low=-inf,
     within=0.15,
     ideal=1,
+    mixes_groups=True,
 )
 def calibration_slope(rows: Scored) -> Statistic:
     return Recalibration(*rows.forecasts, rows.weights, fit_slope=True)
@@ -40,6 +41,8 @@ def calibration_intercept(rows: Scored) -> Statistic:
     within=0.1,
     ideal=1,
     uses_censored_rows=True,
+    # Each group has a test of its own, against 1.
+    has_gaps=False,
 )
 def oe_ratio(rows: Scored) -> Statistic:
     if rows.follow_up is not None and rows.setting.horizon is not None:
@@ -54,6 +57,7 @@ def oe_ratio(rows: Scored) -> Statistic:
     better="lower",
     high=1,
     percent=True,
+    mixes_groups=True,
 )
 def ece(rows: Scored) -> Statistic:
     return BinnedError(*rows.forecasts, rows.weights)

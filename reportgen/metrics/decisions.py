@@ -80,6 +80,7 @@ def expected_cost(rows: Scored) -> Statistic:
     baseline=lambda rows: NoSkill("random_labels", rows.setting.prevalence),
     requires=Requires(lambda rows: rows.setting.prevalence is not None, "--prevalence"),
     computed="always",
+    mixes_groups=True,
 )
 def precision_at_prevalence(rows: Scored) -> Statistic:
     """By Bayes' rule. Assumes that recall and specificity carry over to that population."""

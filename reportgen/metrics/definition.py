@@ -96,8 +96,15 @@ class MetricDefinition:
     uses_censored_rows: bool = False
     #: Whether it is in the target's own unit, such as dollars.
     has_unit: bool = False
+    #: Whether, without comparing rows, its value on two groups together can lie outside both of theirs.
+    mixes_groups: bool = False
     #: Whether it is a user's, so that its label is their name for it.
     is_own: bool = False
+
+    @property
+    def is_distorted_by_pooling(self) -> bool:
+        """Whether groups taken together gain or lose by the differences between them."""
+        return self.compares_rows or self.mixes_groups
 
     def at(self, text: str) -> "MetricDefinition":
         """The metric at one value of its parameter."""

@@ -214,6 +214,7 @@ def _no_variation_explained(rows: Scored) -> NoSkill:
     baseline=_no_variation_explained,
     # It moves with a group's own spread, even for equal errors.
     has_gaps=False,
+    mixes_groups=True,
 )
 def r2(rows: Scored) -> Statistic:
     """One minus the mean squared error over the truth's variance."""

@@ -39,6 +39,7 @@ def accuracy(rows: Scored) -> Statistic:
     "labels",
     percent=True,
     baseline=one_in_k,
+    mixes_groups=True,
 )
 def balanced_accuracy(rows: Scored) -> Statistic:
     present = np.flatnonzero(rows.confusion.margins.true)
@@ -131,6 +132,7 @@ def f1(rows: Scored) -> Statistic:
     percent=True,
     clinical_label="Average sensitivity",
     baseline=one_in_k,
+    mixes_groups=True,
 )
 def macro_recall(rows: Scored) -> Statistic:
     return balanced_accuracy(rows)
@@ -148,6 +150,7 @@ def _classes_seen(rows: Scored) -> Integers:
     percent=True,
     clinical_label="Average positive predictive value",
     baseline=one_in_k,
+    mixes_groups=True,
 )
 def macro_precision(rows: Scored) -> Statistic:
     seen = _classes_seen(rows)
@@ -160,6 +163,7 @@ def macro_precision(rows: Scored) -> Statistic:
     MULTICLASS,
     "labels",
     baseline=one_in_k,
+    mixes_groups=True,
 )
 def macro_f1(rows: Scored) -> Statistic:
     seen = _classes_seen(rows)
@@ -182,6 +186,7 @@ def _agreement(m: Margins) -> tuple[NDArray[Any], NDArray[Any]]:
     "labels",
     low=-1,
     baseline=lambda rows: NoSkill("random_labels", 0.0),
+    mixes_groups=True,
 )
 def mcc(rows: Scored) -> Statistic:
     """Gorodkin's (2004) form, which serves any number of classes."""
@@ -206,6 +211,7 @@ def mcc(rows: Scored) -> Statistic:
     "labels",
     low=-1,
     baseline=lambda rows: NoSkill("random_labels", 0.0),
+    mixes_groups=True,
 )
 def kappa(rows: Scored) -> Statistic:
     def formula(m: Margins) -> Any:

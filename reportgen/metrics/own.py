@@ -137,6 +137,7 @@ def described(own: OwnMetric) -> MetricDefinition:
         within=0.05 * (high - low) if isfinite(high - low) else 0.1,
         within_of="itself" if isfinite(high - low) else "value",
         computed="always",
+        mixes_groups=not own.is_row_loss,
         is_own=True,
     )
 

@@ -85,7 +85,7 @@ class Scored:
     def resampled(self, term: Term, loss: Floats, value: float | None = None) -> Resampled:
         """The statistic that is known only by its value under row weights. `loss` is one of the losses below."""
         value = term.on_all_rows(len(self), self.weights) if value is None else value
-        return Resampled(value, term, loss - self.average(loss), self._rarest)
+        return Resampled(value, term, loss - self.average(loss), self.rarest)
 
     def cells(self, truth: Integers, labels: Integers, classes: int) -> ConfusionCells:
         return ConfusionCells(truth, labels, classes, self.weights, self.setting.true_classes)
@@ -219,7 +219,7 @@ class Scored:
         return _ranks(np.abs(self.errors))
 
     @cached_property
-    def _rarest(self) -> tuple[Counted, int]:
+    def rarest(self) -> tuple[Counted, int]:
         if not self.setting.classes:
             return "cases", len(self)
         sizes = np.bincount(self.truth, minlength=2)

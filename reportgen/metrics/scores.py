@@ -12,6 +12,7 @@ from reportgen.inference.families.confusion import MarginFormula, Margins
 from reportgen.inference.families.mean import Ratio, Tail
 from reportgen.inference.families.proportion import share_of
 from reportgen.inference.families.ranking import AveragePrecision, RocAuc, running_total
+from reportgen.inference.families.separation import Gini, KolmogorovSmirnov
 from reportgen.inference.families.statistic import Statistic, Undefined
 from reportgen.inference.families.stratified import StratifiedAuc, StratifiedAveragePrecision, precision_by_chance
 from reportgen.metrics.baselines import of_class_shares, one_in_k
@@ -32,7 +33,40 @@ _SLACK = 1e-12
     compares_rows=True,
 )
 def roc_auc(rows: Scored) -> Statistic:
+    return _auc(rows)
+
+
+def _auc(rows: Scored) -> RocAuc:
     return RocAuc(rows.orders) if rows.strata is None else StratifiedAuc(rows.stratified_orders)
+
+
+@metric(
+    "Gini coefficient",
+    "how well the scores sort the {cases}; 0 is guessing, 1 is perfect. It is twice the AUC, less 1",
+    BINARY,
+    "scores",
+    low=-1,
+    within=0.1,
+    baseline=lambda rows: NoSkill("random_order", 0.0),
+    computed="on_request",
+    compares_rows=True,
+)
+def gini(rows: Scored) -> Statistic:
+    return Gini(_auc(rows))
+
+
+@metric(
+    "Kolmogorov-Smirnov (KS)",
+    "the widest gap, at any cut-off, between the shares flagged of the {positives} and of the {negatives}",
+    BINARY,
+    "scores",
+    within=0.1,
+    baseline=lambda rows: NoSkill("random_order", 0.0),
+    computed="on_request",
+    compares_rows=True,
+)
+def ks(rows: Scored) -> Statistic:
+    return KolmogorovSmirnov(rows.orders[0], rows.score_loss - rows.average(rows.score_loss), rows.rarest)
 
 
 def _share_of_positives(rows: Scored) -> NoSkill:
@@ -50,6 +84,8 @@ def _share_of_positives(rows: Scored) -> NoSkill:
     "scores",
     clinical_label="Area under the precision-recall curve",
     baseline=_share_of_positives,
+    # It moves with a group's own share of positives, even for an equal ranking.
+    has_gaps=False,
     compares_rows=True,
 )
 def average_precision(rows: Scored) -> Statistic:

@@ -12,6 +12,7 @@ from reportgen.results import Estimate
 from reportgen.wording import numbers
 from reportgen.wording.answers.forecasts import leading_metric
 from reportgen.wording.answers.performance import leading_score
+from reportgen.wording.answers.probabilities import have_slipped
 from reportgen.wording.focus import chosen_metric
 from reportgen.wording.gaps import clearest_gap, telling_gaps
 from reportgen.wording.sentences import sentence_case
@@ -25,7 +26,7 @@ _TOP_SHARE = 0.2
 def glance(sheet: Sheet) -> Figure | None:
     """Each part draws itself and returns its alt text, or draws nothing and returns ""."""
     sheet.canvas.width = _WIDTH
-    for part in (_models, _groups, _mean, _chosen, _misses, _classes, _ranked, _found, _right):
+    for part in (_models, _slipped, _groups, _mean, _chosen, _misses, _classes, _ranked, _found, _right):
         if alt := part(sheet):
             return sheet.finish(alt=alt)
     return None
@@ -107,6 +108,14 @@ def _models(sheet: Sheet) -> str:
         words("figures.glance.no_winner") if ranking and len(ranking.leaders) > 1 else "",
         words("figures.glance.not_drawn", n=hidden) if hidden else "",
     )
+
+
+def _slipped(sheet: Sheet) -> str:
+    """Probabilities that failed on the test set come before the groups, as in the answers."""
+    positives = sheet.results.classes[1] if sheet.results.positive else None
+    if positives is None or sheet.results.design.is_enriched or not have_slipped(sheet.results):
+        return ""
+    return _ranked(sheet) or _promised(sheet, positives.weighted_share or positives.count / sheet.results.design.cases)
 
 
 def _groups(sheet: Sheet) -> str:

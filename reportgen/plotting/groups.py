@@ -24,11 +24,11 @@ def groups(sheet: Sheet, index: int) -> Figure | None:
     levels = [group.level for group in grouping.groups]
     found = {
         metric: [results.estimate(sheet.lead, metric, {"group": {grouping.column: level}}) for level in levels]
-        for metric in dict.fromkeys([*GROUP_RATES, results.primary, *results.headline])
+        for metric in dict.fromkeys([*results.asked, *GROUP_RATES, results.primary, *results.headline])
     }
     defined = [metric for metric, row in found.items() if _defined(row)]
     telling = [metric for metric in defined if is_telling(results, metric)] or defined
-    metrics = [metric for metric in telling if metric in GROUP_RATES] or telling
+    metrics = [metric for metric in telling if metric in (*results.asked, *GROUP_RATES)] or telling
     # The gap that the text names is always drawn.
     if (gap := clearest_gap(words, sheet.lead, grouping.column)) and gap.metric in defined:
         metrics = list(dict.fromkeys([gap.metric, *metrics]))
@@ -58,6 +58,9 @@ def groups(sheet: Sheet, index: int) -> Figure | None:
 def _facet(sheet: Sheet, metric: str, estimates: Sequence[Estimate | None]) -> Facet:
     ranges = [Range.of(estimate, sheet.colours[sheet.lead]) for estimate in estimates]
     whole = [e.value for e in _defined([sheet.results.estimate(sheet.lead, metric)])]
+    # All the cases together would gain by the differences between the parts, and so be no yardstick for one.
+    if sheet.words.record(metric).is_distorted_by_pooling:
+        whole = []
     return Facet(sheet.metric_name(metric), ranges, sheet.words.is_percent(metric), references=whole)
 
 

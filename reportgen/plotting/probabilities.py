@@ -1,7 +1,8 @@
 """Can the probabilities be taken at face value: calibration, cut-offs, and what acting on them is worth."""
 
-from dataclasses import replace
-from math import ceil
+from bisect import bisect_right
+from dataclasses import astuple, replace
+from itertools import pairwise
 
 from reportgen.plotting.axes import LINE_STYLES, UNIT, Panel, Scale, draw_key
 from reportgen.plotting.canvas import DASHED
@@ -9,10 +10,12 @@ from reportgen.plotting.colours import INK, MUTED, tint
 from reportgen.plotting.figure import Figure
 from reportgen.plotting.fonts import text_width
 from reportgen.plotting.sheet import Sheet
-from reportgen.results import Calibration, CostChoice, Curves, NetBenefit
+from reportgen.results import Band, Calibration, CostChoice, Curves, Histogram, NetBenefit
 from reportgen.wording import numbers
-from reportgen.wording.vocabulary import sentence_case
+from reportgen.wording.findings.probabilities import side
+from reportgen.wording.focus import has_default_cutoff
 
+_MOST_OF_THE_SCALE = 0.6
 _Slot = tuple[float, float, float]
 
 
@@ -23,24 +26,25 @@ def calibration(sheet: Sheet) -> Figure | None:
         return None
     models = [record.model for record in drawn]
     headings = sheet.headings(models, words("figures.calibration.heading"))
+    x, y = _calibration_scales(drawn)
     for index, (record, heading) in enumerate(zip(drawn, headings, strict=True)):
+        slot = sheet.slot(index, len(drawn))
         panel = Panel(
-            sheet.canvas, sheet.slot(index, max(len(drawn), 2)), UNIT, UNIT, heading=heading,
+            sheet.canvas, slot, x, y, heading=heading, height=72,
             y_title=words(f"figures.calibration.{task}.observed"), x_title=words("figures.calibration.given"),
         )  # fmt: skip
-        given, colour = [b.predicted for b in record.bins], sheet.colours[record.model]
-        panel.reference((0, 0), (1, 1))
-        panel.band(given, [b.low for b in record.bins], [b.high for b in record.bins], colour)
-        panel.curve(given, [b.observed for b in record.bins], colour)
-        for group in record.bins:
-            sheet.canvas.line([panel.at(group.predicted, end) for end in (group.low, group.high)], tint(colour, 0.5))
-            panel.dot(group.predicted, group.observed, colour)
-    if len(drawn) == 1:
-        _bin_sizes(sheet, drawn[0])
-    telling = drawn[0].bins[drawn[0].telling_bin]
+        _calibration(sheet, panel, record)
+        if record.distribution:
+            _distribution(sheet, panel, record.distribution, sheet.colours[record.model])
+    lead, telling = drawn[0], drawn[0].telling
+    sizes = [group.cases for group in lead.groups]
+    are_equal = len(sizes) > 1 and max(sizes) <= 1.25 * min(sizes) + 1
     return sheet.finish(
         words(f"figures.calibration.{task}.caption"),
+        words("figures.calibration.equal", n=len(sizes)) * are_equal,
+        words("figures.calibration.curve") * any(record.curve for record in drawn),
         words("figures.calibration.reading"),
+        words("figures.calibration.distribution") * bool(lead.distribution),
         sheet.about(models),
         alt=words(
             f"figures.calibration.{task}.alt",
@@ -52,24 +56,49 @@ def calibration(sheet: Sheet) -> Figure | None:
     )
 
 
-def _bin_sizes(sheet: Sheet, record: Calibration) -> None:
-    y = Scale(0, max(group.cases for group in record.bins), whole=True)
-    panel = Panel(
-        sheet.canvas, sheet.slot(1, 2), UNIT, y, heading=sheet.words("figures.calibration.sizes"),
-        y_title=sentence_case(sheet.cases), x_title=sheet.words("figures.calibration.given"),
-        height=45 if sheet.column else 80,
-    )  # fmt: skip
-    for group in record.bins:
-        start = max(ceil(group.predicted * 10 - 1e-9) - 1, 0) / 10
-        corners = (*panel.at(start + 0.005, group.cases), *panel.at(start + 0.095, 0))
-        sheet.canvas.box(
-            corners[0], min(corners[1], panel.bottom - 0.8), *corners[2:], tint(sheet.colours[record.model], 0.5)
-        )
+def _calibration_scales(records: list[Calibration]) -> tuple[Scale, Scale]:
+    """Fitted to the probabilities given, and upwards to how often things happened too."""
+    edges = [edge for record in records for edge in (record.distribution.edges if record.distribution else (0, 1))]
+    groups = [group for record in records for group in record.groups or record.bins]
+    smooth = [value for r in records if r.curve for value in r.curve.observed.value if value is not None]
+    heights = [*edges, *smooth, *(end for group in groups for end in (group.low, group.high))]
+    return Scale(min(edges), max(edges), percent=True), Scale(min(heights), max(heights), percent=True)
+
+
+def _calibration(sheet: Sheet, panel: Panel, record: Calibration) -> None:
+    colour = sheet.colours[record.model]
+    if curve := record.curve:
+        panel.band(curve.predicted, curve.observed.low, curve.observed.high, colour)
+        panel.curve(curve.predicted, curve.observed.value, colour)
+    panel.reference((panel.x.low, panel.x.low), (panel.x.high, panel.x.high))
+    for group in record.groups or record.bins:
+        sheet.canvas.line([panel.at(group.predicted, end) for end in (group.low, group.high)], tint(colour, 0.3))
+        panel.dot(group.predicted, group.observed, colour)
+
+
+def _distribution(sheet: Sheet, panel: Panel, histogram: Histogram, colour: str) -> None:
+    """A strip under the panel's axis, on the same scale."""
+    bottom, tallest = panel.bottom + 46, max(histogram.counts)
+    for (start, end), count in zip(pairwise(histogram.edges), histogram.counts, strict=True):
+        if count:
+            left, right = (panel.x.place(edge, panel.left, panel.right) for edge in (start, end))
+            sheet.canvas.box(left, bottom - max(20 * count / tallest, 0.6), right - 0.4, bottom, tint(colour, 0.5))
+    sheet.canvas.line([(panel.left, bottom), (panel.right, bottom)], MUTED, 0.4)
 
 
 def _cutoff_scale(sheet: Sheet, curves: Curves) -> Scale:
     info = next(model for model in sheet.results.models if model.name == curves.model)
-    return Scale(0, 1) if info.scores == "probabilities" else Scale.around([*curves.cutoffs, info.threshold], margin=0)
+    if info.scores != "probabilities":
+        return Scale.around([*curves.cutoffs, info.threshold], margin=0)
+    # As far as any case is flagged. Our own default may lie far beyond that.
+    flagging = [
+        cutoff
+        for cutoff, precision in zip(curves.cutoffs, curves.precision.value, strict=True)
+        if precision is not None
+    ]
+    given = 0 if has_default_cutoff(sheet.results, info.name) else info.threshold or 0
+    highest = 1.1 * max([*flagging, given])
+    return Scale(0, highest if 0 < highest < _MOST_OF_THE_SCALE else 1)
 
 
 def cutoffs(sheet: Sheet) -> Figure | None:
@@ -77,6 +106,8 @@ def cutoffs(sheet: Sheet) -> Figure | None:
     drawn = sheet.of_best(results.curves, 2)
     if not drawn:
         return None
+    # One caption must be true of both.
+    drawn = [curves for curves in drawn if side(words, curves.model) == side(words, drawn[0].model)]
     models = [curves.model for curves in drawn]
     used = {model.name: model.threshold for model in results.models}
     headings = sheet.headings(models, words("figures.cutoffs.heading"))
@@ -95,18 +126,20 @@ def cutoffs(sheet: Sheet) -> Figure | None:
             panel.band(curves.cutoffs, band.low, band.high, shade)
             panel.curve(curves.cutoffs, band.value, colour, dashes)
             panel.points(curves.cutoffs, band.value, colour, hollow=bool(dashes))
-        if (threshold := used[curves.model]) is not None:
+        if (threshold := used[curves.model]) is not None and threshold <= panel.x.high:
             panel.mark(threshold, words("figures.cutoffs.used", cutoff=numbers.as_given(threshold)))
     ink = sheet.colours[models[0]] if len(models) == 1 else INK
     draw_key(sheet.canvas, [(words.metric("recall"), ink, ()), (words.metric("precision"), ink, LINE_STYLES[2])])
     at_cutoff = [e for metric in ("recall", "precision") if (e := results.estimate(models[0], metric))]
     name = words.subject(models[0])
-    alt = [words("figures.cutoffs.alt", metric=words.metric_in_sentence("recall"))]
+    alt = [words(f"figures.cutoffs.alt_{side(words, models[0])}", metric=words.metric_in_sentence("recall"))]
     alt += [
         words("figures.cutoffs.alt_used", name=name, metric=words.metric_in_sentence(e.metric), result=sheet.told(e))
         for e in at_cutoff
     ]
-    return sheet.finish(words("figures.cutoffs.caption"), sheet.about(models), alt=" ".join(alt))
+    return sheet.finish(
+        words(f"figures.cutoffs.caption_{side(words, models[0])}"), sheet.about(models), alt=" ".join(alt)
+    )
 
 
 def decisions(sheet: Sheet) -> Figure | None:
@@ -147,8 +180,17 @@ def _usefulness(sheet: Sheet, record: NetBenefit) -> str:
     return sheet.words(key, name=name, **span)
 
 
+def _up_to(record: NetBenefit, highest: float) -> NetBenefit:
+    end = bisect_right(record.thresholds, highest)
+    benefit = Band(*(values[:end] for values in astuple(record.benefit)))
+    return replace(record, thresholds=record.thresholds[:end], benefit=benefit, act_on_all=record.act_on_all[:end])
+
+
 def _net_benefit(sheet: Sheet, records: list[NetBenefit], slot: _Slot) -> None:
     words, lead = sheet.words, records[0]
+    highest = max(record.relevant_to or 1 for record in records)
+    records = [_up_to(record, highest) for record in records]
+    lead = records[0]
     # The band can flare at high risks, where few alarms are left, and must not flatten the curves.
     heights = [v for r in records for v in (*r.benefit.value, lead.benefit.high[0], *r.act_on_all) if v is not None]
     top = max([*heights, 0]) or 0.01

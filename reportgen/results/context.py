@@ -70,6 +70,8 @@ class ModelInfo:
     threshold: float | None = None
     #: Rows whose score equals the cut-off. They count as negative.
     at_threshold: int = 0
+    #: Whether a high score points to the negative class, so that scores below a cut-off are flagged.
+    flags_below: bool = False
     #: For the task "mean": whether the column holds only 0 and 1.
     is_share: bool = False
     #: The names of its training runs. Its estimates are their mean, and its figures are of the first.

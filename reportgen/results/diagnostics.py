@@ -28,7 +28,10 @@ class Confusion:
 
 @dataclass(frozen=True)
 class Curves:
-    """A binary model across rising cut-offs: the first flags every case, and the last flags none."""
+    """A binary model across cut-offs: the first flags every case, and the last flags none.
+
+    They rise, unless the model flags the scores below its cut-off.
+    """
 
     model: str
     cutoffs: tuple[float, ...]
@@ -93,6 +96,33 @@ class CalibrationBin:
 
 
 @dataclass(frozen=True)
+class CalibrationCurve:
+    """How often it happened when the probability given was each of `predicted`, smoothed."""
+
+    predicted: tuple[float, ...]
+    observed: Band
+
+
+@dataclass(frozen=True)
+class BackTest:
+    """The events in one subgroup against the sum of its probabilities. Weighted counts are scaled to its cases."""
+
+    model: str
+    column: str
+    level: str
+    cases: int
+    expected: float
+    observed: float
+    #: Two-sided, and then with Holm's adjustment over all of the model's groups.
+    p_value: float | None
+    p_adjusted: float | None = None
+    #: Of the probabilities: "too_low" or "too_high" beyond chance, and otherwise "undecided".
+    outcome: str = "undecided"
+    #: Whether it is beyond chance and also large enough to matter.
+    matters: bool = False
+
+
+@dataclass(frozen=True)
 class Calibration:
     """Given against observed probabilities: the positive class's, or with several classes the top label's."""
 
@@ -112,6 +142,17 @@ class Calibration:
     pattern: str | None = None
     #: Rows given exactly 0 or 1, which the slope and intercept leave out.
     certain_rows: int = 0
+    #: Up to ten groups of about equal size, and the index of the one that tells most.
+    groups: tuple[CalibrationBin, ...] = ()
+    telling_group: int = 0
+    #: None with too few events or distinct probabilities.
+    curve: CalibrationCurve | None = None
+    #: Of the probabilities. The end bars take in the few beyond them.
+    distribution: Histogram | None = None
+
+    @property
+    def telling(self) -> CalibrationBin:
+        return self.groups[self.telling_group] if self.groups else self.bins[self.telling_bin]
 
 
 @dataclass(frozen=True)
@@ -125,6 +166,8 @@ class NetBenefit:
     #: The longest run of thresholds at which the model is shown to beat both; None if there is none.
     useful_from: float | None
     useful_to: float | None
+    #: The highest threshold worth drawing: beyond it, hardly a case is flagged.
+    relevant_to: float | None = None
 
 
 @dataclass(frozen=True)

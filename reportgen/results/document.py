@@ -23,6 +23,7 @@ from reportgen.results.context import (
     Words,
 )
 from reportgen.results.diagnostics import (
+    BackTest,
     Calibration,
     Confusion,
     CostChoice,
@@ -76,6 +77,8 @@ class Results:
     #: The metric that decides a comparison, and the one to five that page one shows.
     primary: str
     headline: tuple[str, ...]
+    #: The metrics that the user named in any option.
+    asked: tuple[str, ...] = ()
     #: Page one's three answers, by the keys "good", "sure" and "next".
     answers: dict[str, str] = field(default_factory=dict)
     estimates: tuple[Estimate, ...]
@@ -92,6 +95,7 @@ class Results:
     test: "Results | None" = None
     groupings: tuple[Grouping, ...] = ()
     gaps: tuple[Gap, ...] = ()
+    back_tests: tuple[BackTest, ...] = ()
     drifts: tuple[Drift, ...] = ()
     #: The sites and their sizes.
     sites: Grouping | None = None

@@ -245,6 +245,8 @@ class Gap:
     #: The smallest gap that matters, and the number of gaps that the intervals allow for.
     margin: float | None
     looks: int
+    #: Whether `other_value` is the mean of the other groups' own values, since pooling them would distort the metric.
+    other_is_average: bool = False
 
 
 @dataclass(frozen=True)

@@ -193,7 +193,14 @@ class Vocabulary:
         if not isinstance(result, Estimate):
             margin = result.margin if isinstance(result, Comparison) else None
             return replace(digits, marks=(-margin, margin)) if margin else digits
-        marks = [record.ideal, *(r.bound for r in self.results.requirements if r.metric == result.metric)]
+        # Which side of the ideal a value lies on says nothing when its range holds the ideal.
+        holds_ideal = (
+            result.low is not None and result.high is not None and result.low < (record.ideal or 0) < result.high
+        )
+        marks = [
+            None if holds_ideal else record.ideal,
+            *(r.bound for r in self.results.requirements if r.metric == result.metric),
+        ]
         baseline = None if result.subset else self.results.baseline(result.metric)
         if baseline and baseline.value in (0.5, 1):
             marks.append(baseline.value)
@@ -284,6 +291,8 @@ class Vocabulary:
         grouping = next(grouping for grouping in self.results.groupings if grouping.column == gap.column)
         levels = [group.level for group in grouping.groups if group.level != gap.level]
         reference = levels[0] if len(levels) == 1 else grouping.reference
+        if gap.other_is_average:
+            return self("groups.the_others_on_average")
         return self("groups.the_rest") if reference is None else self.group(gap.column, reference)
 
     def _members(self, label: str, n: int) -> str:

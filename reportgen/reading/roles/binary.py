@@ -40,19 +40,19 @@ class TwoClasses:
         labels = None if output.predicted is None else coded(output.predicted, self.classes, order)
         if output.scores is None:
             return Model(output.name, labels)
-        scores, negative, are_probabilities = self._scores(output, order)
+        scores, negative, are_probabilities, is_negated = self._scores(output, order)
         if labels is not None:
-            return Model(output.name, labels, scores, are_probabilities, negative)
+            return Model(output.name, labels, scores, are_probabilities, negative, is_negated=is_negated)
         if are_probabilities and threshold is not None and not 0 <= threshold <= 1:
             raise InputError(
                 f"--threshold {threshold:g} is outside 0 to 1, but {quoted(output.name)} holds probabilities."
             )
-        if threshold is not None and not are_probabilities and self._is_said_to_fall(output, order):
+        if threshold is not None and is_negated:
             threshold = -threshold  # It is given on the user's scale, which was turned round.
         if threshold is None and are_probabilities:
             threshold = 0.5
         labels = None if threshold is None else (scores > threshold).astype(np.intp)
-        return Model(output.name, labels, scores, are_probabilities, negative, threshold)
+        return Model(output.name, labels, scores, are_probabilities, negative, threshold, is_negated)
 
     def _choose_positive(self, part: Part) -> str:
         def chosen(key: str, reason: str, **slots: str) -> str:
@@ -99,13 +99,13 @@ class TwoClasses:
         first, second = np.bincount(coded(part.truth, self.classes, keys), minlength=2)
         return chosen(keys[int(second <= first)], "last" if first == second else "rarer")
 
-    def _scores(self, output: Output, order: Sequence[str]) -> tuple[Floats, Floats | None, bool]:
-        """The positive class's scores, the negative class's own probabilities, and whether these are probabilities."""
+    def _scores(self, output: Output, order: Sequence[str]) -> tuple[Floats, Floats | None, bool, bool]:
+        """The positive class's scores, the other's probabilities, and if they are probabilities, or negated."""
         assert output.scores is not None
         if len(output.scores.columns) > 1:
             matrix, are_probabilities = as_matrix(output, self.classes, order, self.remarks)
             negative, positive = np.ascontiguousarray(matrix.T)
-            return (positive, negative, True) if are_probabilities else (positive - negative, None, False)
+            return (positive, negative, True, False) if are_probabilities else (positive - negative, None, False, False)
         (column,) = output.scores.columns
         values, is_score_of_label = column.numbers(), self._is_score_of_label(output)
         if output.scores.is_raw:
@@ -120,9 +120,9 @@ class TwoClasses:
                 "inferred.scores.of_label", column=quoted(column.name), positive=quoted(self.spelling[order[1]])
             )
             is_positive = self._says(output, order[1])
-            return np.where(is_positive, values, 1 - values), np.where(is_positive, 1 - values, values), True
+            return np.where(is_positive, values, 1 - values), np.where(is_positive, 1 - values, values), True, False
         if self._owner(output, order) == order[1]:
-            return values, None, are_probabilities
+            return values, None, are_probabilities, False
         self.remarks.say(
             "inferred.scores.reversed",
             column=quoted(column.name),
@@ -130,9 +130,8 @@ class TwoClasses:
             positive=quoted(self.spelling[order[1]]),
         )
         if are_probabilities:
-            return 1 - values, values, True
-        self.remarks.say("inferred.scores.cut_offs_reversed", column=quoted(column.name))
-        return -values, None, False
+            return 1 - values, values, True, False
+        return -values, None, False, True
 
     def _owner(self, output: Output, order: Sequence[str]) -> str:
         """Whose score a single column is. The truth is never consulted, so an AUC below one half stays as it is."""
@@ -152,11 +151,6 @@ class TwoClasses:
                 )
             )
         return assumed
-
-    def _is_said_to_fall(self, output: Output, order: Sequence[str]) -> bool:
-        """Whether `score_for` says that this lone score points to the negative class."""
-        is_lone = len(output.columns) == 1
-        return self.options.score_for is not None and is_lone and self._owner(output, order) == order[0]
 
     def _says(self, output: Output, key: str) -> Mask:
         assert output.predicted is not None

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reportgen.plotting import draw_figures
+from reportgen.plotting import Figure, draw_figures
 from reportgen.rendering.paper import latex, plain
 from reportgen.rendering.paper.cells import JournalVocabulary
 from reportgen.rendering.paper.macros import macros_for
@@ -12,17 +12,30 @@ from reportgen.rendering.paper.word import word_file
 from reportgen.rendering.references import references_for
 from reportgen.results import Results
 
+# Figures about the methods, or about both splits, which a test set need not repeat.
+_ONCE_ONLY = ("intervals", "bootstrap", "outlook", "holdout")
+
 
 def paper_files(results: Results) -> dict[str, bytes]:
     """The kit's files, by their paths inside its folder. The same results give the same bytes."""
     say = JournalVocabulary(results)
     title = results.words.title or "Evaluation results"
     tables, paragraphs, references = tables_for(say), paragraphs_for(say), references_for(results)
-    figures = [
-        replace(figure, caption=f"{say(f'paper.figure.{kind}')} {figure.caption}")
-        for key, figure in draw_figures(results, column=True).items()
-        if (kind := key.split("_")[0]) not in ("glance", "teach")
-    ]
+    figures = _figures(results)
+    if results.test:
+        of_test = (figure for figure in _figures(results.audited) if figure.key not in _ONCE_ONLY)
+        figures = [
+            *(
+                replace(f, key=f"test_{f.key}", caption=say("holdout.paper.test_caption", caption=f.caption))
+                for f in of_test
+            ),
+            *(
+                f
+                if f.key == "holdout"
+                else replace(f, caption=say("holdout.paper.development_caption", caption=f.caption))
+                for f in figures
+            ),
+        ]
     pictures = {figure.key: figure.save("png") for figure in figures}
     texts = {
         "main.tex": _latex(
@@ -49,6 +62,15 @@ def paper_files(results: Results) -> dict[str, bytes]:
         **{f"figures/{key}.png": picture for key, picture in pictures.items()},
         "paper.docx": word_file(title, results.words, paragraphs, tables, figures, pictures, references),
     }
+
+
+def _figures(results: Results) -> list[Figure]:
+    say = JournalVocabulary(results)
+    return [
+        replace(figure, caption=f"{say(f'paper.figure.{kind}')} {figure.caption}")
+        for key, figure in draw_figures(results, column=True).items()
+        if (kind := key.split("_")[0]) not in ("glance", "teach")
+    ]
 
 
 def _latex(name: str, **context: object) -> str:

@@ -69,11 +69,14 @@ def _splits(say: Vocabulary) -> Iterator[str]:
         yield say("paper.splits.never_scored", n=fitting.never_scored)
     if design.test_cases:
         yield say("paper.splits.test", size=say.counted(design.test_cases))
-    cutoffs = {say.model(m.name): numbers.as_given(m.threshold) for m in results.models if m.threshold is not None}
-    if cutoffs:
-        is_shared = len(cutoffs) == len(results.models) and len(set(cutoffs.values())) == 1
-        each = [*set(cutoffs.values())] if is_shared else [f"{cutoff} ({name})" for name, cutoff in cutoffs.items()]
-        yield say("paper.cutoff", cutoffs=listed(each, _MOST_LISTED), label=say.label(results.positive or ""))
+    for side in ("above", "below"):
+        cut = (m for m in results.models if m.flags_below == (side == "below"))
+        if cutoffs := {say.model(m.name): numbers.as_given(m.threshold) for m in cut if m.threshold is not None}:
+            is_shared = len(cutoffs) == len(results.models) and len(set(cutoffs.values())) == 1
+            each = [*set(cutoffs.values())] if is_shared else [f"{value} ({name})" for name, value in cutoffs.items()]
+            yield say(
+                f"paper.cutoff_{side}", cutoffs=listed(each, _MOST_LISTED), label=say.label(results.positive or "")
+            )
 
 
 def _forecasts(say: Vocabulary, cite: Cite) -> Iterator[str]:
@@ -165,6 +168,8 @@ def _more(say: Vocabulary, cite: Cite) -> Iterator[str]:
     if results.groupings:
         columns = listed([grouping.column for grouping in results.groupings], _MOST_LISTED)
         yield say("paper.more.gaps" if results.gaps else "paper.more.groups", columns=columns)
+    if results.back_tests:
+        yield say("back_test.table.paper")
     if results.drifts:
         yield say("paper.more.time", n=len(results.design.periods))
 

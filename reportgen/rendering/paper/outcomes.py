@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from reportgen.rendering.paper import clinical
-from reportgen.rendering.paper.cells import Cells
+from reportgen.rendering.paper.cells import Cells, JournalVocabulary
 from reportgen.results import Subset
 from reportgen.wording import Vocabulary
+from reportgen.wording.findings.stability import shift_digits
 from reportgen.wording.follow_up import slots
 from reportgen.wording.gaps import drift_clause
 from reportgen.wording.standing import has_better_side
@@ -16,6 +17,13 @@ _MOST_GAPS = 3
 
 
 def results_sentences(say: Vocabulary) -> list[str]:
+    if not say.results.test:
+        return _of_one_sample(say)
+    tested = _of_one_sample(JournalVocabulary(say.results.audited))
+    return [say("holdout.paper.test"), *tested, say("holdout.paper.development"), *_of_one_sample(say)]
+
+
+def _of_one_sample(say: Vocabulary) -> list[str]:
     return [*_estimates(say), *_baselines(say), *_comparisons(say), *_checks(say), *_groups(say), *_time(say)]
 
 
@@ -101,7 +109,10 @@ def _comparisons(say: Vocabulary) -> Iterator[str]:
 
 def _checks(say: Vocabulary) -> Iterator[str]:
     results, lead = say.results, say.results.lead_model
-    for check in results.holdout_checks:
+    for shift in (shift for shift in results.shifts if results.is_of_test_set and shift.model == lead):
+        index, high = map(shift_digits(shift).value, (shift.index, shift.chance_high))
+        yield _about(say, lead, say("holdout.paper.shift", index=index, high=high))
+    for check in () if results.is_of_test_set else results.holdout_checks:
         if (check.model, check.metric) == (lead, results.primary) and check.outcome:
             scores = _scores(say, lead, [check.metric], {"split": "test"})
             yield _about(say, lead, say(f"paper.test.{check.outcome}", scores=scores))

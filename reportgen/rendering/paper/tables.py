@@ -1,13 +1,16 @@
 """What the kit's tables say. Each is described once, and written as LaTeX, Markdown, CSV and Word."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reportgen.metrics import GROUP_RATES
 from reportgen.plotting.folds import is_fold
-from reportgen.rendering.paper.cells import Cells, Number, count, overall_estimates
+from reportgen.rendering.paper.cells import Cells, JournalVocabulary, Number, count, overall_estimates
+from reportgen.rendering.views.back_tests import method_notes
 from reportgen.results import Comparison, Estimate, Grouping
 from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.findings.back_tests import events
+from reportgen.wording.focus import is_telling
 from reportgen.wording.vocabulary import sentence_case
 
 _FRAGILE = "†"
@@ -28,9 +31,25 @@ class Table:
 
 def tables_for(say: Vocabulary) -> list[Table]:
     results = say.results
-    tables = [_counts(say), _estimates(say), _classes(say), _comparisons(say), _folds(say)]
-    tables += [_subgroups(say, grouping, index + 1) for index, grouping in enumerate(results.groupings)]
-    return [table for table in tables if table.rows]
+    tables = _breakdowns(say)
+    if results.test:
+        of_test = _breakdowns(JournalVocabulary(results.audited))
+        tables = [
+            *(
+                replace(t, key=f"test_{t.key}", caption=say("holdout.paper.test_caption", caption=t.caption))
+                for t in of_test
+            ),
+            *(replace(t, caption=say("holdout.paper.development_caption", caption=t.caption)) for t in tables),
+        ]
+    return [table for table in (_counts(say), _estimates(say), *tables) if table.rows]
+
+
+def _breakdowns(say: Vocabulary) -> list[Table]:
+    results = say.results
+    tables = [_classes(say), _comparisons(say), _folds(say)]
+    for number, grouping in enumerate(results.groupings, start=1):
+        tables += [_subgroups(say, grouping, number), _back_test(say, grouping, number)]
+    return tables
 
 
 def _table(
@@ -199,7 +218,8 @@ def _subgroups(say: Vocabulary, grouping: Grouping, number: int) -> Table:
     results = say.results
     models, note = _detailed_models(say)
     present = {e.metric for e in results.estimates if grouping.column in e.subset.get("group", {})}
-    metrics = [m for m in dict.fromkeys([results.primary, *GROUP_RATES, *results.headline]) if m in present][:4]
+    usual = [m for m in (results.primary, *GROUP_RATES, *results.headline) if is_telling(results, m)]
+    metrics = [m for m in dict.fromkeys([*results.asked, *usual]) if m in present][: max(4, len(results.asked))]
     rows = [
         [
             say.model(model),
@@ -218,4 +238,30 @@ def _subgroups(say: Vocabulary, grouping: Grouping, number: int) -> Table:
     caption = say("paper.caption.groups", column=grouping.column)
     return _table(
         say, f"subgroups_{number}", caption, ["Model", "Group", "n", *map(say.metric, metrics)], rows, 2, note
+    )
+
+
+def _back_test(say: Vocabulary, grouping: Grouping, number: int) -> Table:
+    results = say.results
+    models, note = _detailed_models(say)
+    rows = [
+        [
+            say.model(model),
+            test.level,
+            count(test.cases),
+            *(Number(events(total)) for total in (test.expected, test.observed)),
+            _estimate_cell(say, results.estimate(model, "oe_ratio", {"group": {test.column: test.level}})),
+            *(
+                Number("" if p is None else numbers.p_value(p, results.confidence))
+                for p in (test.p_value, test.p_adjusted)
+            ),
+        ]
+        for model in models
+        for test in results.back_tests
+        if (test.model, test.column) == (model, grouping.column)
+    ]
+    header = ["Model", "Group", "n", "Expected", "Observed", "O/E", "p", "Adjusted p"]
+    caption = say("back_test.table.caption", column=grouping.column)
+    return _table(
+        say, f"back_test_{number}", caption, header, rows, 2, " ".join(filter(None, [*method_notes(say), note]))
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from reportgen.metrics import GROUP_RATES
-from reportgen.rendering.views import tables
+from reportgen.rendering.views import back_tests, tables
 from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, SectionKind, Table
 from reportgen.rendering.views.common import Capped, capped, table_models
 from reportgen.results import CLEAR_OUTCOMES, Drift, Estimate, Gap, Grouping, GroupSize, Results
@@ -117,7 +117,11 @@ def _table(results: Results, grouping: Grouping, most: int) -> GroupTable:
     quoted_gap = clearest_gap(Vocabulary(results), lead, column)
     wanted = (*([quoted_gap.metric] if quoted_gap else []), *GROUP_RATES, *results.headline)
     ranked = [m for m in wanted if m in found and m not in mirrored and is_telling(results, m)]
-    metrics = [metric for metric in found if metric in list(dict.fromkeys(ranked))[:_MOST_METRICS]]
+    chosen = list(dict.fromkeys([*results.asked, *ranked]))[: max(_MOST_METRICS, len(results.asked) + 1)]
+    metrics = [metric for metric in found if metric in chosen]
+    # The back-test's table has it, with the counts behind it.
+    if back_tests.of_grouping(results, column) and len(metrics) > 1:
+        metrics = [metric for metric in metrics if metric != "oe_ratio"]
 
     def row(size: GroupSize) -> GroupRow:
         subset = {"group": {column: size.level}}
@@ -156,6 +160,7 @@ def blocks(view: Groups, say: Vocabulary) -> list[Block]:
         found += [_group_table(say, table, is_first=table is view.tables[0]) for table in view.tables]
     if view.notable.shown:
         found.append(_gap_table(view, say))
+    found += back_tests.blocks(say, [(t.grouping, [row.size.level for row in t.rows.shown]) for t in view.tables])
     if view.on_time:
         sentences = []
         if drift := clearest_drift(results, results.lead_model):
@@ -185,11 +190,13 @@ def _group_table(say: Vocabulary, table: GroupTable, is_first: bool) -> Table:
 
     width = min(22, 75 // max(1, len(table.metrics)))
     columns = [(grouping.column, 0), (say("groups.section.size"), 7), *((say.metric(m), width) for m in table.metrics)]
+    averaged = dict.fromkeys(gap.metric for _, gap in cells if gap and gap.other_is_average)
     unexplained = [metric for metric in table.metrics if metric in GROUP_RATES and is_first]
     notes = [
         say("tables.ranges"),
         tables.model_note(say),
         *(say("tables.meaning", metric=say.metric(metric), meaning=say.meaning(metric)) for metric in unexplained),
+        say("groups.section.within", metrics=say.metrics(averaged)) if averaged and is_first else "",
         say("groups.section.shaded") if any(gap and gap.matters for _, gap in cells) else "",
         tables.dagger_note(say, (estimate for estimate, _ in cells)),
         *dict.fromkeys(
@@ -237,5 +244,5 @@ SECTION = SectionKind(
     blocks,
     is_asked=lambda results: results.groupings,
     source=lambda results: results.broken_down,
-    tells=("subgroup_gap", "drift", "drift_with_guessing"),
+    tells=("subgroup_gap", "drift", "drift_with_guessing", "group_miscalibrated"),
 )

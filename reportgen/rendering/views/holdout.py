@@ -12,7 +12,8 @@ from reportgen.wording.vocabulary import sentence_case
 
 def opening(results: Results) -> str:
     say = Vocabulary(results.audited)
-    return " ".join(statement(say, point) for point in (holdout.point(say), holdout.probabilities_point(say)) if point)
+    points = filter(None, (holdout.probabilities_point(say), holdout.point(say)))
+    return " ".join(statement(say, point) if point.verdict else point.doubts[0] for point in points)
 
 
 def blocks(lead: str, results: Results) -> list[Block]:

@@ -8,6 +8,7 @@ from reportgen.rendering.views.common import Capped, capped, table_models, topic
 from reportgen.results import Estimate, Likelihood, Results
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.answers import performance
+from reportgen.wording.findings.probabilities import side
 from reportgen.wording.focus import has_default_cutoff
 from reportgen.wording.misses import where_misses_are_larger
 from reportgen.wording.standing import Score
@@ -168,6 +169,7 @@ def _mistakes(view: Performance, say: Vocabulary) -> list[str]:
         source = (
             "labels" if info.threshold is None else "default" if has_default_cutoff(results, info.name) else "given"
         )
+        source = f"given_{side(say, info.name)}" if source == "given" else source
         cutoff = numbers.as_given(info.threshold or 0)
         sentences.append(say(f"performance.alarm.{source}", label=say.label(results.positive), cutoff=cutoff))
     if view.only_predicted:

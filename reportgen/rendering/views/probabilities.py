@@ -96,10 +96,15 @@ def _calibration(view: Probabilities, say: Vocabulary) -> list[Block]:
 
 
 def _cutoff(view: Probabilities, say: Vocabulary) -> list[str]:
+    assert view.model
     if not view.costs:
-        return [say("probabilities.cutoff.depends"), say("probabilities.cutoff.lowering")]
+        return [
+            say("probabilities.cutoff.depends"),
+            say(f"probabilities.cutoff.lowering_{probabilities.side(say, view.model.name)}"),
+        ]
     (choice, curves), options = view.costs[0], say.results.provenance.options
-    which = "all" if choice.best == 0 else "none" if choice.best == len(curves.cutoffs) - 1 else "best"
+    best = f"best_{probabilities.side(say, choice.model)}"
+    which = "all" if choice.best == 0 else "none" if choice.best == len(curves.cutoffs) - 1 else best
     now = say.results.estimate(choice.model, "expected_cost")
     cutoff = numbers.as_given(curves.cutoffs[choice.best])
     return [

@@ -40,6 +40,7 @@ _POINTS: tuple[Callable[[Vocabulary], Point | None], ...] = (
     caveats.not_worth_it,
     caveats.weak_class,
     probabilities.point,
+    holdout.where_known(probabilities.in_groups),
     forecasts.intervals,
     forecasts.quantile,
     forecasts.direction,

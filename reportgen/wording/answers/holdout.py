@@ -31,7 +31,7 @@ def point(say: Vocabulary) -> Point | None:
         # The next point tells that, and the probabilities' other measures would only repeat it.
         checks = [check for check in checks if say.record(check.metric).needs == "scores"]
         if not any(check.outcome == "worse" for check in checks):
-            return Point(verdict=say("holdout.verdict.ranking"), tells=("holdout_miss",)) if checks else None
+            return Point(doubts=(say("holdout.ranking_held"),), tells=("holdout_miss",)) if checks else None
 
     def is_firm(check: HoldoutCheck) -> bool:
         if check.metric in probabilities.CALIBRATION_CHECKS:

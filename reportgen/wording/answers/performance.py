@@ -6,6 +6,7 @@ from reportgen.results import Estimate
 from reportgen.wording import numbers
 from reportgen.wording.answers import forecasts
 from reportgen.wording.answers.point import Point, is_within_reach
+from reportgen.wording.findings.probabilities import side
 from reportgen.wording.focus import chosen_metric, has_default_cutoff, judged_by_ranking
 from reportgen.wording.numbers import Digits
 from reportgen.wording.standing import LOPSIDED, Score, score, standing
@@ -187,7 +188,10 @@ def _with_cutoff(say: Vocabulary, general: Point) -> Point:
     results = say.results
     for choice, curves in zip(results.cost_choices, results.curves, strict=False):
         if choice.model == results.lead_model and 0 < choice.best < len(curves.cutoffs) - 1:
-            cheapest = say("answers.advice.cheapest", cutoff=numbers.as_given(curves.cutoffs[choice.best]))
+            cheapest = say(
+                f"answers.cheapest.{side(say, choice.model)}",
+                cutoff=numbers.as_given(curves.cutoffs[choice.best]),
+            )
             general = replace(general, advice=(cheapest,)) if general.tone != "bad" else general
     accuracy = _defined(say, "accuracy")
     if (

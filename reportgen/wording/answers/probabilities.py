@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from reportgen.results import Results
 from reportgen.wording.answers.point import Point
+from reportgen.wording.findings import back_tests
 from reportgen.wording.findings.probabilities import calibration_clause
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -24,15 +25,32 @@ def on_test_set(say: Vocabulary) -> Point | None:
     )
 
 
-def are_off(results: Results, model: str) -> bool:
-    own = (finding for finding in results.findings if finding.model == model)
-    return any(finding.code == "miscalibrated" and finding.severity == "warning" for finding in own)
+def in_groups(say: Vocabulary) -> Point | None:
+    results = say.results
+    test = back_tests.clearest(results, results.lead_model)
+    if not test or not _is_warned_of(results, "group_miscalibrated"):
+        return None
+    group = say.group(test.column, test.level)
+    return Point(
+        verdict=back_tests.verdict(say, test, say("probabilities.its")),
+        gist=back_tests.evidence(say, test),
+        tone="bad",
+        certainty=say("back_test.certainty", group=group),
+        is_sure=True,
+        step=say("back_test.step", group=group),
+        tells=("group_miscalibrated",),
+    )
+
+
+def _is_warned_of(results: Results, code: str) -> bool:
+    own = (finding for finding in results.findings if finding.model == results.lead_model)
+    return any(finding.code == code and finding.severity == "warning" for finding in own)
 
 
 def have_slipped(results: Results) -> bool:
     """Whether they are off on the test set, in a way that the development sample did not foretell."""
     lead = results.lead_model
-    if not results.is_of_test_set or not are_off(results, lead):
+    if not results.is_of_test_set or not _is_warned_of(results, "miscalibrated"):
         return False
     checks = [c for c in results.holdout_checks if c.model == lead and c.metric in CALIBRATION_CHECKS]
     were_off = any(c.model == lead and c.outcome == "miscalibrated" for c in results.whole.calibrations)
@@ -42,7 +60,7 @@ def have_slipped(results: Results) -> bool:
 def _fault(say: Vocabulary) -> Point | None:
     results = say.results
     calibration = next((c for c in results.calibrations if c.model == results.lead_model), None)
-    if not calibration or not are_off(results, calibration.model):
+    if not calibration or not _is_warned_of(results, "miscalibrated"):
         return None
     return Point(
         verdict=say(f"probabilities.pattern.{calibration.pattern}", whose=say("probabilities.its")),

@@ -1,7 +1,16 @@
 """The problems that a set of results shows, each in sentences from its own numbers. docs/findings.md lists them."""
 
 from reportgen.results import Finding
-from reportgen.wording.findings import certainty, forecasts, groups, performance, probabilities, runs, stability
+from reportgen.wording.findings import (
+    back_tests,
+    certainty,
+    forecasts,
+    groups,
+    performance,
+    probabilities,
+    runs,
+    stability,
+)
 from reportgen.wording.follow_up import informative_censoring
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -19,6 +28,7 @@ _FINDERS = (
     groups.drift_with_guessing,
     performance.weak_class,
     probabilities.miscalibrated,
+    back_tests.group_miscalibrated,
     stability.scores_moved,
     probabilities.infinite_log_loss,
     certainty.fragile_estimate,

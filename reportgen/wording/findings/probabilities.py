@@ -8,10 +8,16 @@ from reportgen.wording.vocabulary import Vocabulary
 
 # The worst of ten bins is an anecdote when it holds a handful of cases, and a finding quotes it with no range.
 _FEWEST_TO_QUOTE = 10
+_MANY_TIMES = 2
 
 
 def whose(say: Vocabulary, model: str) -> str:
     return say.of_model(say("probabilities.the"), model)
+
+
+def side(say: Vocabulary, model: str) -> str:
+    """The side of the cut-off on which alarms are raised."""
+    return "below" if any(info.flags_below for info in say.results.models if info.name == model) else "above"
 
 
 def fault(say: Vocabulary, calibration: Calibration) -> str:
@@ -44,14 +50,21 @@ def miscalibrated(say: Vocabulary) -> Iterator[Finding]:
 
 def calibration_clause(say: Vocabulary, calibration: Calibration) -> str:
     """One bin where it shows the fault, and otherwise the figure that does."""
-    results, shown = say.results, calibration.bins[calibration.telling_bin]
+    results, shown = say.results, calibration.telling
     given, seen = numbers.share(shown.predicted), numbers.share(shown.observed)
     key = "oe_ratio" if calibration.pattern in ("too_high", "too_low") else "calibration_slope"
     figure = results.estimate(calibration.model, key)
     is_weak = given == seen or shown.low <= shown.predicted <= shown.high or shown.cases < _FEWEST_TO_QUOTE
+    # A fault that runs through all the probabilities is told by their total.
+    if key == "oe_ratio" and results.positive and figure and figure.value is not None:
+        is_weak = is_weak or calibration.outcome == "miscalibrated"
     if is_weak and figure and figure.value is not None:
         if key == "oe_ratio":
-            return say("probabilities.evidence.ratio", n=round(100 * figure.value))
+            if results.positive and figure.value >= _MANY_TIMES:
+                return say("probabilities.evidence.times", times=numbers.roughly(figure.value))
+            return say(
+                f"probabilities.evidence.{'events' if results.positive else 'ratio'}", n=round(100 * figure.value)
+            )
         if not (figure.low or 0) <= 1 <= (figure.high or 2):
             return say("probabilities.evidence.slope", value=say.value(figure))
     key = "probabilities.evidence.binary" if results.task == "binary" else "probabilities.evidence.multiclass"
@@ -82,7 +95,12 @@ def ties_at_cutoff(say: Vocabulary) -> Iterator[Finding]:
                 "ties_at_cutoff",
                 "warning" if model.at_threshold >= 0.05 * cases else "note",
                 model.name,
-                say("findings.ties_at_cutoff.text", name=say.subject(model.name), size=size, cutoff=cutoff),
+                say(
+                    f"findings.ties_at_cutoff.text_{side(say, model.name)}",
+                    name=say.subject(model.name),
+                    size=size,
+                    cutoff=cutoff,
+                ),
                 say("findings.ties_at_cutoff.title"),
                 say("findings.ties_at_cutoff.step"),
                 "performance",

@@ -13,10 +13,13 @@ def shift_verdict(say: Vocabulary, shift: Shift) -> str:
     return say(f"holdout.shift.{shift.outcome}", whose=say.of_model(what, shift.model))
 
 
-def shift_size(say: Vocabulary, shift: Shift) -> str:
+def shift_digits(shift: Shift) -> numbers.Digits:
     digits = numbers.Digits(2 if shift.chance >= 0.05 else 3 if shift.chance >= 0.001 else 5)
-    digits = digits.apart(shift.index, shift.chance_high)
-    index, chance, high = map(digits.value, (shift.index, shift.chance, shift.chance_high))
+    return digits.apart(shift.index, shift.chance_high)
+
+
+def shift_size(say: Vocabulary, shift: Shift) -> str:
+    index, chance, high = map(shift_digits(shift).value, (shift.index, shift.chance, shift.chance_high))
     return say("holdout.shift.size", index=index, chance=chance, high=high)
 
 

@@ -1,0 +1,107 @@
+"""Credit scoring's two measures of how well a score separates the classes."""
+
+from dataclasses import replace
+from functools import cached_property
+from math import log, sqrt
+
+import numpy as np
+
+from reportgen.inference import bootstrap
+from reportgen.inference.arrays import Ends, Floats
+from reportgen.inference.contrasts import Contrast
+from reportgen.inference.design import Uncertainty
+from reportgen.inference.estimation import Estimation
+from reportgen.inference.families.generic import Resampled
+from reportgen.inference.families.ranking import RocAuc, ScoreOrder, running_total
+from reportgen.inference.families.statistic import Statistic
+from reportgen.inference.tallies import Term
+from reportgen.results import Reason
+from reportgen.results.estimates import Counted
+
+
+class Gini(Statistic):
+    """2 AUC − 1, which is Somers' D. Its intervals and tests are the AUC's, on that scale."""
+
+    def __init__(self, auc: RocAuc) -> None:
+        self._auc, self.value, self.n = auc, 2 * auc.value - 1, auc.n
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:  # type: ignore[override]
+        return tuple(map(_rescaled, self._auc.terms))
+
+    def influence(self) -> Floats:
+        return 2 * self._auc.influence()
+
+    def row_share(self) -> Floats:
+        return self._auc.row_share()
+
+    def scarcest(self) -> tuple[Counted, int]:
+        return self._auc.scarcest()
+
+    def doubts(self, uncertainty: Uncertainty) -> list[Reason]:
+        return self._auc.doubts(_halved(uncertainty))
+
+    def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends]:
+        method, (low, high) = self._auc.interval(_halved(uncertainty))
+        return method, (2 * low - 1, 2 * high - 1)
+
+    def textbook_intervals(self, influence: Floats, uncertainty: Uncertainty) -> dict[str, Ends]:
+        found = self._auc.textbook_intervals(influence / 2, _halved(uncertainty))
+        return {method: (2 * low - 1, 2 * high - 1) for method, (low, high) in found.items()}
+
+    def compare(self, own: Estimation, other: Estimation) -> Contrast:
+        return _doubled(self._auc.compare(_as_auc(own), _as_auc(other)))
+
+    def compare_with_constant(self, own: Estimation, constant: float) -> Contrast:
+        return _doubled(self._auc.compare_with_constant(_as_auc(own), (constant + 1) / 2))
+
+
+def _rescaled(term: Term) -> Term:
+    return replace(term, formula=lambda sums: 2 * term.formula(sums) - 1)
+
+
+def _halved(uncertainty: Uncertainty) -> Uncertainty:
+    return replace(uncertainty, naive_se=uncertainty.naive_se / 2, se=uncertainty.se / 2)
+
+
+def _as_auc(gini: Estimation) -> Estimation:
+    assert isinstance(gini.statistic, Gini)
+    return replace(gini, statistic=gini.statistic._auc, limits=(0, 1), drawn={})
+
+
+def _doubled(contrast: Contrast) -> Contrast:
+    difference, ends = contrast.difference, contrast.ends
+    return replace(contrast, difference=difference and 2 * difference, ends=ends and (2 * ends[0], 2 * ends[1]))
+
+
+class KolmogorovSmirnov(Resampled):
+    """The widest gap, either way, between the two classes' cumulative distributions of the score."""
+
+    def __init__(self, order: ScoreOrder, stand_in: Floats, scarcest: tuple[Counted, int]) -> None:
+        term = order.term(_widest_gap, merges_positives=True)
+        super().__init__(term.on_all_rows(len(stand_in), order.weights), term, stand_in, scarcest)
+        weights = np.ones(self.n) if order.weights is None else order.weights
+        sides = weights[order.is_positive], weights[~order.is_positive]
+        # 1/m + 1/n, for the classes' effective sizes.
+        self._noise = sum(float(side @ side / side.sum() ** 2) for side in sides)
+
+    def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends] | None:
+        """Picking the widest gap flatters it, so the low end drops by the bias that the resamples show.
+
+        It is 0 unless the gap passes Smirnov's (1939) test, since no resample can show a gap of nothing.
+        """
+        if (found := super().interval(uncertainty)) is None:
+            return None
+        assert uncertainty.replicates is not None
+        method, (low, high) = found
+        bias = max(float(bootstrap.usable(uncertainty.replicates).mean()) - self.value, 0)
+        critical = sqrt(-log((1 - uncertainty.confidence) / 2) / 2 * self._noise / uncertainty.dependence_fraction)
+        return method, (low - bias if self.value > critical else 0.0, high)
+
+
+def _widest_gap(positives: Floats, above: Floats, tied: Floats | None = None) -> Floats:
+    """Within a level the gap is least after its negatives, and greatest after its positives."""
+    found, flagged = running_total(positives), running_total(above, tied)
+    after = found / found[-1] - flagged / flagged[-1]
+    before = (found - positives) / found[-1] - (flagged if tied is None else flagged - tied) / flagged[-1]
+    return np.asarray(np.maximum(after, -np.minimum(before, after)).max(axis=0))

@@ -40,10 +40,22 @@ def drifts(repeats: Sequence[Sample], period_of: Sequence[Integers], periods: Se
     # A short side cannot show how slowly the series swings. So the sides leave time out, and the whole series tells.
     timeless = [replace(sample, table=replace(sample.table, time=None)) for sample in repeats]
 
-    def side(suspect: range, invert: bool) -> Measurement:
-        chosen = [np.flatnonzero(np.isin(codes, suspect, invert=invert)) for codes in period_of]
+    def pooled(among: Sequence[int], metrics: Sequence[str]) -> Measurement:
+        chosen = [np.flatnonzero(np.isin(codes, among)) for codes in period_of]
         samples = [sample.where(rows) for sample, rows in zip(timeless, chosen, strict=True) if len(rows)]
-        return measure(samples, Request(keys, strict=strict))
+        return measure(samples, Request(metrics, strict=strict))
+
+    distorted = [key for key in keys if plan.definitions[key].is_distorted_by_pooling]
+    singly = [pooled([period], distorted).evidence for period in every]
+
+    def side(suspect: range, invert: bool) -> Measurement:
+        among = [period for period in every if (period in suspect) != invert]
+        found = pooled(among, keys)
+        # Several periods pooled would gain by the differences between them. Fragile ones cannot stand alone.
+        for slot in singly[0]:
+            if not any(period[slot].doubts for period in singly):
+                found.evidence[slot] = gaps.average_of([singly[period][slot] for period in among])
+        return found
 
     whole = measure(timeless[:1], Request(keys))
     sides = [(side(suspect, False), side(suspect, True)) for suspect in progress("Drift", len(suspects), suspects)]

@@ -27,15 +27,18 @@ def calibration(sheet: Sheet) -> Figure | None:
     models = [record.model for record in drawn]
     headings = sheet.headings(models, words("figures.calibration.heading"))
     x, y = _calibration_scales(drawn)
+    is_alone = len(drawn) == 1 and not sheet.column
     for index, (record, heading) in enumerate(zip(drawn, headings, strict=True)):
-        slot = sheet.slot(index, len(drawn))
+        slot = sheet.slot(index, max(len(drawn), 2))
         panel = Panel(
-            sheet.canvas, slot, x, y, heading=heading, height=72,
+            sheet.canvas, slot, x, y, heading=heading, height=90 if is_alone else 72,
             y_title=words(f"figures.calibration.{task}.observed"), x_title=words("figures.calibration.given"),
         )  # fmt: skip
         _calibration(sheet, panel, record)
-        if record.distribution:
-            _distribution(sheet, panel, record.distribution, sheet.colours[record.model])
+        if record.distribution and is_alone:
+            _distribution_beside(sheet, x, record.distribution, sheet.colours[record.model])
+        elif record.distribution:
+            _distribution_below(sheet, panel, record.distribution, sheet.colours[record.model])
     lead, telling = drawn[0], drawn[0].telling
     sizes = [group.cases for group in lead.groups]
     are_equal = len(sizes) > 1 and max(sizes) <= 1.25 * min(sizes) + 1
@@ -76,7 +79,16 @@ def _calibration(sheet: Sheet, panel: Panel, record: Calibration) -> None:
         panel.dot(group.predicted, group.observed, colour)
 
 
-def _distribution(sheet: Sheet, panel: Panel, histogram: Histogram, colour: str) -> None:
+def _distribution_beside(sheet: Sheet, x: Scale, histogram: Histogram, colour: str) -> None:
+    panel = Panel(
+        sheet.canvas, sheet.slot(1, 2), x, Scale(0, max(histogram.counts), whole=True), height=90,
+        heading=sheet.words("figures.calibration.spread"), y_title=sheet.size_heading,
+        x_title=sheet.words("figures.calibration.given"),
+    )  # fmt: skip
+    panel.bars(histogram, tint(colour, 0.5))
+
+
+def _distribution_below(sheet: Sheet, panel: Panel, histogram: Histogram, colour: str) -> None:
     """A strip under the panel's axis, on the same scale."""
     bottom, tallest = panel.bottom + 46, max(histogram.counts)
     for (start, end), count in zip(pairwise(histogram.edges), histogram.counts, strict=True):

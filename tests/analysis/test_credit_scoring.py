@@ -202,3 +202,18 @@ def test_a_score_where_high_is_safe_keeps_its_own_cut_offs():
     assert "score is below the" in page
     assert "flag scores below 6" in page
     assert "−6" not in page.split("<body")[1]
+
+
+def test_periods_that_all_rank_by_chance_show_no_drift():
+    rows = graded(5000, risks=(0.1, 0.2, 0.4, 0.7)).sort_values("grade")
+    rows = pd.concat([part[:1000] for _, part in rows.groupby("grade")] + [rows[-1000:]]).assign(day=range(5000))
+    (drift,) = audit(rows, truth="y", prob="pd", time="day", metrics="roc_auc").drifts
+    assert [drift.value, drift.other_value] == pytest.approx([0.5, 0.5], abs=0.07)
+
+
+def test_ranking_within_bands_of_the_score_is_not_judged():
+    rows = rare_risks().assign(p=lambda frame: special.expit(4 * special.logit(frame.p) + 13))
+    rows["y"] = (np.random.default_rng(2).random(4000) < rows.p).astype(int)
+    rows["grade"] = np.array(list("ABC"))[np.searchsorted([0.3, 0.45], rows.p)]
+    gaps = [gap for gap in audit(rows, truth="y", score="p", by="grade", metrics="roc_auc").gaps if gap.level == "B"]
+    assert (gaps[0].high < 0, gaps[0].outcome) == (True, "undecided")

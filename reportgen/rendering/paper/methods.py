@@ -68,7 +68,9 @@ def _splits(say: Vocabulary) -> Iterator[str]:
     if fitting and fitting.never_scored:
         yield say("paper.splits.never_scored", n=fitting.never_scored)
     if design.test_cases:
-        yield say("paper.splits.test", size=say.counted(design.test_cases))
+        yield say(
+            "paper.splits.audited" if results.shifts else "paper.splits.test", size=say.counted(design.test_cases)
+        )
     for side in ("above", "below"):
         cut = (m for m in results.models if m.flags_below == (side == "below"))
         if cutoffs := {say.model(m.name): numbers.as_given(m.threshold) for m in cut if m.threshold is not None}:
@@ -155,6 +157,8 @@ def _more(say: Vocabulary, cite: Cite) -> Iterator[str]:
         yield say(key, cite=cite("brocker2007"))
         if results.estimate(results.lead_model, "calibration_slope"):
             yield say("paper.more.slope", cite=cite("cox1958"))
+        if any(calibration.curve for calibration in results.calibrations):
+            yield say("paper.more.curve")
     if results.net_benefits:
         yield say("paper.more.net_benefit", cite=cite("vickers2006"))
     if options.get("cost_miss") and options.get("cost_false_alarm"):

@@ -34,9 +34,10 @@ def point(say: Vocabulary) -> Point | None:
         )
     worst = max(judged, key=lambda gap: _shortfall(say, gap))
     has_side = say.better(worst.metric) is not None
+    weakest = say("groups.widest" if has_side else "groups.lowest", group=say.group(worst.column, worst.level))
     return Point(
         verdict=say("groups.verdict.undecided", column=columns),
-        gist=say("groups.widest" if has_side else "groups.lowest", group=say.group(worst.column, worst.level)),
+        gist=weakest if worst.difference and (worst.low or 0) <= 0 <= (worst.high or 0) else "",
         tone="weak",
         certainty=say("groups.certainty.open"),
         doubts=doubts,

@@ -145,6 +145,7 @@ def holdout_miss(say: Vocabulary) -> Iterator[Finding]:
     results = say.results
     for model in results.models:
         misses = [check for check in results.holdout_checks if check.model == model.name and check.decisive]
+        misses = [check for check in misses if is_telling(results, check.metric, model.name)]
         if check := max(misses, key=lambda c: (c.outcome != "better", c.metric == results.primary), default=None):
             yield Finding(
                 "holdout_miss",

@@ -6,12 +6,23 @@ from typing import TYPE_CHECKING, Any
 from reportgen.errors import InputError, OutputError
 
 if TYPE_CHECKING:
-    from reportgen.api import audit, counts, cross_validate, mean
+    from reportgen.api import audit, counts, cross_validate, impact, mean
     from reportgen.metrics import Metric
     from reportgen.report import Report, load
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Metric", "OutputError", "Report", "audit", "counts", "cross_validate", "load", "mean"]
+__all__ = [
+    "InputError",
+    "Metric",
+    "OutputError",
+    "Report",
+    "audit",
+    "counts",
+    "cross_validate",
+    "impact",
+    "load",
+    "mean",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,18 +1,20 @@
-"""The four analyses. Their keywords are spelled out for editors, and tests/test_options.py holds them to options.py."""
+"""The analyses. Their keywords are spelled out for editors, and tests/test_options.py holds them to options.py."""
 
 from collections.abc import Iterable
 from typing import Any, Literal
 
 from reportgen.analysis import AnalysisOptions, analyse
 from reportgen.analysis.held_out import with_test_set
+from reportgen.analysis.impact import analyse_impact
 from reportgen.counted import table_of_counts
 from reportgen.inputs import input_files
 from reportgen.keywords import record, takes_options_of
 from reportgen.options import Counts, Data, Day, Losses, Metrics, Pairs, Place, Role, Texts
 from reportgen.positional import as_roles
-from reportgen.privacy import without_ids, without_small_parts
+from reportgen.privacy import without_ids, without_lone_names, without_small_parts
 from reportgen.provenance import provenance_of
 from reportgen.reading import ReadOptions, read_predictions, read_test, read_values
+from reportgen.reading.selections import read_selections
 from reportgen.report import Report, told
 from reportgen.saved_errors import errors_file, write_errors
 from reportgen.table import Table
@@ -291,6 +293,47 @@ def counts(
     given = dict(locals())
     analysis, words = record(AnalysisOptions, given), record(WordOptions, given)
     return _report("counts", given, table_of_counts(vars(record(Counts, given))), analysis, words)
+
+
+@takes_options_of("impact")
+def impact(
+    data: Data = None,
+    *,
+    selected: Role = None,
+    by: Role = None,
+    cluster: Role = None,
+    positive: Any = None,
+    weight: Role = None,
+    confidence: float = 0.95,
+    min_group: int | None = None,
+    title: str | None = None,
+    author: str | None = None,
+    date: Day = None,
+    notes: Place = None,
+    name: Pairs = None,
+    label: Pairs = None,
+    unit: str | None = None,
+    cluster_unit: str | None = None,
+    terms: Literal["plain", "clinical"] | None = None,
+    drop_missing: bool = False,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+) -> Report:
+    """Gives each category's selection rate, and its ratio to that of the most selected. It needs no outcomes.
+
+    Args:
+        data: A path or a data frame. Leave it out when every role is an array.
+
+    Raises:
+        InputError: The data or an option cannot be used.
+    """
+    given = dict(locals())
+    reading, analysis, words = record(ReadOptions, given), record(AnalysisOptions, given), record(WordOptions, given)
+    table = read_selections(data, reading)
+    results = analyse_impact(table, analysis, provenance_of("impact", given, analysis, table))
+    return Report(told(without_lone_names(results), words), input_files("impact", given))
 
 
 def _report(

@@ -56,9 +56,10 @@ HEADINGS = COMMON, COLUMNS, FORECASTS, FITTING, MEASURES, GROUPS, DECISIONS, WOR
 PREDICTING = "audit cv"
 TABLES = "audit mean"
 ROWS = "audit cv mean"
+ROWS_OR_IMPACT = f"{ROWS} impact"
 DECIDING = "audit cv counts"
 ANALYSES = "audit cv mean counts demo"
-ALL = "audit cv mean counts demo render"
+ALL = "audit cv mean counts demo render impact"
 
 _ABOVE_ZERO = number_that(lambda x: 1e-30 <= x <= 1e30, "a number above 0, from 1e-30 to 1e30")
 _SHARE = number_that(lambda x: 1e-30 <= x < 1, "a fraction between 0 and 1, such as 0.02")
@@ -103,18 +104,21 @@ class Reading(Record):
     score: Role = option(COLUMNS, "audit", "COL", "A score that ranks the cases, on any scale.", repeatable=True)
     score_for: Any = option(COLUMNS, "audit", "LABEL", "The class that a high score points to (the positive one).")
     value: Role = option(COMMON, "mean", "COL", "The per-row number; several are compared.", repeatable=True)
+    selected: Role = option(COMMON, "impact", "COL", "Who was selected: 1 or yes, or the value named by --positive.")
     cluster: Role = option(
-        COMMON, ROWS, "COL", "The patient, user or document that several rows share.", known_as="groups group"
+        COMMON, ROWS_OR_IMPACT, "COL", "The patient, user or document that several rows share.", known_as="groups group"
     )
     by: Role = option(
         COMMON,
-        ROWS,
+        ROWS_OR_IMPACT,
         "COL",
         "Subgroups; a:b crosses two columns.",
         repeatable=True,
         known_as="sensitive_features subgroups groupby",
     )
-    positive: Any = option(COLUMNS, PREDICTING, "LABEL", "The class that counts as positive.", known_as="pos_label")
+    positive: Any = option(
+        COLUMNS, f"{PREDICTING} impact", "LABEL", "The class that counts as positive.", known_as="pos_label"
+    )
     threshold: float | Iterable[float] | None = option(
         COLUMNS,
         PREDICTING,
@@ -129,7 +133,11 @@ class Reading(Record):
     )
     time: Role = option(COLUMNS, ROWS, "COL", "The date or number that puts rows in time order.")
     weight: Role = option(
-        COLUMNS, ROWS, "COL", "Sampling weights, on any scale.", known_as="sample_weight sample_weights weights"
+        COLUMNS,
+        ROWS_OR_IMPACT,
+        "COL",
+        "Sampling weights, on any scale.",
+        known_as="sample_weight sample_weights weights",
     )
     site: Role = option(
         COLUMNS, TABLES, "COL", "Hospitals or branches: each alone, and what to expect at a new one.", known_as="centre"
@@ -164,14 +172,21 @@ class Reading(Record):
     truth_file: Data = option(FILES, "audit", "FILE", "A file of its own that holds the truth.")
     files_are: Literal["models", "folds"] | None = option(FILES, TABLES, "", "What several files are.")
     drop_missing: bool = option(
-        FILES, ROWS, "", "Leave out rows with a missing value, and say how many.", default=False, known_as="dropna"
+        FILES,
+        ROWS_OR_IMPACT,
+        "",
+        "Leave out rows with a missing value, and say how many.",
+        default=False,
+        known_as="dropna",
     )
-    sheet: str | int | None = option(FILES, ROWS, "NAME", "The sheet of a workbook.", known_as="sheet_name")
-    encoding: str | None = option(FILES, ROWS, "NAME", "The text encoding, when it is not recognised.")
+    sheet: str | int | None = option(FILES, ROWS_OR_IMPACT, "NAME", "The sheet of a workbook.", known_as="sheet_name")
+    encoding: str | None = option(FILES, ROWS_OR_IMPACT, "NAME", "The text encoding, when it is not recognised.")
     separator: str | None = option(
-        FILES, ROWS, "CHAR", "The column separator, when it is not recognised.", known_as="sep delimiter"
+        FILES, ROWS_OR_IMPACT, "CHAR", "The column separator, when it is not recognised.", known_as="sep delimiter"
     )
-    decimal: Literal[".", ","] | None = option(FILES, ROWS, "", "The decimal mark, when numbers leave it open.")
+    decimal: Literal[".", ","] | None = option(
+        FILES, ROWS_OR_IMPACT, "", "The decimal mark, when numbers leave it open."
+    )
     date_order: Literal["day-first", "month-first"] | None = option(
         FILES, ROWS, "", "How to read 03/04/2024.", known_as="dayfirst"
     )
@@ -234,7 +249,7 @@ class Analysis(Seeded):
     )
     confidence: float = option(
         MEASURES,
-        ANALYSES,
+        f"{ANALYSES} impact",
         "LEVEL",
         "The level of every interval.",
         default=0.95,
@@ -254,7 +269,12 @@ class Analysis(Seeded):
         GROUPS, ROWS, "COL=LEVEL", "Measure gaps from this group, not from the rest.", repeatable=True
     )
     min_group: int | None = option(
-        GROUPS, ROWS, "N", "Pool groups of fewer cases.", check=whole(1, limits.ROWS), recorded=True
+        GROUPS,
+        ROWS_OR_IMPACT,
+        "N",
+        "Pool groups of fewer cases; impact leaves them out.",
+        check=whole(1, limits.ROWS),
+        recorded=True,
     )
     require: Texts = option(
         DECISIONS, ANALYSES, "RULE", 'Such as "recall>=0.8". Exit status 1 unless shown to be met.', repeatable=True

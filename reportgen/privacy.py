@@ -65,6 +65,16 @@ def _pooled(factor: Factor, is_lone: np.typing.NDArray[np.bool_]) -> Factor:
     return Factor(factor.name, codes[factor.codes], (*kept, LONE_CASES))
 
 
+def without_lone_names(results: Results) -> Results:
+    """Of the categories that impact ratios leave out, several of one case each are counted and not named."""
+    columns = []
+    for column in results.impact_columns:
+        named = tuple(group for group in column.left_out if group.cases > 1)
+        lone = len(column.left_out) - len(named)
+        columns.append(replace(column, left_out=named, unnamed=lone) if lone > 1 else column)
+    return replace(results, impact_columns=tuple(columns))
+
+
 def without_small_parts(results: Results, table: Table) -> Results:
     """A fold, subgroup, period or test set of too few cases gives no figures of its own."""
     results = replace(results, calibrations=tuple(map(_without_lone_probabilities, results.calibrations)))

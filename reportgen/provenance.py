@@ -21,7 +21,10 @@ from reportgen.table import Table
 
 
 def provenance_of(
-    kind: Literal["audit", "cv", "mean", "counts"], given: Mapping[str, Any], options: AnalysisOptions, table: Table
+    kind: Literal["audit", "cv", "mean", "counts", "impact"],
+    given: Mapping[str, Any],
+    options: AnalysisOptions,
+    table: Table,
 ) -> Provenance:
     """The command is the same whichever door was used; what Python gave in memory stands as a word in capitals."""
     parts = ["reportgen", kind]

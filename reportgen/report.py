@@ -37,9 +37,11 @@ class Report:
         return document
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row for each estimate, with its recommended interval and verdict."""
+        """One row for each estimate, with its recommended interval and verdict; or for each impact ratio."""
         import pandas as pd
 
+        if self.results.impact_ratios:
+            return pd.DataFrame(self.to_dict()["impact_ratios"])
         columns = ("model", "metric", "subset", "n", "value", "se", "low", "high", "method", "verdict")
         return pd.DataFrame(
             {name: estimate[name] for name in columns} | {"reasons": " ".join(r["text"] for r in estimate["reasons"])}

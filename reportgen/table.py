@@ -18,6 +18,8 @@ Cite = Callable[[str, int], list[tuple[str, str]]]
 
 #: The level that stands for all those that hold one case each.
 LONE_CASES = "(lone cases)"
+#: For impact ratios: the level of those whose category is not known.
+UNKNOWN = "(unknown)"
 
 
 class _PerRow:

@@ -143,6 +143,18 @@ def counts(**given: Any) -> None:
 
 
 @main.command()
+@click.argument("data", metavar="FILE")
+def impact(data: str, **given: Any) -> None:
+    """Report selection rates and impact ratios, with no outcome.
+
+    \b
+    Example:
+      reportgen impact applicants.csv --selected hired --by sex --by race --by race:sex
+    """
+    _run(lambda **options: reportgen.impact(data, **options), given)
+
+
+@main.command()
 @click.argument("results")
 def render(results: str, **given: Any) -> None:
     """Write the documents again from a results.json.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reportgen.cli.status import say
 from reportgen.results import Results
-from reportgen.wording import Vocabulary, numbers
+from reportgen.wording import Vocabulary, impact, numbers
 from reportgen.wording.answers import answers_for
 from reportgen.wording.focus import page_one_metrics
 from reportgen.wording.sentences import sentence
@@ -14,15 +14,13 @@ _MOST_LINES = 10
 
 
 def say_results(results: Results) -> None:
-    words, lead = Vocabulary(results), results.lead_model
+    words = Vocabulary(results)
     for text in results.provenance.inferred:
         say(words("terminal.inferred", text=text))
-    key = "terminal.test_measures" if results.is_of_test_set else "terminal.measures"
-    say(words(key, name=words.model(lead), size=words.counted(results.design.cases)))
-    for key in page_one_metrics(results):
-        if estimate := results.estimate(lead, key):
-            say(f"  {words.metric(key):32} {words.value(estimate):>10}  {words.range(estimate):22} {estimate.verdict}")
-    _say_some([line for rival in results.ranked_models[1:] if (line := _rival_line(words, rival))])
+    if results.impact_ratios:
+        _say_ratios(words)
+    else:
+        _say_measures(words)
     answers = answers_for(words)
     _say_some([f"{answer.question} {answer.lead}" for answer in (answers.good, answers.sure, answers.next)])
     warnings = [finding for finding in results.findings if finding.severity == "warning"]
@@ -36,6 +34,25 @@ def say_results(results: Results) -> None:
             for r in sorted(results.requirements, key=lambda r: r.status == "met")
         ]
     )
+
+
+def _say_measures(words: Vocabulary) -> None:
+    results, lead = words.results, words.results.lead_model
+    key = "terminal.test_measures" if results.is_of_test_set else "terminal.measures"
+    say(words(key, name=words.model(lead), size=words.counted(results.design.cases)))
+    for key in page_one_metrics(results):
+        if estimate := results.estimate(lead, key):
+            say(f"  {words.metric(key):32} {words.value(estimate):>10}  {words.range(estimate):22} {estimate.verdict}")
+    _say_some([line for rival in results.ranked_models[1:] if (line := _rival_line(words, rival))])
+
+
+def _say_ratios(words: Vocabulary) -> None:
+    for column in words.results.impact_columns:
+        say(words("impact.terminal.column", column=impact.column_name(column.column)))
+        for ratio in impact.ratios_of(words.results, column.column):
+            (value, span), outcome = impact.ratio_with_range(ratio), words(f"impact.outcome.{ratio.outcome}")
+            say(f"  {ratio.level:32} {impact.RATE.value(ratio.rate):>7}  {value:6} {span:14} {outcome}")
+        say(f"  {' '.join(impact.exclusions(words, column))}")
 
 
 def _rival_line(words: Vocabulary, rival: str) -> str | None:

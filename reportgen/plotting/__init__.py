@@ -20,5 +20,7 @@ def draw_figures(results: Results, *, column: bool = False, only: Container[str]
     from reportgen.plotting.gallery import DRAWINGS
     from reportgen.plotting.sheet import Sheet
 
+    if results.impact_ratios:
+        only = ["glance"]
     wanted = {key: draw for key, draw in DRAWINGS.items() if only is None or key in only}
     return {key: figure for key, draw in wanted.items() if (figure := draw(Sheet(key, results, column)))}

@@ -9,7 +9,7 @@ from reportgen.plotting.figure import Figure
 from reportgen.plotting.sheet import Sheet
 from reportgen.plotting.tallies import Bar, Dots, draw_bars, draw_dots, draw_heading, draw_remark
 from reportgen.results import Estimate
-from reportgen.wording import numbers
+from reportgen.wording import impact, numbers
 from reportgen.wording.answers.forecasts import leading_metric
 from reportgen.wording.answers.performance import leading_score
 from reportgen.wording.answers.probabilities import have_slipped
@@ -26,7 +26,8 @@ _TOP_SHARE = 0.2
 def glance(sheet: Sheet) -> Figure | None:
     """Each part draws itself and returns its alt text, or draws nothing and returns ""."""
     sheet.canvas.width = _WIDTH
-    for part in (_models, _slipped, _groups, _mean, _chosen, _misses, _classes, _ranked, _found, _right):
+    parts = (_selection_rates, _models, _slipped, _groups, _mean, _chosen, _misses, _classes, _ranked, _found, _right)
+    for part in parts:
         if alt := part(sheet):
             return sheet.finish(alt=alt)
     return None
@@ -296,3 +297,21 @@ def _promised(sheet: Sheet, rate: float) -> str:
 def _right(sheet: Sheet) -> str:
     accuracy = _lead(sheet, "accuracy")
     return _dots(sheet, accuracy, "cases", "right", "wrong") if accuracy else ""
+
+
+def _selection_rates(sheet: Sheet) -> str:
+    """For the column that has the lowest impact ratio: its most selected category, and its least selected ones."""
+    if not sheet.results.impact_ratios:
+        return ""
+    column = impact.lowest(sheet.results.impact_ratios).column
+    ratios = impact.ratios_of(sheet.results, column)
+    top, *others = sorted(range(len(ratios)), key=lambda index: -ratios[index].rate)
+    shown = [top, *others[1 - _MOST_BARS :]]
+    names = sheet.names("category", [ratio.level for ratio in ratios], 115, shown)
+    bars = [
+        Bar(name, ratio.rate, impact.RATE.value(ratio.rate), sheet.colours[sheet.lead], False)
+        for name, ratio in zip(names, (ratios[index] for index in shown), strict=True)
+    ]
+    heading = sheet.words("impact.glance.heading", column=sheet.names("grouping", [impact.column_name(column)], 95)[0])
+    hidden = len(ratios) - len(shown)
+    return _bars(sheet, heading, bars, sheet.words("figures.glance.not_drawn", n=hidden) if hidden else "")

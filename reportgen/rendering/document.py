@@ -118,7 +118,7 @@ class Document:
         development = {"results": self._results.whole, "say": Vocabulary(self._results.whole)}
         bodies = [
             render(
-                f"sections/{each.key}.html",
+                f"sections/{each.template or each.key}.html",
                 section=each,
                 view=each.view,
                 **development if each.is_of_development else {},

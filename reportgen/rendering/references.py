@@ -79,6 +79,9 @@ _RECORDS = (
     Reference("delong1988", "DeLong, E. R. and DeLong, D. M. and Clarke-Pearson, D. L.", 1988,
               "Comparing the areas under two or more correlated receiver operating characteristic curves: "
               "a nonparametric approach", "Biometrics", "44", "3", "837–845", "10.2307/2531595"),
+    Reference("donner2012", "Donner, A. and Zou, G. Y.", 2012,
+              "Closed-form confidence intervals for functions of the normal mean and standard deviation",
+              "Statistical Methods in Medical Research", "21", "4", "347–359", "10.1177/0962280210383082"),
     Reference("efron1979", "Efron, B.", 1979, "Bootstrap methods: another look at the jackknife",
               _ANNALS, "7", "1", "1–26", "10.1214/aos/1176344552"),
     Reference("efron1987", "Efron, B.", 1987, "Better bootstrap confidence intervals",
@@ -224,6 +227,9 @@ def sources_of(method: str) -> tuple[str, ...]:
 
 def references_for(results: Results) -> list[Reference]:
     """The references for every method that these results used, by first author."""
+    if results.impact_ratios:
+        clustered = ("korn1998", "liang1986") if results.design.clusters else ()
+        return [REFERENCES[key] for key in ("donner2012", *clustered, "wilson1927")]
     methods = {key for e in results.estimates for key in (e.method, *e.intervals)}
     methods |= {key for c in results.comparisons for key in (c.method, c.test)}
     methods |= {key for summary in results.fold_summaries for key in summary.intervals}

@@ -1,6 +1,7 @@
 """What only the page on a screen has: tables that can restack, and the numbers as downloads."""
 
 import re
+from dataclasses import astuple, fields
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -10,6 +11,7 @@ from markupsafe import Markup
 from reportgen.rendering.spreadsheet import csv_text, text_cell
 from reportgen.rendering.templating import data_uri
 from reportgen.results import Estimate, Results
+from reportgen.results.impact import ImpactRatio
 from reportgen.wording import Vocabulary
 
 # In bytes. More would take the page past a megabyte, which is awkward to send.
@@ -41,6 +43,8 @@ def downloads(results: Results) -> dict[str, str]:
     say = Vocabulary(results)
     header = ("Model", "Measure", "Part", "Count", "Result", f"{say.level} low", f"{say.level} high", "How well known")
     table = csv_text([header, *(_row(say, estimate) for estimate in results.estimates)])
+    if results.impact_ratios:
+        table = _ratios(results)
     files = {"numbers.csv": data_uri(table.encode(), "text/csv")}
     if len(whole := results.to_json()) <= _LARGEST_UNZIPPED:
         return files | {"results.json": data_uri(whole, "application/json")}
@@ -48,6 +52,12 @@ def downloads(results: Results) -> dict[str, str]:
     with ZipFile(zipped, "w") as archive:
         archive.writestr(ZipInfo("results.json"), whole, ZIP_DEFLATED)
     return files | {"results.zip": data_uri(zipped.getvalue(), "application/zip")}
+
+
+def _ratios(results: Results) -> str:
+    header = [field.name for field in fields(ImpactRatio)]
+    rows = ([text_cell(c) if isinstance(c, str) else c for c in astuple(ratio)] for ratio in results.impact_ratios)
+    return csv_text([header, *rows])
 
 
 def _row(say: Vocabulary, estimate: Estimate) -> tuple[object, ...]:

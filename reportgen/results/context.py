@@ -152,7 +152,7 @@ class Words:
 class Provenance:
     """What it takes to reproduce the analysis."""
 
-    kind: Literal["audit", "cv", "mean", "counts"]
+    kind: Literal["audit", "cv", "mean", "counts", "impact"]
     #: The command line that gives this analysis, with files by their bare names.
     command: str
     versions: dict[str, str]

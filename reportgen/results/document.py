@@ -54,6 +54,7 @@ from reportgen.results.estimates import (
 )
 from reportgen.results.follow_up import FollowUp
 from reportgen.results.forecasts import BetweenGroups, Forecasts
+from reportgen.results.impact import ImpactColumn, ImpactRatio
 
 SCHEMA_VERSION = 1
 _OF_BOTH_SPLITS = ("answers", "holdout_checks", "shifts", "fitting", "notes", "words", "provenance")
@@ -101,6 +102,8 @@ class Results:
     sites: Grouping | None = None
     follow_up: FollowUp | None = None
     across: tuple[Across, ...] = ()
+    impact_ratios: tuple[ImpactRatio, ...] = ()
+    impact_columns: tuple[ImpactColumn, ...] = ()
     confusions: tuple[Confusion, ...] = ()
     curves: tuple[Curves, ...] = ()
     likelihoods: tuple[Likelihood, ...] = ()

@@ -13,6 +13,7 @@ from reportgen.rendering.views import (
     follow_up,
     forecasts,
     groups,
+    impact,
     performance,
     probabilities,
     requirements,
@@ -55,6 +56,8 @@ class Section:
     findings: tuple[Finding, ...] = ()
     #: Whether it is told from the development sample, in a report that leads with a test set.
     is_of_development: bool = False
+    #: In sections/, where it is not the one named after the key.
+    template: str = ""
 
     @property
     def has_warnings(self) -> bool:
@@ -65,6 +68,8 @@ def outline(results: Results) -> list[Section]:
     """The sections that have something to say, in order."""
     results = results.audited
     say = Vocabulary(results)
+    if results.impact_ratios:
+        return _impact_outline(say)
     kinds = sorted(_KINDS, key=lambda kind: not kind.is_asked(kind.source(results)))
     shown = [(kind, *found) for kind in kinds if (found := _view(kind, results))]
     keys = {kind.key for kind, _, _ in shown}
@@ -84,6 +89,15 @@ def outline(results: Results) -> list[Section]:
             blocks.insert(0, Paragraph([say("holdout.of_development")], style="small"))
         sections.append(Section(kind.key, number, view, heading.text, blocks, findings, source is not results))
     return sections
+
+
+def _impact_outline(say: Vocabulary) -> list[Section]:
+    view = impact.view(say)
+    sections = [Section("summary", 1, view, say("summary.heading"), view.page_one, template="impact")]
+    if view.further:
+        sections.append(Section("categories", 2, view, say("impact.table.more"), view.further))
+    heading = say("impact.methods.heading")
+    return [*sections, Section("appendix", len(sections) + 1, view, heading, view.method, template="impact_method")]
 
 
 def _view(kind: SectionKind[Any], results: Results) -> tuple[Results, object] | None:

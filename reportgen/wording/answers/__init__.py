@@ -14,6 +14,7 @@ from reportgen.wording.answers import (
     forecasts,
     groups,
     holdout,
+    impact,
     performance,
     probabilities,
     requirements,
@@ -74,7 +75,8 @@ class Answers:
 
 
 def answers_for(say: Vocabulary) -> Answers:
-    first, *others = (point for make in _POINTS if (point := make(say)))
+    makers = (impact.point,) if say.results.impact_ratios else _POINTS
+    first, *others = (point for make in makers if (point := make(say)))
     others.sort(key=lambda point: point.tone != "bad")
     bold = [first, *(point for point in others[:1] if point.tone == "bad" and point.verdict)]
     # Each claim beyond the bold sentence takes a supporting one, and a claim that has no room is not made.

@@ -6,6 +6,7 @@ from reportgen.wording.findings import (
     certainty,
     forecasts,
     groups,
+    impact,
     performance,
     probabilities,
     runs,
@@ -52,7 +53,8 @@ _FINDERS = (
 def find_problems(say: Vocabulary) -> tuple[Finding, ...]:
     results = say.results
     noted = [Finding(note.code, note.severity, None, note.text, note.title, note.next_step) for note in results.notes]
-    found = [finding for finder in _FINDERS for finding in finder(say)]
+    finders = (impact.tiny_category,) if results.impact_ratios else _FINDERS
+    found = [finding for finder in finders for finding in finder(say)]
     # A warning about the input undermines everything after it; a note about the input is the least of them.
     ordered = [f for f in noted if f.severity == "warning"] + found + [f for f in noted if f.severity != "warning"]
     return tuple(sorted(ordered, key=lambda f: (f.severity != "warning", f.model not in (None, results.lead_model))))

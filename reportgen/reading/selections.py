@@ -1,0 +1,119 @@
+"""Who was selected, and each one's categories, as a table for impact ratios."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from reportgen import limits
+from reportgen.errors import InputError, did_you_mean
+from reportgen.reading.formats.files import load
+from reportgen.reading.formats.sheet import Sheet
+from reportgen.reading.names import slug
+from reportgen.reading.options import ReadOptions
+from reportgen.reading.parts import Output
+from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list
+from reportgen.reading.roles import layouts
+from reportgen.reading.roles.hints import suggest_structure
+from reportgen.reading.roles.resolver import Resolver
+from reportgen.reading.roles.structure import given_structure
+from reportgen.reading.rows import complete_rows, printed_labels
+from reportgen.reading.values.classes import Classes, conventional_positive
+from reportgen.reading.values.column import Column
+from reportgen.reading.values.factors import as_factor, as_groups, missing_category
+from reportgen.table import UNKNOWN, Factor, Floats, Model, Table
+
+# What forms and exports write for a person whose category is not known. "None" may be an answer, as for religion.
+_UNKNOWN_WORDS = frozenset(
+    {"na", "unk", "unknown", "not_known", "missing", "blank", "no_answer", "no_response", "not_available", "refused"}
+    | {"unspecified", "undisclosed", "unreported", "undeclared", "declined", "opt_out"}
+    | {f"not_{verb}" for verb in ("specified", "disclosed", "reported", "declared", "provided", "stated", "given")}
+)
+_REFUSALS = ("prefer_not", "prefers_not", "decline", "wish_to", "want_to", "choose_not", "chose_not", "rather_not")
+_MOST_ANSWERS = 20
+_HINTS = ("possible_clusters", "possible_weights")
+
+
+def read_selections(data: Any, options: ReadOptions) -> Table:
+    remarks = Remarks()
+    sheet = Sheet("the data", ()) if data is None else load(data, options, remarks)
+    resolver = Resolver(sheet, options)
+    selected = resolver.one("selected")
+    part = given_structure(resolver, layouts.PLAIN)
+    if selected is None or not part.groups:
+        columns = f" The columns are {quoted_list((c.name for c in sheet.columns), 12)}." if sheet.columns else ""
+        raise InputError(
+            f"Give --selected, the column that says who was selected, and --by, a column of categories.{columns}"
+        )
+    part = replace(part, outputs=(Output(selected.name, selected),), unused=tuple(resolver.free))
+    rows_read = len(part)
+    part = complete_rows(part, {selected: missing_category(selected) | _says_unknown(selected)}, options, remarks)
+    suggest_structure(part.unused, None, options, remarks)
+    cluster, weight = part.context.get("cluster"), part.context.get("weight")
+    groups = {(factor := _categories(crossed, remarks)).name: factor for crossed in part.groups}
+    table = Table(
+        "mean",
+        np.zeros(len(part)),
+        (Model(selected.name, values=_is_selected(part.outputs[0].columns[0], options.positive, remarks)),),
+        rows_read,
+        cluster=None if cluster is None else as_factor(cluster, remarks),
+        weight=None if weight is None else weight.numbers(),
+        groups=tuple(groups.values()),
+        sources=sheet.sources,
+    )
+    remarks.check_letters(printed_labels(table))
+    # The other hints name flags that do not apply here.
+    notes = (note for note in remarks.notes if not note.code.startswith("possible_") or note.code in _HINTS)
+    return replace(table, inferred=tuple(remarks.inferred), notes=tuple(notes))
+
+
+def _is_selected(column: Column, positive: Any, remarks: Remarks) -> Floats:
+    remedy = "Give --selected a column of decisions, such as 1 and 0. Cut a score at its pass mark first."
+    check_limit(column.distinct, _MOST_ANSWERS, "different values", column.place, remedy)
+    classes = Classes(column)
+    answers = quoted_list(classes.spelling.values())
+    if positive is not None:
+        chosen: str | None = classes.key(str(positive))
+        if chosen not in classes.spelling:
+            hint = did_you_mean(str(positive), classes.spelling.values())
+            raise InputError(f"--positive is {quoted(str(positive))}, but {column.place} holds {answers}.{hint}")
+    elif classes.are_yes_or_no:
+        chosen = "1"
+    elif len(classes.keys) != 2 or (chosen := conventional_positive(classes.keys)) is None:
+        raise InputError(f"{column.place} holds {answers}. Name the one that means selected with --positive.")
+    if chosen in classes.spelling and (chosen != "1" or not classes.are_yes_or_no):
+        others = quoted_list(text for key, text in classes.spelling.items() if key != chosen)
+        key = "impact.inferred.selected" if others else "impact.inferred.all_selected"
+        remarks.say(key, column=quoted(column.name), label=quoted(classes.spelling[chosen]), others=others)
+    return column.spread([float(classes.key(level) == chosen) for level in column.levels], np.nan)
+
+
+def _categories(crossed: tuple[Column, ...], remarks: Remarks) -> Factor:
+    """A case is unknown if any of the crossed columns lacks its category."""
+    columns = [_without_unknown_words(column, remarks) for column in crossed]
+    factor = as_groups(columns, remarks)
+    is_unknown = np.logical_or.reduce([missing_category(column) for column in columns])
+    count = len(np.unique(factor.codes[~is_unknown]))
+    check_limit(count, limits.CATEGORIES, "categories", f"--by {quoted(factor.name)}", "Use fewer or coarser columns.")
+    return Factor(factor.name, np.where(is_unknown, len(factor.levels), factor.codes), (*factor.levels, UNKNOWN))
+
+
+def _without_unknown_words(column: Column, remarks: Remarks) -> Column:
+    is_unknown = _says_unknown(column)
+    if not is_unknown.any():
+        return column
+    words = quoted_list(filter(_means_unknown, column.levels))
+    remarks.say("impact.inferred.unknown", column=quoted(column.name), words=words)
+    return replace(column, cells=pc.if_else(is_unknown, None, column.cells))
+
+
+def _says_unknown(column: Column) -> np.typing.NDArray[np.bool_]:
+    if not column.is_text or column.distinct > limits.GROUPS:
+        return np.zeros(len(column), bool)
+    return column.spread([_means_unknown(level) for level in column.levels], False)
+
+
+def _means_unknown(text: str) -> bool:
+    words = slug(text)
+    return text == "-" or words in _UNKNOWN_WORDS or any(refusal in words for refusal in _REFUSALS)

@@ -1,0 +1,116 @@
+"""The report on impact ratios: page one with the tables that fit it, any further tables, and the method."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+from reportgen.rendering.references import references_for
+from reportgen.rendering.views import tables
+from reportgen.rendering.views.blocks import Block, Cell, Heading, Paragraph, Row, Table
+from reportgen.rendering.views.reproduction import reproduction
+from reportgen.results.impact import ImpactColumn, ImpactRatio
+from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.answers import Answers, answers_for
+from reportgen.wording.impact import RATE, column_name, exclusions, ratio_with_range, ratios_of
+from reportgen.wording.vocabulary import sentence_case
+
+# In rows of a table: the room on page one, and what a table's headings and note, or a warning, take of it.
+_ROOM = 24
+_AROUND = 4
+
+
+@dataclass(frozen=True)
+class Impact:
+    title: str
+    subtitle: str
+    answers: Answers
+    page_one: list[Block]
+    further: list[Block]
+    method: list[Block]
+    reproduction: list[Paragraph]
+    references: list[str]
+    names_target: bool = False
+
+
+def view(say: Vocabulary) -> Impact:
+    results, lead = say.results, say.results.lead_model
+    findings = [
+        Paragraph(
+            [finding.text, finding.next_step],
+            say("summary.warning", title=finding.title) if finding.severity == "warning" else finding.title,
+            f"finding {finding.severity}",
+        )
+        for finding in results.findings
+    ]
+    warnings = [paragraph for paragraph in findings if paragraph.style.endswith("warning")]
+    columns = results.impact_columns
+    heights = accumulate(len(ratios_of(results, each.column)) + len(each.left_out) // 3 + _AROUND for each in columns)
+    fitting = sum(height <= _ROOM - _AROUND * len(warnings) for height in heights)
+    each_table = [_table(say, column, is_first=column is columns[0]) for column in columns]
+    title = say("impact.title_named", name=say.model(lead)) if lead in results.words.names else say("impact.title")
+    return Impact(
+        results.words.title or title,
+        _subtitle(say),
+        answers_for(say),
+        page_one=[*warnings, *(block for blocks in each_table[:fitting] for block in blocks)],
+        further=[block for blocks in each_table[fitting:] for block in blocks],
+        method=[*_method(say), *(paragraph for paragraph in findings if paragraph not in warnings)],
+        reproduction=reproduction(say),
+        references=[reference.text for reference in references_for(results)],
+    )
+
+
+def _subtitle(say: Vocabulary) -> str:
+    results = say.results
+    parts = [say.sample(), say("impact.selected", n=RATE.value(results.estimates[0].value))]
+    if results.has_sampling_weights:
+        parts.append(say("summary.subtitle.weighted"))
+    if results.rows_excluded:
+        parts.append(say("summary.subtitle.left_out", n=results.rows_excluded, all=results.rows.read))
+    return " · ".join(parts)
+
+
+def _table(say: Vocabulary, column: ImpactColumn, is_first: bool) -> list[Block]:
+    name, ratios = column_name(column.column), ratios_of(say.results, column.column)
+    columns = [
+        (say("impact.table.category"), 0),
+        (sentence_case(say.cases), 10),
+        (say("impact.table.selected"), 9),
+        (say("impact.table.weighted_rate" if say.results.has_sampling_weights else "impact.table.rate"), 13),
+        (say("impact.table.ratio"), 23),
+        (say("impact.table.outcome"), 17),
+    ]
+    notes = [
+        say("impact.table.meaning") if is_first else "",
+        *exclusions(say, column),
+        say("impact.table.fragile") if any(ratio.is_fragile for ratio in ratios) else "",
+    ]
+    table = Table(say("impact.table.label", column=name), columns, [_row(say, ratio) for ratio in ratios], notes)
+    return [Heading(say("impact.table.heading", column=name)), table]
+
+
+def _row(say: Vocabulary, ratio: ImpactRatio) -> Row:
+    value, span = ratio_with_range(ratio)
+    outcome = say(f"impact.outcome.{ratio.outcome}")
+    return Row(
+        [
+            Cell(ratio.level),
+            Cell(numbers.count(ratio.n)),
+            Cell(numbers.count(ratio.selected)),
+            Cell(RATE.value(ratio.rate)),
+            Cell(tables.bracketed(span or say("impact.table.top")) + "\u00a0†" * ratio.is_fragile, value),
+            Cell(strong=outcome, is_alert=True) if ratio.outcome == "below" else Cell(outcome),
+        ]
+    )
+
+
+def _method(say: Vocabulary) -> list[Block]:
+    results = say.results
+    how = [
+        say("impact.methods.picked"),
+        say("impact.methods.clusters" if results.design.clusters else "impact.methods.independent"),
+        say("impact.methods.weights") if results.has_sampling_weights else "",
+    ]
+    return [
+        Paragraph([say("impact.methods.ranges"), *how], say("impact.methods.lead")),
+        Paragraph([say("impact.methods.limits")], say("impact.methods.limits_lead")),
+    ]

@@ -1,0 +1,63 @@
+"""Who is selected least, and whether that is below four fifths."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from reportgen.results.impact import FOUR_FIFTHS, ImpactRatio
+from reportgen.wording.answers.point import Point
+from reportgen.wording.impact import RATE, RATIO, category, column_name, lowest, most_selected, ratios_of
+from reportgen.wording.vocabulary import Vocabulary, quoted
+
+
+def point(say: Vocabulary) -> Point:
+    ratios = say.results.impact_ratios
+    least, outcomes = lowest(ratios), {ratio.outcome for ratio in ratios}
+    step = "below" if "below" in outcomes else "above" if outcomes == {"above"} else "open"
+    verdict = say("impact.answer.lowest", ratio=RATIO.bare(least.ratio), category=category(say, least))
+    return Point(
+        question=say("impact.answer.question"),
+        verdict=verdict if least.ratio < 1 else say("impact.answer.equal"),
+        evidence=tuple(_evidence(say, least)) if least.ratio < 1 else (),
+        certainty=say(f"impact.sure.{_certainty(least, step)}", span=RATIO.spoken_range(least.low, least.high)),
+        doubts=tuple(_doubts(say, least)),
+        step=say(f"impact.next.{step}"),
+        advice=(say("impact.next.no_verdict"),),
+    )
+
+
+def _certainty(least: ImpactRatio, step: str) -> str:
+    if least.is_fragile:
+        return "fragile"
+    if least.outcome == "not_shown":
+        return "seems_below" if least.ratio < FOUR_FIFTHS else "seems_above"
+    return "all_above" if step == "above" else least.outcome
+
+
+def _evidence(say: Vocabulary, least: ImpactRatio) -> Iterator[str]:
+    results = say.results
+    top = most_selected(results, least.column)
+    digits = RATE.apart(least.rate, top.rate)
+    yield say(
+        "impact.answer.rates", rate=digits.value(least.rate), top_rate=digits.value(top.rate), top=quoted(top.level)
+    )
+    others = [lowest(ratios_of(results, each.column)) for each in results.impact_columns if each.column != least.column]
+    for other in sorted(others, key=lambda ratio: ratio.ratio):
+        ratio, column = RATIO.bare(other.ratio), column_name(other.column)
+        yield say("impact.answer.also", column=column, ratio=ratio, group=quoted(other.level))
+
+
+def _doubts(say: Vocabulary, least: ImpactRatio) -> Iterator[str]:
+    results = say.results
+    below = [ratio for ratio in results.impact_ratios if ratio.outcome == "below"]
+    # A small category's bad luck must not hide a gap that is beyond doubt.
+    if below and least.outcome != "below":
+        yield say("impact.sure.clearest", ratio=RATIO.bare(lowest(below).ratio), category=category(say, lowest(below)))
+    if small := sum(len(column.left_out) + column.unnamed for column in results.impact_columns):
+        yield say("impact.sure.left_out", n=small)
+    column = max(results.impact_columns, key=lambda column: column.unknown)
+    if column.unknown:
+        yield say("impact.sure.unknown", column=column_name(column.column), size=say.counted(column.unknown))
+    counts = Counter(ratio.outcome for ratio in results.impact_ratios)
+    if counts.total() > 2 and len(counts) > 1:
+        below_count, above_count = counts["below"], counts["above"]
+        yield say("impact.sure.tally", n=counts.total(), below=below_count, above=above_count)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -17,7 +18,7 @@ from reportgen.inference.arrays import Floats
 from reportgen.inference.design.weights import kish_size
 from reportgen.inference.estimation import Estimation
 from reportgen.inference.families.statistic import Undefined
-from reportgen.inference.impact import level_for_upper_ends, lower_ends, upper_ends
+from reportgen.inference.impact import ratio_ends
 from reportgen.results import Design, GroupSize, ModelInfo, Provenance, Results, Rows, Words
 from reportgen.results.impact import FOUR_FIFTHS, ImpactColumn, ImpactRatio
 from reportgen.table import UNKNOWN, Factor, Table
@@ -25,10 +26,9 @@ from reportgen.table import UNKNOWN, Factor, Table
 
 def analyse_impact(table: Table, options: AnalysisOptions, provenance: Provenance) -> Results:
     """The table's one model holds 1 for each case that was selected. Its mean is the overall selection rate."""
-    factors, table = table.groups, replace(table, groups=())
     plan = make_plan(table, options, None)
     sample = Sample(table, plan)
-    found = [_by_category(sample, factor) for factor in factors]
+    found = [_by_category(sample, factor) for factor in table.groups]
     return Results(
         task="mean",
         positive=None,
@@ -78,8 +78,7 @@ def _ratios(column: str, categories: dict[str, Sample], confidence: float) -> li
             f'Nobody was selected in any category of "{column}", so there is no ratio. Check --selected and --positive.'
         )
     correlations = _opposition(list(categories.values()), each)
-    lower = lower_ends(rates, *_ends(each, confidence), correlations)
-    upper = upper_ends(rates, *_ends(each, level_for_upper_ends(confidence, len(each))), correlations)
+    lower, upper = ratio_ends(rates, partial(_ends, each), correlations, confidence)
     # Wilson's ends hold for the smallest counts, so only the design's own doubts, such as few clusters, matter.
     is_doubted = [bool(rate.uncertainty.doubts) for rate in each]
     found = []
@@ -105,10 +104,9 @@ def _rate(members: Sample, confidence: float) -> Estimation:
     return Estimation(statistic, members.designs[0], confidence, (0.0, 1.0), {})
 
 
-def _ends(each: Sequence[Estimation], confidence: float) -> tuple[Floats, Floats]:
+def _ends(each: Sequence[Estimation], confidence: float) -> Floats:
     """A rate with no interval, as from a single cluster, could be anything."""
-    lows, highs = np.array([rate.interval_at(confidence)[1] or (0.0, 1.0) for rate in each]).T
-    return lows, highs
+    return np.array([rate.interval_at(confidence)[1] or (0.0, 1.0) for rate in each]).T
 
 
 def _opposition(categories: Sequence[Sample], each: Sequence[Estimation]) -> Floats:

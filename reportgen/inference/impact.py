@@ -4,11 +4,12 @@ The ratio of p[i] to the largest p is the least of the p[i] / p[j], so its ends 
 docs/impact.md says why the two ends have different levels.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.inference.arrays import Floats, Integers
+from reportgen.inference.arrays import Flags, Floats, Integers
 
 
 class Bound(NamedTuple):
@@ -17,18 +18,25 @@ class Bound(NamedTuple):
     rivals: Integers
 
 
-def level_for_upper_ends(confidence: float, categories: int) -> float:
-    """Bonferroni's correction over all pairs, since both the highest and the lowest rate are picked by eye."""
-    return 1 - (1 - confidence) / (categories * (categories - 1) / 2)
+def ratio_ends(
+    rates: Floats, ends_at: Callable[[float], Floats], correlations: Floats, confidence: float
+) -> tuple[Bound, Bound]:
+    """The lower and the upper ends. `ends_at` gives the rates' own lows and highs, as two rows, at any level."""
+    count = len(rates)
 
+    def lows_at(level: float) -> Floats:
+        lows, highs = ends_at(level)
+        return _pairwise_lows(rates, lows, highs, correlations)
 
-def lower_ends(rates: Floats, lows: Floats, highs: Floats, correlations: Floats) -> Bound:
-    return _least(_pairwise_lows(rates, lows, highs, correlations))
+    def upper_ends(is_rival: Flags) -> Bound:
+        # Bonferroni's correction for setting every category against each rival. A two-sided level pays for two.
+        comparisons = max(int(is_rival.sum()) * (count - 1), 2)
+        with np.errstate(divide="ignore"):
+            highs = 1 / lows_at(1 - 2 * (1 - confidence) / comparisons).T
+        return _least(np.where(is_rival, highs, np.inf))
 
-
-def upper_ends(rates: Floats, lows: Floats, highs: Floats, correlations: Floats) -> Bound:
-    with np.errstate(divide="ignore"):
-        return _least(1 / _pairwise_lows(rates, lows, highs, correlations).T)
+    could_be_highest = upper_ends(np.ones(count, bool)).ends == 1
+    return _least(lows_at(confidence)), upper_ends(could_be_highest)
 
 
 def _pairwise_lows(rates: Floats, lows: Floats, highs: Floats, correlations: Floats) -> Floats:

@@ -32,7 +32,6 @@ _UNKNOWN_WORDS = frozenset(
 )
 _REFUSALS = ("prefer_not", "prefers_not", "decline", "wish_to", "want_to", "choose_not", "chose_not", "rather_not")
 _MOST_ANSWERS = 20
-_HINTS = ("possible_clusters", "possible_weights")
 
 
 def read_selections(data: Any, options: ReadOptions) -> Table:
@@ -63,8 +62,8 @@ def read_selections(data: Any, options: ReadOptions) -> Table:
         sources=sheet.sources,
     )
     remarks.check_letters(printed_labels(table))
-    # The other hints name flags that do not apply here.
-    notes = (note for note in remarks.notes if not note.code.startswith("possible_") or note.code in _HINTS)
+    # That hint names a flag that does not apply here.
+    notes = (note for note in remarks.notes if note.code != "possible_time")
     return replace(table, inferred=tuple(remarks.inferred), notes=tuple(notes))
 
 

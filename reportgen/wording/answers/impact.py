@@ -1,6 +1,5 @@
 """Who is selected least, and whether that is below four fifths."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from reportgen.results.impact import FOUR_FIFTHS, ImpactRatio
@@ -14,12 +13,19 @@ def point(say: Vocabulary) -> Point:
     least, outcomes = lowest(ratios), {ratio.outcome for ratio in ratios}
     step = "below" if "below" in outcomes else "above" if outcomes == {"above"} else "open"
     verdict = say("impact.answer.lowest", ratio=RATIO.bare(least.ratio), category=category(say, least))
+    span = RATIO.spoken_range(least.low, least.high)
+    certainty, doubts = say(f"impact.sure.{_certainty(least, step)}", span=span), list(_doubts(say))
+    # A small category's wide range must not hide a gap that is beyond doubt.
+    if step == "below" and least.outcome != "below":
+        clear = lowest([ratio for ratio in ratios if ratio.outcome == "below"])
+        certainty = say("impact.sure.another", ratio=RATIO.bare(clear.ratio), category=category(say, clear))
+        doubts.insert(0, say("impact.sure.not_the_lowest", span=span))
     return Point(
         question=say("impact.answer.question"),
         verdict=verdict if least.ratio < 1 else say("impact.answer.equal"),
         evidence=tuple(_evidence(say, least)) if least.ratio < 1 else (),
-        certainty=say(f"impact.sure.{_certainty(least, step)}", span=RATIO.spoken_range(least.low, least.high)),
-        doubts=tuple(_doubts(say, least)),
+        certainty=certainty,
+        doubts=tuple(doubts),
         step=say(f"impact.next.{step}"),
         advice=(say("impact.next.no_verdict"),),
     )
@@ -46,18 +52,13 @@ def _evidence(say: Vocabulary, least: ImpactRatio) -> Iterator[str]:
         yield say("impact.answer.also", column=column, ratio=ratio, group=quoted(other.level))
 
 
-def _doubts(say: Vocabulary, least: ImpactRatio) -> Iterator[str]:
+def _doubts(say: Vocabulary) -> Iterator[str]:
     results = say.results
-    below = [ratio for ratio in results.impact_ratios if ratio.outcome == "below"]
-    # A small category's bad luck must not hide a gap that is beyond doubt.
-    if below and least.outcome != "below":
-        yield say("impact.sure.clearest", ratio=RATIO.bare(lowest(below).ratio), category=category(say, lowest(below)))
     if small := sum(len(column.left_out) + column.unnamed for column in results.impact_columns):
         yield say("impact.sure.left_out", n=small)
     column = max(results.impact_columns, key=lambda column: column.unknown)
     if column.unknown:
         yield say("impact.sure.unknown", column=column_name(column.column), size=say.counted(column.unknown))
-    counts = Counter(ratio.outcome for ratio in results.impact_ratios)
-    if counts.total() > 2 and len(counts) > 1:
-        below_count, above_count = counts["below"], counts["above"]
-        yield say("impact.sure.tally", n=counts.total(), below=below_count, above=above_count)
+    below = sum(ratio.outcome == "below" for ratio in results.impact_ratios)
+    if below > 1:
+        yield say("impact.sure.tally", n=len(results.impact_ratios), below=below)

@@ -1,0 +1,153 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from statsmodels.stats.proportion import confint_proportions_2indep
+
+import reportgen
+from benchmarks.coverage.families.impact import CELLS
+from reportgen import limits
+from reportgen.cli import main
+from reportgen.rendering import render_html
+
+
+def people(**categories):
+    """Each category is given as its selected, and its size."""
+    rows = [(int(i < selected), name) for name, (selected, size) in categories.items() for i in range(size)]
+    return pd.DataFrame(rows, columns=["hired", "group"])
+
+
+def audit(frame, **options):
+    return reportgen.impact(frame, **{"selected": "hired", "by": "group"} | options)
+
+
+def ratios(frame, **options):
+    return {ratio["level"]: ratio for ratio in audit(frame, **options).to_dict()["impact_ratios"]}
+
+
+def text_of(report, **options):
+    body = render_html(report.results, **options).partition("<body>")[2]
+    return " ".join(re.sub(r"<[^>]*>", "", body).split())
+
+
+def test_two_categories_get_about_the_score_interval_for_a_ratio():
+    found = ratios(people(a=(120, 300), b=(45, 200)))
+    assert (found["b"]["n"], found["b"]["rate"], found["b"]["ratio"]) == pytest.approx((200, 0.225, 0.5625))
+    score = confint_proportions_2indep(45, 200, 120, 300, compare="ratio", method="score", correction=False)
+    assert (found["b"]["low"], found["b"]["high"]) == pytest.approx(score, abs=0.003)
+    assert (found["a"]["low"], found["a"]["high"]) == (1, 1)
+
+
+def test_each_ratio_is_shown_above_below_or_neither():
+    found = ratios(people(a=(1000, 2000), b=(960, 2000), c=(740, 1900), d=(0, 40)))
+    assert [ratio["outcome"] for ratio in found.values()] == ["above", "above", "not_shown", "below"]
+    assert found["d"]["low"] == 0 < found["d"]["high"]
+
+
+def test_a_small_category_that_leads_by_luck_condemns_nobody():
+    found = ratios(people(a=(500, 1000), b=(500, 1000), lucky=(9, 12)))
+    assert found["a"]["ratio"] == pytest.approx(2 / 3)
+    assert (found["a"]["high"], found["a"]["outcome"]) == (1, "not_shown")
+
+
+@pytest.mark.parametrize("name", ["8 equal categories", "40 vacancies"])
+def test_the_lowest_ratio_holds_when_all_are_truly_equal(name):
+    cells = next(cell for cell in CELLS if cell.name == name).simulate(800, samples=50)
+    assert min(cell.ours for cell in cells) >= 0.88
+
+
+@pytest.mark.parametrize("word", [None, "NA", "?", "Unknown", "Prefer not to say", "I do not wish to answer"])
+def test_the_unknown_are_counted_and_are_no_category(word):
+    frame = people(a=(30, 100), b=(20, 100), c=(40, 40)).replace({"group": {"c": word}})
+    frame["sex"] = ["f", "m", "f", ""] * 60
+    results = audit(frame, by=["group", "group:sex"]).to_dict()
+    assert [column["unknown"] for column in results["impact_columns"]] == [40, 90]
+    assert [r["level"] for r in results["impact_ratios"]] == ["a", "b", "a, f", "a, m", "b, f", "b, m"]
+    assert results["impact_ratios"][0]["ratio"] == 1
+
+
+def test_a_category_under_min_group_is_listed_and_is_no_yardstick():
+    frame = people(a=(30, 100), b=(20, 100), tiny=(7, 7))
+    assert "identify someone" in text_of(audit(frame), summary=True)
+    report = audit(frame, min_group=10)
+    assert list(report.to_frame()["ratio"]) == pytest.approx([1, 2 / 3])
+    assert "Left out as too small: “tiny” (7 people)." in text_of(report, summary=True)
+
+
+def test_categories_of_one_are_not_named():
+    report = audit(people(a=(30, 100), b=(20, 100), id4711=(1, 1), id4712=(0, 1)), min_group=5)
+    assert "id471" not in report.results.to_json().decode()
+    assert "2 categories of one person each" in text_of(report)
+
+
+def test_weights_give_the_rates_of_repeated_rows_but_not_their_certainty():
+    frame = people(a=(60, 100), b=(40, 100)).assign(w=lambda rows: 3 - 2 * rows.hired)
+    weighted, repeated = ratios(frame, weight="w")["b"], ratios(frame.loc[frame.index.repeat(frame.w)])["b"]
+    assert weighted["ratio"] == pytest.approx(repeated["ratio"])
+    assert (weighted["n"], weighted["selected"]) == (100, 40)
+    assert weighted["low"] < repeated["low"] and weighted["high"] > repeated["high"]
+
+
+def test_copies_of_a_person_add_nothing_and_few_clusters_show_nothing():
+    frame = people(a=(120, 300), b=(45, 200)).rename_axis("person").reset_index()
+    once, copied = ratios(frame)["b"], ratios(pd.concat([frame] * 5, ignore_index=True), cluster="person")["b"]
+    assert (copied["low"], copied["high"]) == pytest.approx((once["low"], once["high"]), abs=0.02)
+    few = ratios(people(a=(250, 300), b=(10, 200)), cluster=np.arange(500) % 3)["b"]
+    assert (few["is_fragile"], few["outcome"]) == (True, "not_shown")
+
+
+@pytest.mark.parametrize(
+    ("no", "yes", "positive"), [("No", "YES", None), (False, True, None), ("rejected", "hired", "Hired"), (1, 0, 0)]
+)
+def test_any_spelling_of_the_decision(no, yes, positive):
+    frame = people(a=(30, 100), b=(20, 100))
+    assert ratios(frame.assign(hired=frame.hired.map({0: no, 1: yes})), positive=positive) == ratios(frame)
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        ({}, {"by": None}, "Give --selected"),
+        ({"hired": ["in", "out"] * 101}, {}, "Name the one that means selected with --positive"),
+        ({}, {"positive": "hired"}, "--positive is “hired”, but"),
+        ({"hired": np.linspace(0, 1, 202)}, {}, "a column of decisions"),
+        ({"hired": [None, 1] * 101}, {}, "--drop-missing"),
+        ({"hired": 0}, {}, "Nobody was selected"),
+        ({}, {"min_group": 101}, "has 1. Lower --min-group"),
+        ({"group": [f"g{i // 2}" for i in range(202)]}, {}, f"101 categories, and the limit is {limits.CATEGORIES}"),
+    ],
+)
+def test_refusals_name_the_cause(change, options, message):
+    with pytest.raises(reportgen.InputError, match=message):
+        audit(people(a=(30, 102), b=(20, 100)).assign(**change), **options)
+
+
+@pytest.mark.parametrize(
+    ("categories", "sure", "step"),
+    [
+        ({"b": (200, 1000)}, "Sure that it is below four fifths", "Ask those responsible"),
+        ({"b": (490, 1000)}, "Sure that every ratio is above", "Keep this as a record"),
+        ({"b": (7, 20)}, "It is below four fifths (0.80) among these people, but luck", "Do not take this as"),
+        ({"b": (9, 20)}, "It reaches four fifths (0.80) among these people, but luck", "Do not take this as"),
+        ({"b": (300, 1000), "c": (2, 10)}, "Sure that the ratio for “b” by group, 0.60, is", "Ask those responsible"),
+    ],
+)
+def test_page_one_is_only_as_sure_as_the_ranges(categories, sure, step):
+    answers = audit(people(a=(500, 1000), **categories)).to_dict()["answers"]
+    assert answers["sure"].startswith(sure) and answers["next"].startswith(step)
+    assert "no legal verdict" in answers["next"]
+
+
+def test_a_ratio_is_never_rounded_up_to_four_fifths():
+    assert "ratio is 0.798, for “b”" in audit(people(a=(500, 1000), b=(399, 1000))).to_dict()["answers"]["good"]
+
+
+def test_a_real_file_from_the_command_line_and_again_from_its_results(real, tmp_path):
+    (file,) = real.rglob("adult_selection.csv")
+    arguments = ["impact", str(file), "--selected", "selected", "--by", "race", "-o", str(tmp_path / "r.json")]
+    assert "The lowest impact ratio is 0.32, for “Black” by race." in CliRunner().invoke(main, arguments).output
+    report, rates = reportgen.load(tmp_path / "r.json"), pd.read_csv(file).groupby("race").selected.mean()
+    assert list(report.to_frame()["ratio"]) == pytest.approx(list(rates / rates.max()))
+    assert "Unknown, and not a category: 662 people." in text_of(report, summary=True)

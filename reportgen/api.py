@@ -313,6 +313,7 @@ def impact(
     name: Pairs = None,
     label: Pairs = None,
     unit: str | None = None,
+    value_unit: str | None = None,
     cluster_unit: str | None = None,
     terms: Literal["plain", "clinical"] | None = None,
     drop_missing: bool = False,

@@ -11,6 +11,7 @@ from benchmarks.coverage.families.impact import CELLS
 from reportgen import limits
 from reportgen.cli import main
 from reportgen.rendering import render_html
+from reportgen.rendering.paper import paper_files
 
 
 def people(**categories):
@@ -151,3 +152,10 @@ def test_a_real_file_from_the_command_line_and_again_from_its_results(real, tmp_
     report, rates = reportgen.load(tmp_path / "r.json"), pd.read_csv(file).groupby("race").selected.mean()
     assert list(report.to_frame()["ratio"]) == pytest.approx(list(rates / rates.max()))
     assert "Unknown, and not a category: 662 people." in text_of(report, summary=True)
+
+
+def test_the_paper_kit_has_each_table_and_cites_the_method():
+    kit = paper_files(audit(people(a=(120, 300), b=(45, 200), c=(1, 3)), min_group=5).results)
+    assert "b,200,45,22.5%,0.56,0.42 to 0.75,Shown below" in kit["tables/impact_1.csv"].decode()
+    assert "“c” (3 people)" in kit["tables/impact_1.md"].decode()
+    assert "(Donner and Zou, 2012)" in kit["methods.md"].decode()

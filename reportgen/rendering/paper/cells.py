@@ -57,7 +57,7 @@ def count(number: float) -> Number:
 class Cells:
     def __init__(self, say: Vocabulary) -> None:
         self._say = say
-        self.interval_heading = f"{say.level} CI"
+        self.interval_heading = say("paper.heading.interval")
 
     @staticmethod
     def between(digits: Digits, low: float | None, high: float | None) -> str:

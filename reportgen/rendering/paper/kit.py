@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from reportgen.plotting import Figure, draw_figures
-from reportgen.rendering.paper import latex, plain
+from reportgen.rendering.paper import impact, latex, plain
 from reportgen.rendering.paper.cells import JournalVocabulary
 from reportgen.rendering.paper.macros import macros_for
-from reportgen.rendering.paper.prose import Paragraph, environment, paragraphs_for
+from reportgen.rendering.paper.prose import Prose, environment, paragraphs_for
 from reportgen.rendering.paper.tables import tables_for
 from reportgen.rendering.paper.word import word_file
 from reportgen.rendering.references import references_for
@@ -20,7 +20,8 @@ def paper_files(results: Results) -> dict[str, bytes]:
     """The kit's files, by their paths inside its folder. The same results give the same bytes."""
     say = JournalVocabulary(results)
     title = results.words.title or "Evaluation results"
-    tables, paragraphs, references = tables_for(say), paragraphs_for(say), references_for(results)
+    tables = list(impact.tables(say)) if results.impact_ratios else tables_for(say)
+    paragraphs, references = paragraphs_for(say), references_for(results)
     figures = _figures(results)
     if results.test:
         of_test = (figure for figure in _figures(results.audited) if figure.key not in _ONCE_ONLY)
@@ -47,7 +48,7 @@ def paper_files(results: Results) -> dict[str, bytes]:
     }
     for name, paragraph in paragraphs.items():
         texts[f"{name}.tex"] = paragraph.written(latex.escape, latex.cite) + "\n"
-        texts[f"{name}.md"] = paragraph.written(plain.markdown, Paragraph.by_author) + "\n"
+        texts[f"{name}.md"] = paragraph.written(plain.markdown, Prose.by_author) + "\n"
     for table in tables:
         texts[f"tables/{table.key}.tex"] = _latex(
             "table", table=table, columns=latex.columns(table), is_long=latex.is_long(table)

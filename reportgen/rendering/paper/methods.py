@@ -1,4 +1,4 @@
-"""The methods paragraph. It claims only what was done."""
+"""The methods text. It claims only what was done."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -16,19 +16,17 @@ _MOST_LISTED = 12
 _OWN_METHODS = {"expanded_bootstrap", "dirichlet", "delong_newcombe", "mean_of_wilson", "score", "skew_score"}
 
 
-def methods_sentences(say: Vocabulary, cite: Cite) -> list[str]:
-    parts = (
-        _data(say),
-        _fitting(say, cite),
-        _splits(say),
-        _forecasts(say, cite),
-        _intervals(say, cite),
-        _runs(say, cite),
-        _tests(say, cite),
-        _more(say, cite),
-    )
-    version = say.results.provenance.versions.get("reportgen", "")
-    return [*(sentence for part in parts for sentence in part), say("paper.software", version=version)]
+def methods_paragraphs(say: Vocabulary, cite: Cite) -> list[list[str]]:
+    """The study and its measures; the intervals; the comparisons."""
+    return [
+        [*_data(say), *_fitting(say, cite), *_splits(say), *_forecasts(say, cite), *_more(say, cite)],
+        [*_intervals(say, cite), *_runs(say, cite)],
+        [*_tests(say, cite), software(say)],
+    ]
+
+
+def software(say: Vocabulary) -> str:
+    return say("paper.software", version=say.results.provenance.versions.get("reportgen", ""))
 
 
 def _data(say: Vocabulary) -> Iterator[str]:

@@ -1,15 +1,17 @@
-"""The methods and results paragraphs: written once as plain text, then escaped and cited for each format."""
+"""The methods and the results: written once as plain text, then escaped and cited for each format."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import starmap
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from reportgen.bundled import TEMPLATES
+from reportgen.rendering.paper import impact
 from reportgen.rendering.paper.cells import one_line
-from reportgen.rendering.paper.methods import methods_sentences
+from reportgen.rendering.paper.methods import methods_paragraphs
 from reportgen.rendering.paper.outcomes import results_sentences
 from reportgen.rendering.references import REFERENCES, references_for
 from reportgen.rendering.templating import WORDING_FILTERS
@@ -25,12 +27,17 @@ class _Verbatim(str):
 
 
 @dataclass(frozen=True)
-class Paragraph:
-    marked: str
+class Prose:
+    #: The paragraphs, with their citations marked.
+    marked: Sequence[str]
 
     def written(self, escape: Callable[[str], str], cite: Callable[[list[str]], str]) -> str:
-        parts = enumerate(_CITATION.split(self.marked))
-        return "".join(cite(part.split(",")) if index % 2 else escape(one_line(part)) for index, part in parts)
+        """With a blank line between paragraphs."""
+
+        def piece(index: int, text: str) -> str:
+            return cite(text.split(",")) if index % 2 else escape(one_line(text))
+
+        return "\n\n".join("".join(starmap(piece, enumerate(_CITATION.split(each)))) for each in self.marked)
 
     @staticmethod
     def by_author(keys: list[str]) -> str:
@@ -54,12 +61,15 @@ def environment(escape: Callable[[str], str]) -> Environment:
     return jinja
 
 
-def paragraphs_for(say: Vocabulary) -> dict[str, Paragraph]:
+def paragraphs_for(say: Vocabulary) -> dict[str, Prose]:
     listed_keys = {reference.key for reference in references_for(say.results)}
 
     def cite(*keys: str) -> str:
         known = [key for key in dict.fromkeys(keys) if key in listed_keys]
         return f"{_MARK}{','.join(known)}{_MARK}" if known else ""
 
-    sentences = {"methods": methods_sentences(say, cite), "results": results_sentences(say)}
-    return {name: Paragraph(" ".join(each)) for name, each in sentences.items()}
+    if say.results.impact_ratios:
+        methods, results = [list(impact.methods(say, cite))], list(impact.outcomes(say))
+    else:
+        methods, results = methods_paragraphs(say, cite), results_sentences(say)
+    return {"methods": Prose([" ".join(each) for each in methods if each]), "results": Prose([" ".join(results)])}

@@ -13,7 +13,7 @@ from docx.shared import Inches, Pt, RGBColor
 
 from reportgen.plotting import Figure
 from reportgen.rendering.paper.cells import one_line
-from reportgen.rendering.paper.prose import Paragraph
+from reportgen.rendering.paper.prose import Prose
 from reportgen.rendering.paper.tables import Table
 from reportgen.rendering.paper.word_notes import add_notes
 from reportgen.rendering.references import Reference
@@ -26,7 +26,7 @@ _ROWS_KEPT_TOGETHER = 25
 def word_file(
     title: str,
     words: Words,
-    paragraphs: Mapping[str, Paragraph],
+    paragraphs: Mapping[str, Prose],
     tables: Sequence[Table],
     figures: Sequence[Figure],
     pictures: Mapping[str, bytes],
@@ -37,7 +37,8 @@ def word_file(
         document.add_paragraph(one_line(words.date))
     for name, paragraph in paragraphs.items():
         document.add_heading(name.capitalize())
-        document.add_paragraph(paragraph.written(str, Paragraph.by_author))
+        for text in paragraph.written(str, Prose.by_author).split("\n\n"):
+            document.add_paragraph(text)
     for number, table in enumerate(tables, 1):
         caption = document.add_paragraph(f"Table {number}. {one_line(table.caption)}", "Caption")
         caption.paragraph_format.keep_with_next = True

@@ -15,7 +15,7 @@ from reportgen.plotting.gallery import DRAWINGS
 from reportgen.rendering.paper import latex, paper_files
 from reportgen.rendering.paper.cells import JournalVocabulary
 from reportgen.rendering.paper.macros import macros_for
-from reportgen.rendering.paper.prose import Paragraph, paragraphs_for
+from reportgen.rendering.paper.prose import Prose, paragraphs_for
 from reportgen.rendering.paper.tables import tables_for
 from reportgen.rendering.references import REFERENCES, base_method, references_for
 from reportgen.wording.sentences import entries
@@ -32,7 +32,7 @@ def rows_of(name, table):
 
 
 def prose(results, paragraph):
-    return paragraphs_for(JournalVocabulary(results))[paragraph].written(str, Paragraph.by_author)
+    return paragraphs_for(JournalVocabulary(results))[paragraph].written(str, Prose.by_author)
 
 
 def compile_latex(program, folder, files, bibliography=False):
@@ -120,7 +120,7 @@ def test_markdown_is_escaped_and_holds_the_same_table_as_word():
 
 def test_word_holds_the_paragraphs_and_every_figure():
     word = docx.Document(BytesIO(kit("awkward")["paper.docx"]))
-    assert prose(results_of("awkward"), "methods") in [paragraph.text for paragraph in word.paragraphs]
+    assert set(prose(results_of("awkward"), "methods").split("\n\n")) <= {each.text for each in word.paragraphs}
     pictures = [name for name in kit("awkward") if name.endswith(".png")]
     assert len(word.inline_shapes) == len(pictures) > 5
     assert all(shape._inline.docPr.get("descr") for shape in word.inline_shapes)

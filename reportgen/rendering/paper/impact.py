@@ -1,0 +1,74 @@
+"""The kit's paragraphs and tables for impact ratios."""
+
+from collections.abc import Iterator
+
+from reportgen.rendering.paper.cells import Number, count
+from reportgen.rendering.paper.methods import Cite, software
+from reportgen.rendering.paper.tables import Table
+from reportgen.results.impact import ImpactRatio
+from reportgen.wording import Vocabulary
+from reportgen.wording.impact import RATE, RATIO, column_name, exclusions, lowest, most_selected, ratios_of
+from reportgen.wording.vocabulary import quoted
+
+
+def methods(say: Vocabulary, cite: Cite) -> Iterator[str]:
+    results = say.results
+    columns = "; ".join(column_name(each.column) for each in results.impact_columns)
+    yield say("impact.paper.data", size=say.sample(), columns=columns)
+    if results.rows_excluded:
+        yield say("paper.excluded", read=results.rows.read, n=results.rows_excluded)
+    if any(each.left_out or each.unnamed for each in results.impact_columns):
+        yield say("impact.paper.left_out", size=say.counted(max(results.provenance.options.get("min_group", 0), 2)))
+    yield say("impact.paper.intervals", wilson=cite("wilson1927"), mover=cite("donner2012"))
+    if results.design.clusters:
+        yield say("paper.intervals.clusters", unit=say.cluster, cite=cite("liang1986", "korn1998"))
+    else:
+        yield say("paper.intervals.independent")
+    if results.design.weighted_cases:
+        yield say("paper.intervals.weights", n=round(results.design.weighted_cases))
+    yield software(say)
+
+
+def outcomes(say: Vocabulary) -> Iterator[str]:
+    for each in say.results.impact_columns:
+        least, top = lowest(ratios_of(say.results, each.column)), most_selected(say.results, each.column)
+        yield say(
+            "impact.paper.lowest" if least.ratio < 1 else "impact.paper.equal",
+            column=column_name(each.column),
+            ratio=RATIO.bare(least.ratio),
+            span=RATIO.range(least.low, least.high),
+            group=quoted(least.level),
+            top=quoted(top.level),
+        )
+    if any(ratio.is_fragile for ratio in say.results.impact_ratios):
+        yield say("impact.paper.fragile")
+
+
+def tables(say: Vocabulary) -> Iterator[Table]:
+    header = [
+        say("impact.table.category"),
+        "n",
+        say("impact.table.selected"),
+        say("impact.table.weighted_rate" if say.results.has_sampling_weights else "impact.table.rate"),
+        say("impact.paper.ratio"),
+        say("paper.heading.interval"),
+        say("impact.table.outcome"),
+    ]
+    for number, each in enumerate(say.results.impact_columns, start=1):
+        ratios = ratios_of(say.results, each.column)
+        notes = exclusions(say, each) + [say("paper.note.fragile")] * any(ratio.is_fragile for ratio in ratios)
+        caption = say("impact.paper.caption", column=column_name(each.column))
+        yield Table(f"impact_{number}", caption, header, [_row(say, ratio) for ratio in ratios], 1, " ".join(notes))
+
+
+def _row(say: Vocabulary, ratio: ImpactRatio) -> list[str]:
+    span = say("impact.table.top") if ratio.low == 1 else RATIO.range(ratio.low, ratio.high)
+    return [
+        ratio.level,
+        count(ratio.n),
+        count(ratio.selected),
+        Number(RATE.value(ratio.rate)),
+        Number(RATIO.bare(ratio.ratio)),
+        span + "†" * ratio.is_fragile,
+        say(f"impact.outcome.{ratio.outcome}"),
+    ]

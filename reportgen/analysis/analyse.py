@@ -186,7 +186,8 @@ def _describe(model: Model, plan: AnalysisPlan, resolved: Repeats) -> ModelInfo:
 
 def _design(repeats: Sequence[Sample], main: Measurement, over_time: Timeline, test: Table | None) -> Design:
     first = repeats[0]
-    table, forecast = first.table, first.forecast if first.plan.of_topic("forecast") else None
+    uses_naive = first.plan.of_topic("forecast") or first.plan.setting.is_judged_by_naive
+    table, forecast = first.table, first.forecast if uses_naive else None
     return Design(
         cases=first.cases,
         cluster_column=table.cluster.name if table.cluster else None,

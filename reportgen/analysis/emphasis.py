@@ -61,9 +61,13 @@ def suited_headline(table: Table, metrics: Mapping[str, MetricDefinition], quant
     if quantile:
         keys = [quantile, "share_below"]
     elif table.series:
-        keys = ["relative_mae", "mape" if _has_tame_percentages(table) else "wape", "direction_accuracy"]
+        keys = ["relative_mae", "mape" if _has_tame_percentages(table) else "wape"]
+        if table.gain is not None or table.truth.min() < 0:
+            keys.append("direction_accuracy")
     elif is_judged_by_naive(table):
         keys = ["relative_mae", "mae", "direction_accuracy"]
+    elif table.gain is not None and "relative_mae" in metrics:
+        keys = ["mae", "gain", "direction_accuracy", "relative_mae"]
     elif set(_TYPICAL_AND_BAD) <= set(metrics) and "relative_mae" not in metrics:
         keys = ["mae", *_TYPICAL_AND_BAD, "r2" if table.truth.all() else "wape"]
     elif table.interval_level:

@@ -27,7 +27,7 @@ def forecast_parts(repeats: Sequence[Sample], ranking: Ranking | None) -> tuple[
     table, plan = first.table, first.plan
     if not (is_judged_by_naive(table) or table.interval_level or plan.quantile):
         return None, []
-    request = Request([key for key in plan.metrics if key in (*_SIZES, plan.primary)])
+    request = Request([key for key in plan.metrics if key in (*_SIZES, *plan.headline)])
     found: list[Estimate] = []
 
     def add(subset: Subset, holds: Callable[[Table], Flags]) -> None:

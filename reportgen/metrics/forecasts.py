@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.inference import paired
 from reportgen.inference.arrays import Floats
-from reportgen.inference.contrasts import Contrast
+from reportgen.inference.contrasts import Contrast, against_constant
 from reportgen.inference.estimation import Estimation
 from reportgen.inference.families.confusion import OfConfusion
 from reportgen.inference.families.mean import Ratio, RatioSums, Tail
@@ -18,6 +18,18 @@ from reportgen.metrics.scored import Scored
 
 # A series that is forecast almost perfectly, or almost never moves, would otherwise decide the geometric mean.
 _MOST_RATIO = 100
+
+
+class _AgainstNaive(Ratio):
+    def compare(self, own: Estimation, other: Estimation) -> Contrast:
+        """A model that is the naive forecast scores exactly 1, and must get the verdict that the baseline gets."""
+        is_naive, is_other_naive = (side.value == 1 and not side.uncertainty.naive_se for side in (own, other))
+        if is_naive == is_other_naive:
+            return super().compare(own, other)
+        if is_other_naive:
+            return against_constant(own, 1.0)
+        found = against_constant(other, 1.0)
+        return replace(found, difference=1 - other.value, ends=found.ends and (-found.ends[1], -found.ends[0]))
 
 
 @metric(
@@ -44,8 +56,8 @@ def relative_mae(rows: Scored) -> Statistic:
     misses = np.where(np.isnan(rows.naive), 0, np.abs(rows.errors))
     if rows.series is not None and np.ptp(rows.series):
         logs = _log_ratios(rows, misses, naive_misses)
-        return Ratio(RatioSums(logs, None, Tail("signed"), rows.weights), np.exp, is_linear=False)
-    return Ratio(RatioSums(misses, naive_misses, Tail("positive"), rows.weights))
+        return _AgainstNaive(RatioSums(logs, None, Tail("signed"), rows.weights), np.exp, is_linear=False)
+    return _AgainstNaive(RatioSums(misses, naive_misses, Tail("positive"), rows.weights))
 
 
 def sums_by_series(rows: Scored, values: Floats) -> Floats:

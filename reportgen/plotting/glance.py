@@ -181,8 +181,12 @@ def _against_guessing(sheet: Sheet, metric: str, heading: str) -> str:
     words, estimate, baseline = sheet.words, _lead(sheet, metric), sheet.results.baseline(metric)
     if estimate is None or baseline is None or baseline.value is None:
         return ""
-    guess = Bar(words("figures.glance.guessing"), baseline.value, words.digits(estimate).value(baseline.value), GREY)
+    is_named = baseline.strategy in ("always_act", "naive_forecast")
+    rival = sentence_case(words.strategy(baseline)) if is_named else words("figures.glance.guessing")
+    guess = Bar(rival, baseline.value, words.in_unit(metric, words.digits(estimate).value(baseline.value)), GREY)
     bars = [_bar(sheet, words("figures.glance.the_model"), estimate), guess]
+    if metric == "gain":
+        bars.append(Bar(sentence_case(words("forecasts.acting.rival.never")), 0, "0", GREY))
     return _bars(
         sheet,
         heading,
@@ -210,7 +214,12 @@ def _misses(sheet: Sheet) -> str:
         return _against_guessing(sheet, "mae", heading)
     # The harder guess to beat is the naive forecast, whose miss is known only through the ratio.
     naive_miss = miss.value / ratio.value
-    guess = Bar(sentence_case(words.strategy(naive)), naive_miss, words.digits(miss).value(naive_miss), GREY)
+    guess = Bar(
+        sentence_case(words.strategy(naive)),
+        naive_miss,
+        words.in_unit("mae", words.digits(miss).value(naive_miss)),
+        GREY,
+    )
     bars = [_bar(sheet, words("figures.glance.the_model"), miss), guess]
     return _bars(sheet, heading, bars, _direction(sheet, "mae"), _luck(sheet, "relative_mae"))
 

@@ -3,6 +3,7 @@
 from reportgen.plotting.figure import Figure
 from reportgen.plotting.forest import Facet, Range, Row, draw_forest, hollow_note
 from reportgen.plotting.sheet import Sheet
+from reportgen.wording.focus import size_of_miss
 
 
 def horizons(sheet: Sheet) -> Figure | None:
@@ -10,7 +11,7 @@ def horizons(sheet: Sheet) -> Figure | None:
     if not forecasts or not forecasts.horizons:
         return None
     facets, alts = [], []
-    for metric in ("wape" if forecasts.series > 1 else "mae", "relative_mae"):
+    for metric in (size_of_miss(results), "relative_mae"):
         found = [results.estimate(sheet.lead, metric, {"horizon": name}) for name in forecasts.horizons]
         if known := [estimate for estimate in found if estimate and estimate.value is not None]:
             ranges = [

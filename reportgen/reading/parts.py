@@ -93,6 +93,8 @@ class Part:
     case: tuple[Column, ...] = ()
     unused: tuple[Column, ...] = ()
     layout: Layout = PLAIN
+    #: Whether options or a tool's layout show that its outputs are quantities, even if they are small whole numbers.
+    is_forecast: bool = False
     #: The row labels of pandas data.
     index: Any = None
 

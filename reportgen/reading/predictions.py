@@ -18,8 +18,8 @@ from reportgen.reading.parts import Output, Part
 from reportgen.reading.remarks import Remarks, noted, quoted, quoted_list, typed
 from reportgen.reading.roles.binary import TwoClasses, named_class
 from reportgen.reading.roles.forecasts import (
-    FORECAST_OPTIONS,
     checked_forecasts,
+    is_forecast,
     refuse_forecast_options,
     with_bounds,
     with_forecast_roles,
@@ -97,8 +97,7 @@ def _assign(resolver: Resolver, part: Part, known: Sequence[str], remarks: Remar
     if resolver.options.score_for is not None:
         outputs = _with_score_for(outputs, str(resolver.options.score_for))
     part = replace(part, truth=truth, outputs=tuple(outputs))
-    is_asked = any(getattr(resolver.options, option) is not None for option in FORECAST_OPTIONS)
-    if (is_asked or layout.forecast_roles) and is_regression(part, task, Remarks()):
+    if is_forecast(part, resolver.options):
         part = with_forecast_roles(resolver, part, remarks)
     spare = [column.name for column in resolver.free if column.is_numeric]
     if spare and not named and not layout.rest_are_tuning:

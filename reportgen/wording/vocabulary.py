@@ -190,6 +190,8 @@ class Vocabulary:
         # Scores that run to 1 are known by two decimals; one decimal would hide which side of a round figure they lie.
         if record.high == 1 and not digits.percent and abs(value or 0) < 10:
             digits = Digits(max(digits.places, 2), ceiling=1)
+        if result.metric == "relative_mae" and abs(value or 0) < 10:
+            digits = Digits(max(digits.places, 2))  # However wide its range, 0.6 must not be printed as 1.
         if not isinstance(result, Estimate):
             margin = result.margin if isinstance(result, Comparison) else None
             return replace(digits, marks=(-margin, margin)) if margin else digits

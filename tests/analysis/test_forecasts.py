@@ -78,6 +78,15 @@ def test_a_tools_file_leads_with_measures_free_of_scale(whole, panel):
     assert (rescaled.value, rescaled.low, rescaled.high) == pytest.approx((before.value, before.low, before.high))
 
 
+def test_a_model_that_is_the_naive_forecast_is_compared_as_the_baseline_is(whole):
+    rival, baseline = (whole.comparison("Drift", other, "relative_mae") for other in ("Naive", None))
+    assert (rival.a, -rival.high, -rival.low) == ("Naive", baseline.low, baseline.high)
+
+
+def test_chosen_metrics_keep_the_naive_baseline(panel):
+    assert "Repeating the last known value would be off" in audit(panel, pred="Drift", metrics="mae").answers["good"]
+
+
 def geometric_ratio(rows, weight=1):
     sums = pd.DataFrame({"own": abs(rows.Drift - rows.y), "naive": abs(rows.Naive - rows.y), "size": 1})
     sums = sums.mul(weight, axis=0).groupby(rows.unique_id).sum()
@@ -112,6 +121,15 @@ def test_neither_a_later_nor_an_older_value_stands_in(panel, kept):
     assert results.estimate("Drift", "relative_mae") is None and results.baseline("mae") is None
     assert codes(results)["no_naive_forecast"].severity == "warning"
     assert "cannot be told from this data" in results.answers["good"]
+
+
+def test_small_counts_in_a_tools_file_are_quantities_and_a_flat_series_has_no_ratio(panel):
+    counts = (pd.factorize(panel.ds)[0] * 7 % 4) * (panel.unique_id != "small")
+    results = audit(panel[["unique_id", "ds", "cutoff"]].assign(y=counts, Mean=1))
+    assert (results.task, results.forecasts.series, results.forecasts.judged_series) == ("regression", 3, 2)
+    assert value(results, "relative_mae", "Mean") == pytest.approx(
+        value(results, "relative_mae", "Mean", series="large")
+    )
 
 
 def test_named_roles_and_weights(panel):
@@ -263,8 +281,8 @@ def test_a_pooled_r2_that_comes_from_the_groups_is_pointed_out(role, spread, war
     ("skill", "drift", "good", "sure"),
     [
         (1, 0, "pays more than both always acting and never acting", "more than luck"),
-        (0, 0.5, "pays less than always acting", "pays less"),
-        (0, -0.5, "pays less than never acting", "pays less"),
+        (0, 0.5, "more than never acting, but less than always acting", "pays less"),
+        (0, -0.5, "more than always acting, but less than never acting", "pays less"),
         (0.1, 0, "may pay no more than", "could be the luck"),
     ],
 )
@@ -274,4 +292,4 @@ def test_acting_is_set_against_always_and_never(skill, drift, good, sure):
     returns = drift + skill * signal + noise
     answers = audit(truth=returns, pred=signal / 2, gain=returns, time=np.arange(500)).answers
     assert good in answers["good"] and "up or down" in answers["good"] and sure in answers["sure"]
-    assert answers["next"].startswith("Try acting" if skill == 1 else "Do not act")
+    assert answers["next"].startswith("Try acting" if skill == 1 else "Do not count")

@@ -1,6 +1,7 @@
 """Results of many shapes, analysed once and shared by the tests of the figures and of the paper kit."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -78,6 +79,7 @@ _MAKERS = {
     "sites": lambda: _audit(binary_frame(), prob="m0", site="site"),
     "hundred_groups": _many_groups,
     "forecast": lambda: _audit(regression_frame(), pred="guess", time="day"),
+    "many_series": lambda: _audit(Path(__file__).parents[1] / "reference" / "forecast.csv", value_unit="dollars"),
     "huge_values": lambda: _audit(regression_frame(scale=1e9), pred="guess"),
     "tiny_values": lambda: _audit(regression_frame(scale=1e-9), pred="guess"),
     "constant": lambda: _audit(regression_frame(30).assign(truth=2.5, guess=2.5), pred="guess", task="regression"),

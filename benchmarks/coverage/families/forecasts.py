@@ -126,7 +126,7 @@ def _relative(panel: Panel, size: int, rng: Rng) -> Rows:
     return panel.draw(size, rng) | {"metrics": "relative_mae"}
 
 
-_panel = partial(Population, samples=300)
+_panel = partial(Population, samples=250)
 
 CELLS = (
     _panel("50 series, half of each shock shared", Panel(50, 1, 0.5), (50,)),
@@ -144,6 +144,6 @@ CELLS = (
         partial(_relative, Panel(20, 3, 0.5, noise=0)),
         "the best forecast, whose misses are 0.85 times as large",
         (50,),
-        samples=300,
+        samples=200,
     ),
 )

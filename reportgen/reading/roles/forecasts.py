@@ -15,6 +15,7 @@ from reportgen.reading.parts import Bounds, Output, Part
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list
 from reportgen.reading.roles.joining import row_keys
 from reportgen.reading.roles.resolver import Resolver
+from reportgen.reading.roles.tasks import is_regression
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.dates import looks_like_dates
 from reportgen.reading.values.factors import missing_category
@@ -22,7 +23,17 @@ from reportgen.table import Table
 from reportgen.wording import numbers
 
 #: The options that only a forecast of a number can use.
-FORECAST_OPTIONS = ("series", "made_at", "naive", "lower", "upper", "level")
+_OPTIONS = ("series", "made_at", "naive", "lower", "upper", "level")
+
+
+def is_forecast(part: Part, options: ReadOptions) -> bool:
+    """Whether an option or a tool's layout says so, and the columns could be quantities."""
+    assert part.truth is not None
+    if not part.layout.forecast_roles and all(getattr(options, option) is None for option in _OPTIONS):
+        return False
+    are_numbers = all(output.scores is None and output.columns[0].is_numeric for output in part.outputs)
+    are_counts = options.task is None and are_numbers and part.truth.is_numeric and part.truth.distinct > 2
+    return are_counts or is_regression(part, options.task, Remarks())
 
 
 def with_forecast_roles(resolver: Resolver, part: Part, remarks: Remarks) -> Part:
@@ -35,11 +46,12 @@ def with_forecast_roles(resolver: Resolver, part: Part, remarks: Remarks) -> Par
     if "made_at" in context:
         context["window"] = context["made_at"]
         series = context.get("series", context.get("cluster"))
-        case = case or ((context["time"],) if series is None else (series, context["time"]))
+        if resolver.options.id is None:
+            case = (context["time"],) if series is None else (series, context["time"])
     resolver.used.update(context.values())
     outputs = tuple(replace(o, bounds=b) for o, b in zip(part.outputs, _bounds(resolver, part, remarks), strict=True))
     resolver.used.update(column for o in outputs if o.bounds for column in (o.bounds.lower, o.bounds.upper))
-    return replace(part, context=context, case=case, outputs=outputs)
+    return replace(part, context=context, case=case, outputs=outputs, is_forecast=True)
 
 
 def _from_layout(resolver: Resolver, part: Part, remarks: Remarks) -> dict[str, Column]:
@@ -166,7 +178,7 @@ def checked_forecasts(table: Table, part: Part, options: ReadOptions) -> Table:
 
 
 def refuse_forecast_options(options: ReadOptions) -> None:
-    for option in FORECAST_OPTIONS:
+    for option in _OPTIONS:
         if getattr(options, option) is not None:
             raise InputError(
                 f"{flag(option)} needs predictions of a number, but these were read as classes. Leave it out, or add "

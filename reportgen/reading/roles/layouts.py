@@ -114,7 +114,7 @@ LAYOUTS = (
         outputs="yhat",
         case="ds",
         window="cutoff",
-        forecast_roles=(("time", "ds"), ("made_at", "cutoff")),
+        forecast_roles=(("series", "uniqueid"), ("time", "ds"), ("made_at", "cutoff")),
         bounds=("_lower", "_upper"),
         usual_level=0.8,
     ),

@@ -51,6 +51,8 @@ def is_regression(part: Part, task: str | None, remarks: Remarks) -> bool:
     assert truth is not None
     if task is not None:
         return task == "regression"
+    if part.is_forecast:
+        return True
     if any(output.scores for output in part.outputs) or not truth.is_numeric:
         return False
     predicted = [output.columns[0] for output in part.outputs]

@@ -7,10 +7,10 @@ from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Parag
 from reportgen.rendering.views.common import capped
 from reportgen.results import Estimate, Forecasts, Results, Subset
 from reportgen.wording import Vocabulary
+from reportgen.wording.focus import size_of_miss
 from reportgen.wording.promises import promise_of
 
 _OF_INTERVALS = ("interval_coverage", "interval_width", "interval_score")
-_OF_SERIES = ("relative_mae", "mae", "wape", "interval_coverage")
 _MOST_MODELS, _MOST_GROUPS = 8, 12
 
 
@@ -28,7 +28,8 @@ def forecasts_blocks(view: Forecasts, say: Vocabulary) -> list[Block]:
         parts = [(Cell(name), lead, {"series": name}) for name in view.worst_series]
         note = say("forecasts.section.worst_few", n=shown, all=view.series) if shown < view.series else ""
         heading, label = say("forecasts.section.series"), say("forecasts.section.label")
-        found.append(_table(say, label, heading, parts, _OF_SERIES, note, tables.model_note(say)))
+        metrics = ("relative_mae", "mae", size_of_miss(say.results), "interval_coverage")
+        found.append(_table(say, label, heading, parts, metrics, note, tables.model_note(say)))
     return found
 
 
@@ -49,7 +50,7 @@ def _opening(view: Forecasts, say: Vocabulary) -> Paragraph:
 
 
 def _further_ahead(view: Forecasts, say: Vocabulary) -> str:
-    metric, ends = "wape" if view.series > 1 else "mae", [{"horizon": view.horizons[at]} for at in (0, -1)]
+    metric, ends = size_of_miss(say.results), [{"horizon": view.horizons[at]} for at in (0, -1)]
     first, last = (say.results.estimate(say.results.lead_model, metric, subset) for subset in ends)
     if not first or not last:
         return ""

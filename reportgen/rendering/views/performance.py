@@ -203,7 +203,9 @@ def _misses(say: Vocabulary) -> list[str]:
     bias = results.estimate(results.lead_model, "mean_error")
     if bias and bias.low is not None and bias.high is not None:
         side = "high" if bias.low > 0 else "low" if bias.high < 0 else "none"
-        sentences.append(say(f"performance.lean.{side}", amount=say.digits(bias).amount(bias.value)))
+        sentences.append(
+            say(f"performance.lean.{side}", amount=say.in_unit("mean_error", say.digits(bias).amount(bias.value)))
+        )
     residuals = next((record for record in results.residuals if record.model == results.lead_model), None)
     if residuals and (where := where_misses_are_larger(residuals)):
         sentences.append(say(f"performance.larger.{where}"))

@@ -151,7 +151,9 @@ def _line(say: Vocabulary, found: Score, bar: Bar | None, *, is_alone: bool, is_
         name=name,
         detail=detail,
         is_repeat=is_repeat,
-        ideal="" if ideal is None else say("summary.table.ideal", value=numbers.as_given(ideal)),
+        ideal=""
+        if ideal is None
+        else say("summary.table.ideal", value=numbers.as_given(ideal, say.is_percent(metric))),
         verdict=tables.verdict_word(say, estimate),
         cause=estimate.reasons[0].text if estimate.value is None and is_alone else "",
         beats="" if found.beats == "untested" else say(f"tables.beats.{found.beats}"),

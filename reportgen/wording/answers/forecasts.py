@@ -12,12 +12,14 @@ from reportgen.wording.vocabulary import Vocabulary
 
 def leading_metric(results: Results) -> str | None:
     """The user's choice; or else for numbers the gain, or the measure that was picked to suit these forecasts."""
+    forecasts = results.forecasts
+    if forecasts and forecasts.quantile:
+        return results.primary
     if chosen := chosen_metric(results):
         return chosen
     if results.task == "regression" and results.estimate(results.lead_model, "gain"):
         return "gain"
-    forecasts = results.forecasts
-    return results.primary if forecasts and (forecasts.is_judged_by_naive or forecasts.quantile) else None
+    return results.primary if forecasts and forecasts.is_judged_by_naive else None
 
 
 def point_for(say: Vocabulary, metric: str) -> Point | None:
@@ -83,8 +85,12 @@ def _acting(say: Vocabulary) -> Point | None:
     doubts.append(
         say("answers.too_little") if estimate.verdict == "fragile" else say("forecasts.acting.expect", **slots)
     )
+    verdict = say(f"forecasts.acting.verdict.{outcome}", **slots)
+    beaten = [rival for rival, standing in standings.items() if standing == "yes"]
+    if is_short and beaten and estimate.verdict != "fragile":
+        verdict = say(f"forecasts.acting.mixed.{outcome}", beaten=say(f"forecasts.acting.rival.{beaten[0]}"), **slots)
     return Point(
-        verdict=say(f"forecasts.acting.verdict.{outcome}", **slots),
+        verdict=verdict,
         evidence=(say("forecasts.acting.gains", **slots),),
         tone="bad" if is_short else "good" if outcome == "yes" else "weak",
         certainty=say(f"forecasts.acting.certainty.{outcome}", **slots),
@@ -133,6 +139,7 @@ def _promise(say: Vocabulary, metric: str) -> Point | None:
     return Point(
         verdict=say(f"forecasts.{metric}.verdict.{outcome if is_broken else 'held'}", **slots),
         gist=say(f"forecasts.{metric}.gist", **slots) if is_broken else "",
+        brief=say(f"forecasts.{metric}.brief", **slots) if is_broken else "",
         tone="bad" if is_bad else "good" if outcome == "kept" else "weak",
         certainty=say(f"forecasts.{metric}.certainty.{outcome}", **slots),
         is_sure=outcome != "open",
@@ -145,10 +152,10 @@ def with_series(say: Vocabulary, general: Point) -> Point:
     """Among series of different sizes, a miss in the target's unit says nothing, and a count of series does."""
     results, forecasts = say.results, say.results.forecasts
     assert forecasts
-    evidence = [sentence for sentence in general.evidence if sentence != say("answers.no_guess")]
+    evidence = list(general.evidence)
     if forecasts.rows_without_naive == results.rows.used // results.design.repeats:
-        evidence.append(say("forecasts.no_rival"))
-    elif forecasts.judged_series > 1:
+        evidence = [say("forecasts.no_rival")]
+    elif forecasts.judged_series > 1 and leading_metric(results) == "relative_mae":
         won = forecasts.series_won[results.lead_model]
-        evidence.append(say("forecasts.series_won", won=won, all=forecasts.judged_series, who=say("words.it")))
+        evidence.append(say("forecasts.series_won", won=won, all=forecasts.judged_series))
     return replace(general, evidence=tuple(evidence), tells=(*general.tells, "pooled_r2", "no_naive_forecast"))

@@ -6,6 +6,7 @@ This module imports nothing heavy, so that --help is instant.
 
 import datetime
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -15,7 +16,8 @@ from reportgen import limits
 from reportgen.arguments import many, number
 from reportgen.authorship import cover_date, notes_text
 from reportgen.declaration import Option, Record, number_that, option, whole
-from reportgen.errors import InputError
+from reportgen.errors import InputError, did_you_mean
+from reportgen.inference.methods import interval_keys
 
 
 class DescribedMetric(Protocol):
@@ -80,6 +82,14 @@ def _bounds(given: Any, flag: str) -> tuple[float, ...]:
     if len(ends) != 2 or ends[0] >= ends[1]:
         raise InputError(f"{flag} takes the lowest and then the highest possible value, such as 0 4.")
     return ends
+
+
+def _interval(given: Any, flag: str) -> str | None:
+    """None for the default. A key from the results may be given with its prefix, as in cluster_bca."""
+    key, known = str(given).strip().casefold().replace("-", "_"), ["recommended", "published", *interval_keys()]
+    if key not in known and re.sub("^(cluster|block)_", "", key) not in interval_keys():
+        raise InputError(f'{flag} is "{given}".{did_you_mean(key, known)} It must be one of: {", ".join(known)}.')
+    return None if key == "recommended" else key
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -255,6 +265,15 @@ class Analysis(Seeded):
         default=0.95,
         check=_LEVEL,
         known_as="confidence_level conf_level alpha ci",
+    )
+    interval: str | None = option(
+        MEASURES,
+        ANALYSES,
+        "METHOD",
+        "The interval to go by: published, for the best citable one, or a method such as bca.",
+        check=_interval,
+        recorded=True,
+        known_as="method ci_method",
     )
     resamples: int = option(
         MEASURES,

@@ -10,6 +10,7 @@ from threadpoolctl import ThreadpoolController
 
 from reportgen.analysis import comparisons, folds
 from reportgen.analysis.between import between_groups
+from reportgen.analysis.chosen_interval import check_choice_applies, with_fold_intervals
 from reportgen.analysis.diagnostics import diagnose
 from reportgen.analysis.follow_up import follow_up
 from reportgen.analysis.forecast import forecast_for
@@ -85,6 +86,8 @@ def _analyse(
         main = measure(repeats, request)
     compared = comparisons.comparisons(main, table, plan)
     fold_estimates, fold_summaries = folds.per_fold(repeats, plan) if table.fold else ([], [])
+    main = with_fold_intervals(main, fold_summaries, first)
+    check_choice_applies(main, options.interval)
     groups = subgroups(repeats, plan, pooled) if table.groups else Subgroups()
     sites = by_site(table, repeats, plan)
     over_time = timeline(repeats, plan) if table.time else Timeline()

@@ -10,9 +10,10 @@ import numpy as np
 
 from reportgen.analysis import evidence
 from reportgen.analysis.evidence import Evidence
+from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.prevalence import is_judged_at_prevalence
 from reportgen.analysis.sample import Sample
-from reportgen.inference import constants
+from reportgen.inference import choice, constants
 from reportgen.inference.arrays import Floats
 from reportgen.inference.contrasts import Contrast
 from reportgen.inference.design import SamplingDesign
@@ -136,7 +137,7 @@ def _measure(sample: Sample, design: SamplingDesign, request: Request, share: fl
         if isinstance(statistic, Undefined):
             result.evidence[slot] = evidence.absent(sample, statistic)
             return None
-        estimation = estimate(statistic, slot.metric)
+        estimation = replace(estimate(statistic, slot.metric), choice=_choice_for(sample.plan, slot.metric))
         # A difference between models can be unstable where neither model is, so comparisons keep the full allowance.
         alone = _at_own_stability(estimation, sample, slot) if request.compare else estimation
         result.evidence[slot] = evidence.evidence_of(alone, sample, request.strict)
@@ -171,6 +172,11 @@ def _at_own_stability(estimation: Estimation, sample: Sample, slot: Slot) -> Est
     return replace(estimation, inflation=inflation_for(instability))
 
 
+def _choice_for(plan: AnalysisPlan, key: str) -> str | None:
+    """No published interval allows for a calibration error's upward bias."""
+    return None if (key, plan.options.interval) == ("ece", "published") else plan.options.interval
+
+
 def _resample(
     statistics: list[Statistic],
     sample: Sample,
@@ -179,10 +185,11 @@ def _resample(
     advance: Callable[[float], None],
 ) -> dict[Term, Floats]:
     options = sample.plan.options
-    resampled = [statistic for statistic in statistics if request.bootstrap or statistic.needs_resamples]
+    in_full = request.bootstrap or choice.needs_resamples(options.interval)
+    resampled = [statistic for statistic in statistics if in_full or statistic.needs_resamples]
     if not (terms := [term for statistic in resampled for term in (*statistic.terms, *statistic.helpers)]):
         return {}
-    resamples = options.resamples if request.bootstrap else min(options.resamples, constants.RESAMPLES_FOR_PARTS)
+    resamples = options.resamples if in_full else min(options.resamples, constants.RESAMPLES_FOR_PARTS)
     return resample(terms, design.scheme, resamples, np.random.default_rng(options.seed), advance=advance)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen.inference import bootstrap, intervals
 from reportgen.inference.arrays import Ends, Floats
+from reportgen.inference.choice import in_order_of_choice
 from reportgen.inference.design import Influence, SamplingDesign, Uncertainty
 from reportgen.inference.design.runs import RunSpread, obuchowski_rockette
 from reportgen.inference.tallies import Term
@@ -17,6 +18,8 @@ from reportgen.results import Reason
 
 if TYPE_CHECKING:
     from reportgen.inference.families.statistic import Statistic
+
+_SURVEY_DESIGNS = ({"weighted"}, {"cluster"}, {"weighted", "cluster"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,8 @@ class Estimation:
     drawn: Mapping[Term, Floats]
     #: In place of the design's, where it was measured for this statistic. Differences keep the design's.
     inflation: float | None = None
+    #: The user's `--interval`. Where it does not apply, the family's interval stands.
+    choice: str | None = None
 
     @property
     def value(self) -> float:
@@ -56,7 +61,7 @@ class Estimation:
 
     @cached_property
     def runs(self) -> tuple["Estimation", ...]:
-        return tuple(replace(self, statistic=run) for run in self.statistic.runs)
+        return tuple(replace(self, statistic=run, choice=None) for run in self.statistic.runs)
 
     def _with_runs(self, found: Uncertainty) -> Uncertainty:
         if len(self.runs) > 1:
@@ -76,7 +81,12 @@ class Estimation:
         return self.recommended[1]
 
     def interval_at(self, confidence: float) -> tuple[str, Ends] | tuple[None, None]:
-        """The family's interval. It holds the value, keeps within the limits and is never of zero width."""
+        """The interval to go by. It holds the value, keeps within the limits and is never of zero width."""
+        if self.choice and self.uncertainty.allows_interval:
+            offered = (self if confidence == self.confidence else replace(self, confidence=confidence))._published
+            for key in in_order_of_choice(self.choice, offered, self.uncertainty.sources):
+                if ends := self._within_limits(offered[key]):
+                    return key, ends
         return self._family_interval(self.uncertainty.at(confidence))
 
     def ends_for_cases(self, confidence: float) -> Ends | None:
@@ -91,9 +101,12 @@ class Estimation:
         method, ends = found
         # Agresti and Coull (1998) add z²/2 unseen successes or failures to a count. Here they are whole clusters.
         below, above = self.cluster_room(uncertainty.z**2 / 2)
-        ends = min(*ends, self.value - below), max(*ends, self.value + above)
-        low, high = intervals.clip((float(ends[0]), float(ends[1])), *self.limits)
-        return (uncertainty.name(method), (low, high)) if high > low and np.isfinite(high - low) else (None, None)
+        kept = self._within_limits((min(*ends, self.value - below), max(*ends, self.value + above)))
+        return (uncertainty.name(method), kept) if kept else (None, None)
+
+    def _within_limits(self, ends: Ends) -> Ends | None:
+        low, high = intervals.clip((float(min(*ends, self.value)), float(max(*ends, self.value))), *self.limits)
+        return (low, high) if high > low and np.isfinite(high - low) else None
 
     def cluster_room(self, unseen: float) -> Ends:
         """How far down and how far up so many more clusters could move the value, if they were extreme ones."""
@@ -130,6 +143,12 @@ class Estimation:
         return influence, found
 
     def textbook_intervals(self) -> dict[str, Ends]:
+        """With the family's own, when another was chosen."""
+        method, ends = self._family_interval(self.uncertainty) if self.choice else (None, None)
+        return self._published | ({method: ends} if method and ends else {})
+
+    @cached_property
+    def _published(self) -> dict[str, Ends]:
         return self._closed_forms() | self._bootstraps()
 
     def _closed_forms(self) -> dict[str, Ends]:
@@ -149,6 +168,11 @@ class Estimation:
         elif units := self.design.units:
             bounds = statistic.bounds if is_mean_of_all and self.design.weights is None else None
             found |= units.textbook_intervals(value, self.influence, uncertainty, bounds)
+        if statistic.is_share and uncertainty.units > 1 and {*uncertainty.sources} - {"cv"} in _SURVEY_DESIGNS:
+            degrees = (self.design.units.count if self.design.units else uncertainty.rows) - 1
+            found["korn_graubard"] = intervals.korn_graubard(
+                value, uncertainty.se, statistic.n, degrees, self.confidence
+            )
         return found
 
     def _bootstraps(self) -> dict[str, Ends]:

@@ -122,3 +122,10 @@ def newcombe_variance(auc: float, positives: float, negatives: float) -> float:
 def newcombe_score(auc: float, positives: int, negatives: int, confidence: float) -> Ends:
     """Newcombe's (2006) score interval for an AUC. Assumes independent cases and his model of the scores."""
     return score_interval(auc, lambda at: newcombe_variance(at, positives, negatives), z_value(confidence), 0, 1)
+
+
+def korn_graubard(share: float, error: float, trials: int, degrees: float, confidence: float) -> Ends:
+    """The exact interval on the trials that a weighted or clustered sample is worth (Korn and Graubard 1998)."""
+    effective = share * (1 - share) / error**2 if error and 0 < share < 1 else trials
+    effective *= (t_value(confidence, max(trials - 1, 1)) / t_value(confidence, degrees)) ** 2
+    return clopper_pearson(share * min(effective, trials), min(effective, trials), confidence)

@@ -15,6 +15,8 @@ class Method:
     assumes: str
     #: By their prefixes: the sources of variation that this form of the method allows for.
     allows_for: tuple[str, ...] = ()
+    #: Those that it allows for by its nature, with no prefix.
+    built_for: tuple[str, ...] = ()
 
 
 # fmt: off
@@ -27,8 +29,14 @@ _RECORDS = (
     Method("robust_wald", "Wald, with the larger standard error", "standard_error",
            "a bell curve, but not that the fitted line is the right shape"),
     Method("cluster_robust", "Standard error by cluster", "standard_error",
-           "a bell curve, and many independent clusters"),
-    Method("newey_west", "Newey-West", "standard_error", "a bell curve, and dependence that fades within a few steps"),
+           "a bell curve, and many independent clusters", built_for=("cluster",)),
+    Method("korn_graubard", "Korn-Graubard", "tailored",
+           "yes-or-no outcomes, and that the sample shows how far weights and clusters cut its worth",
+           built_for=("cluster",)),
+    Method("batch_means", "Batch means", "standard_error",
+           "a bell curve, and stretches of time so long that they are independent", built_for=("block",)),
+    Method("newey_west", "Newey-West", "standard_error", "a bell curve, and dependence that fades within a few steps",
+           built_for=("block",)),
     Method("percentile", "Percentile bootstrap", "bootstrap", "that the sample is a fair miniature of the population"),
     Method("bca", "BCa bootstrap", "bootstrap",
            "that the sample is a fair miniature, and corrects for bias and lopsidedness"),
@@ -59,12 +67,14 @@ _RECORDS = (
            "nothing but independent cases and a known range, and gains most from a small spread"),
     Method("azuma", "Azuma", "distribution_free",
            "only a known range, but it bounds the expected score of these same steps given their past, "
-           "not the long-run or future score"),
+           "not the long-run or future score", built_for=("block",)),
     Method("cv_normal", "Fold mean with the bell curve", "folds", "independent folds, though they share training data"),
     Method("cv_naive", "Fold mean with Student’s t", "folds", "independent folds, though they share training data"),
-    Method("nadeau_bengio", "Nadeau-Bengio", "folds", "a rule of thumb for how much the folds overlap"),
+    Method("nadeau_bengio", "Nadeau-Bengio", "folds", "a rule of thumb for how much the folds overlap",
+           built_for=("cv", "cluster", "block")),
     Method("obuchowski_rockette", "Obuchowski-Rockette", "standard_error",
-           "bell curves for the luck of the cases and for that of the training runs"),
+           "bell curves for the luck of the cases and for that of the training runs",
+           built_for=("run", "cluster", "block")),
     Method("tango", "Tango", "tailored", "only paired yes-or-no outcomes"),
     Method("paired_t", "Paired t", "standard_error", "that both sides were scored on the same cases"),
     Method("paired_bootstrap", "Paired bootstrap", "bootstrap", "that both sides were scored on the same cases"),
@@ -95,3 +105,26 @@ def describe_method(key: str) -> Method:
     prefix, rest = key.split("_", 1)
     base = describe_method(rest)
     return replace(base, key=key, label=f"{base.label}, {_ALLOWANCES[prefix]}", allows_for=(prefix, *base.allows_for))
+
+
+def base_method(key: str) -> str:
+    """A method without its allowances for dependence: "wilson" for "cv_cluster_wilson"."""
+    return key.split("_", len(describe_method(key).allows_for))[-1]
+
+
+def ignored_sources(key: str, sources: tuple[str, ...]) -> list[str]:
+    """The sources of variation that the method does not allow for. Every method takes the rows' weights."""
+    method = describe_method(key)
+    allowed = {*method.allows_for, *method.built_for}
+    # With clusters and time both, each has an interval, and the wider stands.
+    if allowed & {"cluster", "block"}:
+        allowed |= {"cluster", "block"}
+    return [
+        source for source in ("run", "cv", "cluster", "block", "series") if source in sources and source not in allowed
+    ]
+
+
+def interval_keys() -> list[str]:
+    """The methods that give an interval for one estimate."""
+    for_differences = ("tango", "paired_t", "paired_bootstrap", "mover")
+    return [key for key, method in _METHODS.items() if method.family != "test" and key not in for_differences]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reportgen.inference.methods import describe_method
+from reportgen.inference.methods import base_method, describe_method
 from reportgen.results import Results
 from reportgen.wording.vocabulary import listed
 
@@ -180,6 +180,7 @@ REFERENCES = {reference.key: reference for reference in _RECORDS}
 #: By the key of a method, or of the dependence that it allows for. Textbook methods and our own have no entry.
 _SOURCES = {
     "azuma": ("azuma1967",),
+    "batch_means": ("carlstein1986",),
     "bca": ("efron1987",),
     "betting": ("waudbysmith2024",),
     "block": ("muller2014", "muller2016", "carlstein1986"),
@@ -192,6 +193,7 @@ _SOURCES = {
     "delong_newcombe": ("delong1988", "newcombe2006"),
     "dirichlet": ("caelen2017",),
     "hoeffding": ("hoeffding1963",),
+    "korn_graubard": ("korn1998",),
     "maurer_pontil": ("maurer2009",),
     "mcnemar_exact": ("mcnemar1947",),
     "mean_of_wilson": ("wilson1927", "zou2008"),
@@ -210,14 +212,10 @@ _SOURCES = {
     "student_t": ("student1908",),
     "studentized": ("davison1997",),
     "tango": ("tango1998",),
+    "wald": ("cox1958",),
     "wilson": ("wilson1927",),
     "wilson_edge": ("wilson1927", "brown2001"),
 }
-
-
-def base_method(key: str) -> str:
-    """A method without its allowances for dependence: "wilson" for "cv_cluster_wilson"."""
-    return key.split("_", len(describe_method(key).allows_for))[-1]
 
 
 def sources_of(method: str) -> tuple[str, ...]:

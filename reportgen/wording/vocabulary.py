@@ -61,12 +61,17 @@ class Vocabulary:
             "clusters": self.clusters,
             "units": self.clusters if self.results.design.clusters else self.cases,
             "level": self.level,
+            "recommended": sentence(f"choice.word.{'chosen' if self.is_interval_chosen else 'recommended'}"),
             "positives": self.noun("positives"),
             "negatives": self.noun("negatives"),
             "model": self.subject(lead),
             "it": sentence("words.it") if is_only_subject else self.subject(lead),
             "its": sentence("words.its" if is_only_subject else "words.the"),
         }
+
+    @property
+    def is_interval_chosen(self) -> bool:
+        return bool(self.results.provenance.options.get("interval"))
 
     def record(self, metric: str) -> MetricDefinition:
         """Every fact about a metric comes through here."""

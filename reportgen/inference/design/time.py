@@ -51,6 +51,10 @@ class TimeBlocks(Units):
         self, value: float, influence: Influence, found: Uncertainty, bounds: Ends | None
     ) -> dict[str, Ends]:
         ends = {"newey_west": intervals.around(value, found.z * newey_west_error(influence.values, self.steps))}
+        if self.count > 1:
+            ends["batch_means"] = intervals.around(
+                value, intervals.t_value(found.confidence, self.count - 1) * found.se
+            )
         if bounds:
             # Rows at one time may move together, so each time is one step, with a range in step with its rows.
             rows_at = np.bincount(self.steps)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from reportgen.inference.methods import describe_method
+from reportgen.inference.methods import base_method, describe_method
 from reportgen.rendering.paper import clinical
 from reportgen.rendering.paper.cells import overall_estimates
-from reportgen.rendering.references import base_method, sources_of
+from reportgen.rendering.references import sources_of
 from reportgen.results import Comparison, Estimate
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.vocabulary import listed
@@ -96,24 +96,28 @@ def _intervals(say: Vocabulary, cite: Cite) -> Iterator[str]:
         yield say("paper.intervals.methods", methods=_by_method(say, cite, methods))
     if _OWN_METHODS.intersection(methods):
         yield say("paper.intervals.own", n=len(methods))
-    if design.clusters or any(e.method and "cluster" in describe_method(e.method).allows_for for e in overall):
+    # With --interval, the methods that were just named may stand in place of our own allowances.
+    allowed = {source for e in overall if e.method for source in describe_method(e.method).allows_for}
+    if "cluster" in allowed or (design.clusters and "block" in allowed):
         unit = say.cluster if design.clusters else say.case
         yield say("paper.intervals.clusters", unit=unit, cite=cite("liang1986", "korn1998"))
-    if design.blocks:
+    if design.blocks and allowed & {"cluster", "block", "series"}:
         key = "paper.intervals.blocks_too" if design.clusters else "paper.intervals.blocks"
         yield say(key, cite=cite("muller2014", "muller2016"))
         if any(e.method and "series" in describe_method(e.method).allows_for for e in overall):
             yield say("forecasts.paper.two_way", cite=cite("cameron2011"))
-    elif not design.clusters:
+    elif not design.clusters and not design.blocks:
         yield say("paper.intervals.independent")
     if say.results.has_sampling_weights and design.weighted_cases:
         yield say("paper.intervals.weights", n=round(design.weighted_cases))
-    if design.fold_discount > 1:
+    if "cv" in allowed:
         factors, most = [e.fold_discount for e in overall if e.fold_discount], numbers.as_given(design.fold_discount)
         if factors and min(factors) < design.fold_discount:
             yield say("paper.intervals.stable", least=f"{min(factors):.2f}", most=f"{max(factors):.2f}", factor=most)
         else:
             yield say("paper.intervals.folds", factor=most)
+    elif design.fold_discount > 1:
+        yield say("paper.intervals.folds_of_differences", factor=numbers.as_given(design.fold_discount))
 
 
 def _runs(say: Vocabulary, cite: Cite) -> Iterator[str]:

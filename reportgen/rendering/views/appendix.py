@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from reportgen.inference.methods import describe_method
-from reportgen.rendering.references import base_method, references_for
+from reportgen.inference.methods import base_method, describe_method
+from reportgen.rendering.references import references_for
 from reportgen.rendering.views import certainty, tables
 from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, SectionKind, Table
 from reportgen.rendering.views.common import overall_metrics, table_models
@@ -110,7 +110,7 @@ def _range_table(view: Appendix, say: Vocabulary) -> Table:
         tables.model_note(say) if is_one_model else "",
         say("appendix.ranges.percent") if any(say.is_percent(entry.estimate.metric) for entry in view.rows) else "",
         say("appendix.ranges.dependent") if design.clusters or design.time_column else "",
-        say("appendix.ranges.folds") if design.fold_discount > 1 else "",
+        say("appendix.ranges.folds") if design.fold_discount > 1 and not say.is_interval_chosen else "",
         say("appendix.ranges.dash") if any(tables.BLANK in entry.cells for entry in rows) else "",
     ]
     return Table(say("appendix.ranges.heading"), columns, rows, notes)

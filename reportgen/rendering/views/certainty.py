@@ -59,7 +59,11 @@ def blocks(view: Certainty, say: Vocabulary) -> list[Block]:
     has_repeats = results.rows.used > results.design.cases
     if view.dependent and (results.design.clusters or results.design.time_column or has_repeats):
         kind = "clusters" if results.design.clusters else "time" if results.design.time_column else "rows"
-        found.append(Paragraph([say(f"certainty.dependent.{kind}"), worth(say, view.dependent)]))
+        found.append(
+            Paragraph(
+                ["" if say.is_interval_chosen else say(f"certainty.dependent.{kind}"), worth(say, view.dependent)]
+            )
+        )
     if estimate := worked_estimate(results):
         found += worked_example(say, estimate, view.focus)
     remarks = [say("certainty.also_differ", metrics=say.metrics(view.differing)) if view.differing else ""]

@@ -120,7 +120,7 @@ def _across_folds(view: Folds, say: Vocabulary) -> list[Block]:
 
 def _discount(say: Vocabulary) -> str:
     results, most = say.results, say.results.design.fold_discount
-    if most == 1:
+    if most == 1 or say.is_interval_chosen:
         return ""
     shown = lead_estimates(results, list(dict.fromkeys((results.primary, *followed_metrics(results)))))
     if stable := next((e for e in shown if e.fold_discount and e.fold_discount < most), None):

@@ -4,7 +4,7 @@ from reportgen.rendering.views import tables
 from reportgen.rendering.views.blocks import Block, Cell, Heading, Paragraph, Row, SectionKind, Table
 from reportgen.rendering.views.common import Capped, capped
 from reportgen.results import Results, RunSummary
-from reportgen.wording import Vocabulary, numbers
+from reportgen.wording import Vocabulary
 from reportgen.wording.answers import runs
 from reportgen.wording.vocabulary import listed
 
@@ -52,7 +52,7 @@ def _table(say: Vocabulary, view: Capped[RunSummary]) -> Table:
         assert estimate and estimate.low is not None and estimate.high is not None
         widths = ((estimate.high - estimate.low) / 2, summary.with_twice_the_runs, summary.with_twice_the_cases)
         cells = [Cell(model=summary.model), Cell(str(summary.runs)), Cell(say.size(summary.metric, summary.sd))]
-        cells.append(Cell(numbers.share(round(summary.run_share, 2))))
+        cells.append(Cell(f"{summary.run_share:.0%}"))
         return Row(cells + [Cell(say.size(summary.metric, width)) for width in widths])
 
     widths = {"name": 0, "runs": 7, "spread": 15, "share": 13, "now": 13, "twice_runs": 13, "twice_cases": 14}

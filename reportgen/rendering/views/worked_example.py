@@ -83,6 +83,8 @@ def _hoeffding(say: Vocabulary, estimate: Estimate) -> list[str]:
     results, digits = say.results, say.digits(estimate)
     bound, known = estimate.intervals.get("hoeffding"), results.provenance.options.get("bounds")
     if bound is None:
+        if results.run_summaries:
+            return [say("runs.no_bound")]
         if results.design.clusters or results.design.time_column or results.design.weighted_cases:
             return [say("worked.hoeffding.dependent")]
         needs_bounds = estimate.metric in ("mean", "mae", "mse") and not known
@@ -126,5 +128,6 @@ def _method_table(say: Vocabulary, estimate: Estimate) -> Table:
         assumes = methods[0].assumes if len(methods) == 1 else say("worked.table.agree")
         name = say("worked.table.recommended", name=name) if is_recommended else name
         rows.append(Row([Cell(name), span, Cell(assumes)], is_recommended))
+    note = say("choice.table_note" if say.is_interval_chosen else "worked.table.note")
     columns = [(say("worked.table.method"), 33), (say("worked.table.range"), 15), (say("worked.table.assumes"), 0)]
-    return Table(say("worked.table.label"), columns, rows, [say("worked.table.note")])
+    return Table(say("worked.table.label"), columns, rows, [note])

@@ -1,7 +1,6 @@
 """Training runs: how much of the doubt is theirs, and whether more of them would help."""
 
 from reportgen.results import Results, RunSummary
-from reportgen.wording import numbers
 from reportgen.wording.answers.point import Point
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -17,14 +16,14 @@ def wants_more_runs(results: Results, model: str, metric: str) -> bool:
 
 def split(say: Vocabulary, summary: RunSummary) -> str:
     metric = say.metric_of(summary.metric, summary.model)
-    if summary.run_share < 0.05:
+    if summary.run_share < 0.005:
         return say("runs.split_none", metric=metric)
     return say("runs.split", metric=metric, n=summary.runs, **_shares(summary.run_share))
 
 
 def _shares(run_share: float) -> dict[str, str]:
-    rounded = min(max(round(run_share * 20) / 20, 0.05), 0.95)
-    return {"runs": numbers.share(rounded), "rest": numbers.share(1 - rounded)}
+    percent = round(100 * run_share)
+    return {"runs": f"{percent}%", "rest": f"{100 - percent}%"}
 
 
 def point(say: Vocabulary) -> Point | None:

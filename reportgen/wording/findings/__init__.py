@@ -4,6 +4,7 @@ from reportgen.results import Finding
 from reportgen.wording.findings import (
     back_tests,
     certainty,
+    choice,
     forecasts,
     groups,
     impact,
@@ -32,6 +33,7 @@ _FINDERS = (
     back_tests.group_miscalibrated,
     stability.scores_moved,
     probabilities.infinite_log_loss,
+    choice.chosen_interval,
     certainty.fragile_estimate,
     performance.default_cutoff,
     certainty.ranked_within_folds,

@@ -102,7 +102,7 @@ def dependent_rows(say: Vocabulary) -> Iterator[Finding]:
 
 def folds_widened(say: Vocabulary) -> Iterator[Finding]:
     design = say.results.design
-    if design.fold_discount > 1:
+    if design.fold_discount > 1 and not say.is_interval_chosen:
         yield Finding(
             "folds_widened",
             "note",

@@ -11,13 +11,14 @@ import pytest
 from pypdf import PdfReader
 
 import reportgen
+from reportgen.inference.methods import base_method
 from reportgen.plotting.gallery import DRAWINGS
 from reportgen.rendering.paper import latex, paper_files
 from reportgen.rendering.paper.cells import JournalVocabulary
 from reportgen.rendering.paper.macros import macros_for
 from reportgen.rendering.paper.prose import Prose, paragraphs_for
 from reportgen.rendering.paper.tables import tables_for
-from reportgen.rendering.references import REFERENCES, base_method, references_for
+from reportgen.rendering.references import REFERENCES, references_for
 from reportgen.wording.sentences import entries
 from tests.plotting.scenarios import AWKWARD, NAMES, binary_frame, results_of
 

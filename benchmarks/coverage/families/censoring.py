@@ -3,6 +3,9 @@
 Event times are Weibull, with a log hazard that the model sees through noise, and the horizon is 1. Censoring is
 independent of both. True values are scikit-learn's on 400,000 uncensored cases; that of `c_index`, which depends on
 the censoring, is from 4 million random pairs.
+
+What falls short: `c_index` under sampling weights misleads in 8.0% of samples, and the Brier score with two thirds
+censored in 7.2%. With 500 samples, a cell is good to about 1 point.
 """
 
 from dataclasses import dataclass, replace
@@ -102,7 +105,7 @@ CELLS = (
     Population("two thirds censored", Cohort(leaving=1.4), (300,), samples=500),
     Population("6% events, quarterly visits", Cohort(hazard=0.035, visits=True), (500,), samples=500),
     Population("40 clusters that leave together", Cohort(family=15), (600,), samples=500),
-    Population("high risks oversampled, with weights", Cohort(enriched=True), (400,), samples=500),
+    Population("high risks oversampled, with weights", Cohort(enriched=True), (400,), samples=500, tuned=True),
     Alarm(
         "two models, a third censored",
         events.winners,

@@ -3,6 +3,10 @@
 Each site's true logit AUC and log O/E are drawn afresh, around 0.75 and 1. A site's size varies threefold around the
 rows shown, and 15% are expected to have the event. Each metric has two cells: the average over sites, and the range for
 a new site, which is set against one more site's true value.
+
+What falls short: the published range for a new site holds 83% to 93% of the time, and is called fragile in most samples
+where it fails. Over 25 sites of about 9 events each, the average O/E is biased and holds only 63% of the time; it is
+always called fragile there. With 10 sites that differ, the Hartung-Knapp interval misleads in 7.2% of 400 samples.
 """
 
 from collections import defaultdict

@@ -74,7 +74,7 @@ class Concordance(Statistic):
         return "positives", self._event_count
 
     def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends]:
-        """Student's t on the logit scale, with a degree of freedom for each event.
+        """Student's t on the logit scale, with a degree of freedom for each event, or Satterthwaite's if fewer.
 
         An order without variation has no standard error, and takes Newcombe's for events against the other rows.
         """
@@ -83,7 +83,8 @@ class Concordance(Statistic):
             return "newcombe_score", intervals.score_interval(
                 self.value, lambda at: intervals.newcombe_variance(at, *sizes) / fraction, uncertainty.z, 0, 1
             )
-        t = replace(uncertainty, degrees=min(uncertainty.degrees, max(self._event_count - 1, 1))).t
+        degrees = min(uncertainty.degrees, self._event_count - 1, 2 * uncertainty.n_over_kurtosis)
+        t = intervals.t_value(uncertainty.confidence, max(degrees, 1))
         return "jackknife_logit", intervals.on_logit_scale(self.value, t * uncertainty.corrected_se)
 
     def doubts(self, uncertainty: Uncertainty) -> list[Reason]:

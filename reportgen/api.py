@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from reportgen.analysis import AnalysisOptions, analyse
+from reportgen.analysis.datasets import analyse_datasets
 from reportgen.analysis.held_out import with_test_set
 from reportgen.analysis.impact import analyse_impact
 from reportgen.counted import table_of_counts
+from reportgen.errors import InputError
 from reportgen.inputs import input_files
 from reportgen.keywords import record, takes_options_of
 from reportgen.options import Counts, Data, Day, Losses, Metrics, Pairs, Place, Role, Texts
@@ -15,6 +17,7 @@ from reportgen.privacy import without_ids, without_lone_names, without_small_par
 from reportgen.provenance import provenance_of
 from reportgen.reading import ReadOptions, read_predictions, read_test, read_values
 from reportgen.reading.selections import read_selections
+from reportgen.reading.datasets import has_datasets, read_datasets
 from reportgen.report import Report, told
 from reportgen.saved_errors import errors_file, write_errors
 from reportgen.table import Table
@@ -43,6 +46,7 @@ def audit(
     follow_up: Role = None,
     horizon: float | None = None,
     run: Role = None,
+    dataset: Role = None,
     fold: Role = None,
     repeat: Role = None,
     model_column: Role = None,
@@ -82,6 +86,7 @@ def audit(
     unit: str | None = None,
     cluster_unit: str | None = None,
     value_unit: str | None = None,
+    error_bars: Literal["interval", "sd"] | None = None,
     terms: Literal["plain", "clinical"] | None = None,
     truth_file: Data = None,
     files_are: Literal["models", "folds"] | None = None,
@@ -110,6 +115,8 @@ def audit(
         given |= as_roles(given)
     reading, analysis, words = record(ReadOptions, given), record(AnalysisOptions, given), record(WordOptions, given)
     errors_file("audit", given)
+    if has_datasets(given["data"], reading):
+        return _table_report("audit", given, read_datasets(given["data"], reading, read_predictions), analysis, words)
     table = read_predictions(given["data"], reading)
     test_table = None if test is None else read_test(test, reading, table)
     return _report("audit", given, table, analysis, words, test_table)
@@ -205,6 +212,7 @@ def mean(
     weight: Role = None,
     site: Role = None,
     run: Role = None,
+    dataset: Role = None,
     fold: Role = None,
     repeat: Role = None,
     model_column: Role = None,
@@ -233,6 +241,7 @@ def mean(
     unit: str | None = None,
     cluster_unit: str | None = None,
     value_unit: str | None = None,
+    error_bars: Literal["interval", "sd"] | None = None,
     terms: Literal["plain", "clinical"] | None = None,
     files_are: Literal["models", "folds"] | None = None,
     drop_missing: bool = False,
@@ -252,6 +261,8 @@ def mean(
     """
     given = dict(locals())
     reading, analysis, words = record(ReadOptions, given), record(AnalysisOptions, given), record(WordOptions, given)
+    if has_datasets(data, reading):
+        return _table_report("mean", given, read_datasets(data, reading, read_values), analysis, words)
     return _report("mean", given, read_values(data, reading), analysis, words)
 
 
@@ -357,3 +368,20 @@ def _report(
     if test and results.test:
         results = with_test_set(results, without_small_parts(results.test, test))
     return Report(told(without_small_parts(results, table), words), input_files(kind, given))
+
+
+def _table_report(
+    kind: Literal["audit", "mean"],
+    given: dict[str, Any],
+    tables: dict[str, Table],
+    analysis: AnalysisOptions,
+    words: WordOptions,
+) -> Report:
+    if given.get("test") is not None:
+        raise InputError("--test is for one data set at a time. With --dataset or a folder, each is a test set already.")
+    smallest = min(tables.values(), key=len)
+    if len(tables) == 1 and given["dataset"] is None:
+        return _report(kind, given, smallest, analysis, words)
+    tables = {name: without_ids(table, analysis.min_group) for name, table in tables.items()}
+    results = analyse_datasets(tables, analysis, provenance_of(kind, given, analysis, smallest), without_small_parts)
+    return Report(told(results, words), input_files(kind, given))

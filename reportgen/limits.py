@@ -7,6 +7,9 @@ MODELS = 100
 GROUPS = 1_000
 CATEGORIES = 100
 SITES = 1_000
+DATASETS = 200
+#: In a folder, or matching a pattern.
+FILES = 10_000
 SERIES = 100_000
 FOLDS = 1_000
 UNPACKED_BYTES = 4 * 2**30

@@ -163,6 +163,9 @@ class Reading(Record):
         check=_ABOVE_ZERO,
     )
     run: Role = option(COLUMNS, TABLES, "COL", "The training run or seed that made each prediction.")
+    dataset: Role = option(
+        COLUMNS, TABLES, "COL", "Separate test sets, whose rows are never pooled: a table of methods by data sets."
+    )
     fold: Role = option(COLUMNS, TABLES, "COL", "The fold of each out-of-fold prediction.")
     repeat: Role = option(COLUMNS, TABLES, "COL", "The repeat, in repeated cross-validation.")
     model_column: Role = option(COLUMNS, TABLES, "COL", "In a long file, the model that each row belongs to.")
@@ -332,6 +335,9 @@ class Wording(Record):
     unit: str | None = option(WORDS, ALL, "NOUN", "What a row is, such as recording.", shown=False)
     value_unit: str | None = option(WORDS, ALL, "TEXT", "What the values are in, such as dollars or $.", shown=False)
     cluster_unit: str | None = option(WORDS, ALL, "NOUN", "What a cluster is, such as patient.", shown=False)
+    error_bars: Literal["interval", "sd"] | None = option(
+        WORDS, "audit mean demo render", "", "With --dataset, sd gives each cell as mean ± SD over runs.", shown=False
+    )
     terms: Literal["plain", "clinical"] | None = option(
         WORDS, ALL, "", "clinical says sensitivity and positive predictive value.", shown=False
     )

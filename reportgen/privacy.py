@@ -132,12 +132,14 @@ def _sizes(results: Results, table: Table) -> dict[str, int]:
     for estimate in results.estimates:
         part = _part(estimate.subset)
         sizes[part] = max(sizes.get(part, 0), estimate.n)
-    del sizes[_part({})]
+    sizes.pop(_part({}), None)
     for split, audit in (({}, results), ({"split": "test"}, results.test)):
         for grouping in audit.groupings if audit else ():
             sizes |= {_part({"group": {grouping.column: g.level}, **split}): g.cases for g in grouping.groups}
         if audit and audit.sites:
             sizes |= {_part({"site": site.level, **split}): site.cases for site in audit.sites.groups}
+    for subset in (estimate.subset for estimate in results.estimates if "dataset" in estimate.subset):
+        sizes[_part(subset)] = results.design.cases
     if results.design.test_cases:
         sizes[_part({"split": "test"})] = results.design.test_cases
     if table.fold:

@@ -16,6 +16,7 @@ from reportgen import __version__, arguments
 from reportgen.analysis import AnalysisOptions
 from reportgen.declaration import Option
 from reportgen.options import Metrics, Pairs, Role, options_of
+from reportgen.reading.folders import PLACEHOLDER
 from reportgen.results import Provenance
 from reportgen.table import Table
 
@@ -101,7 +102,13 @@ def _metric_name(metric: Any) -> str:
 
 def _files(given: Any, stand_in: str) -> list[str]:
     files = given if isinstance(given, list | tuple) and given and arguments.is_path(given[0]) else [given]
-    return [PurePath(file).name if arguments.is_path(file) else stand_in for file in files]
+    return [_bare_name(PurePath(file)) if arguments.is_path(file) else stand_in for file in files]
+
+
+def _bare_name(path: PurePath) -> str:
+    """A pattern keeps the folders that name its methods and data sets."""
+    named = [at for at, part in enumerate(path.parts) if PLACEHOLDER.search(part)]
+    return "/".join(path.parts[named[0] :]) if named else path.name
 
 
 _version = cache(version)

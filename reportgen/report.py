@@ -99,6 +99,7 @@ def load(
     unit: str | None = None,
     cluster_unit: str | None = None,
     value_unit: str | None = None,
+    error_bars: Literal["interval", "sd"] | None = None,
     terms: Literal["plain", "clinical"] | None = None,
 ) -> Report:
     """Opens a results.json, or the folder that holds one. The keywords reword it."""

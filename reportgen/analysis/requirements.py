@@ -9,6 +9,7 @@ from reportgen.analysis.measure import Measurement, Slot
 from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.rules import Rule
 from reportgen.analysis.verdicts import growth_to_show, need
+from reportgen.inference.arrays import Ends
 from reportgen.inference.constants import BORDERLINE_REACH
 from reportgen.inference.intervals import z_value
 from reportgen.results import Need, Requirement, Subset
@@ -45,9 +46,13 @@ def judge_requirements(
 
 
 def _status(evidence: Evidence, rule: Rule) -> Literal["met", "not_met", "not_shown"]:
-    if evidence.ends is None or evidence.doubts:
+    return status_of(None if evidence.doubts else evidence.ends, rule)
+
+
+def status_of(ends: Ends | None, rule: Rule) -> Literal["met", "not_met", "not_shown"]:
+    if ends is None:
         return "not_shown"
-    ends_that_pass = sum(_HOLDS[rule.operator](end, rule.bound) for end in evidence.ends)
+    ends_that_pass = sum(_HOLDS[rule.operator](end, rule.bound) for end in ends)
     return "met" if ends_that_pass == 2 else "not_shown" if ends_that_pass else "not_met"
 
 

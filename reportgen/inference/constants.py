@@ -212,6 +212,8 @@ LEAVING_ALPHA = 0.01
 #: With fewer sites the summary is fragile, and with fewer than the second count, the range for a new one.
 FEWEST_SITES = 3
 FEWEST_SITES_TO_PREDICT = 10
+#: Five wins out of five happen by chance, for one side or the other, 6.25% of the time.
+FEWEST_DATASETS_TO_GENERALISE = 6
 #: Credit scoring's rule of thumb, from Lewis (1994): a population stability index below this is little change.
 STABILITY_INDEX_THAT_MATTERS = 0.1
 

@@ -77,6 +77,7 @@ _RECORDS = (
            built_for=("run", "cluster", "block")),
     Method("tango", "Tango", "tailored", "only paired yes-or-no outcomes"),
     Method("paired_t", "Paired t", "standard_error", "that both sides were scored on the same cases"),
+    Method("welch_t", "Welch’s t", "standard_error", "independent runs, whose scores follow a bell curve"),
     Method("paired_bootstrap", "Paired bootstrap", "bootstrap", "that both sides were scored on the same cases"),
     Method("mover", "Combined ranges", "tailored", "that the range of each side holds"),
     Method("mcnemar_exact", "McNemar’s exact test", "test", "only paired yes-or-no outcomes"),

@@ -10,6 +10,7 @@ import numpy as np
 from reportgen.arguments import is_path
 from reportgen.errors import InputError
 from reportgen.reading.formats.records import is_frame, is_sequence
+from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.names import squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
@@ -70,7 +71,7 @@ def _infer_value(resolver: Resolver, layout: layouts.Layout) -> Column:
         if not _is_index(c) and (not layout.is_scored or re.fullmatch(layout.outputs, squeezed(c.name)))
     ]
     numeric = [column for column in free if yes_as_one(column.sample).is_numeric]
-    listed = _listed_metrics(resolver)
+    listed = listed_metrics(sheet)
     candidates = [column for column in numeric if column.name in listed] or numeric
     if len(candidates) > 1 and not listed:
         candidates = [column for column in numeric if squeezed(column.name) in layouts.VALUE_NAMES] or numeric
@@ -91,9 +92,9 @@ def _is_index(column: Column) -> bool:
     return counts_rows or column.is_named_as_identifier or column.slug.rpartition("_")[2] in layouts.INDEX_WORDS
 
 
-def _listed_metrics(resolver: Resolver) -> list[Any]:
+def listed_metrics(sheet: Sheet) -> list[Any]:
     """lm-evaluation-harness lists the names of each row's scores in `metrics`."""
-    column = resolver.sheet.get("metrics")
+    column = sheet.get("metrics")
     try:
         listed = [] if column is None else json.loads(column.cell(0))
     except ValueError:

@@ -146,6 +146,8 @@ class Words:
     notes: str | None = None
     #: What the target is measured in: "dollars", or a sign such as "$".
     value_unit: str | None = None
+    #: What follows each value in the table of data sets.
+    error_bars: Literal["interval", "sd"] = "interval"
 
 
 @dataclass(frozen=True)

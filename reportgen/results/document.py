@@ -22,6 +22,7 @@ from reportgen.results.context import (
     Task,
     Words,
 )
+from reportgen.results.datasets import Datasets
 from reportgen.results.diagnostics import (
     BackTest,
     Calibration,
@@ -101,6 +102,8 @@ class Results:
     #: The sites and their sizes.
     sites: Grouping | None = None
     follow_up: FollowUp | None = None
+    #: With several data sets, every estimate has one in its subset, and none is of all the rows.
+    datasets: Datasets | None = None
     across: tuple[Across, ...] = ()
     impact_ratios: tuple[ImpactRatio, ...] = ()
     impact_columns: tuple[ImpactColumn, ...] = ()

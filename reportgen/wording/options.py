@@ -16,9 +16,11 @@ class WordOptions(Wording):
         """The results' words, with those given here in their place."""
         plain: dict[str, Any] = {
             key: text
-            for key in ("title", "author", "date", "unit", "cluster_unit", "value_unit", "terms")
+            for key in ("title", "author", "date", "unit", "cluster_unit", "value_unit", "error_bars", "terms")
             if (text := str(getattr(self, key) or "").strip())
         }
+        if self.error_bars == "sd" and not (results.datasets and results.datasets.over_runs):
+            raise InputError("--error-bars sd is the spread between runs in a table. It needs --dataset and --run.")
         if self.notes:
             plain["notes"] = self.notes
         labels = results.words.labels | self._labels([c.label for c in results.classes])

@@ -61,7 +61,7 @@ def load(data: Any, options: ReadOptions, remarks: Remarks) -> Sheet:
     if not is_path(data):
         return sheet_from_object("the data", data, Style(options.decimal))
     name = "standard input" if data == "-" else printable_name(Path(data).name)
-    if data != "-" and _is_partitioned(folder := Path(data).expanduser()):
+    if data != "-" and is_partitioned(folder := Path(data).expanduser()):
         return _read_partitions(name, folder, options)
     content = sys.stdin.buffer.read(limits.UNPACKED_BYTES + 1) if data == "-" else _read(Path(data).expanduser())
     check_limit(len(content), limits.UNPACKED_BYTES, "bytes or more", name, _TOO_LARGE)
@@ -142,7 +142,7 @@ def _as_utf8(name: str, content: bytes, encoding: str | None, remarks: Remarks) 
     return content
 
 
-def _is_partitioned(path: Path) -> bool:
+def is_partitioned(path: Path) -> bool:
     """Whether it is one table in pieces, as Spark, Dask and Arrow write it, and not, say, a file for each model."""
     return any(path.glob("part[-.]*.parquet")) or any(path.glob("*=*/**/*.parquet"))
 

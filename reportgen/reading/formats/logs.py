@@ -9,8 +9,9 @@ _INSPECT_MARKS = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 def log_records(document: Any) -> list[dict[str, Any]] | None:
     """None for any other JSON document."""
     match document:
-        case {"eval": dict(), "samples": [{"id": _, "epoch": _}, *_] as samples}:
-            return [_inspect_sample(sample) for sample in samples]
+        case {"eval": dict() as run, "samples": [{"id": _, "epoch": _}, *_] as samples}:
+            about = {key: run[key] for key in ("model", "task") if isinstance(run.get(key), str)}
+            return [_inspect_sample(sample) | {"eval": about} for sample in samples]
         case [{"instance_id": _, "stats": list()}, *_]:
             return [_helm_instance(instance) for instance in document]
     return None

@@ -57,7 +57,7 @@ def gather(
     remarks.guessed_encoding = loaded.remarks.guessed_encoding
     sources = tuple(source for sheet in sheets for source in sheet.sources)
     if len(sheets) > 1 and _are_folds(names, options, remarks):
-        sheets = [_stacked(sheets, names)]
+        sheets, names = [_stacked(sheets, names)], []
         if options.fold is None and options.repeat is None:
             options = replace(options, fold=sheets[0].extras[0].name)
     if options.truth_file is not None:
@@ -65,7 +65,7 @@ def gather(
         sources += truth_sheet.sources
         sheets = [_with_truth_file(sheet, truth_sheet, options, remarks) for sheet in sheets]
     parts = [_read_sheet(sheet, options, assign, remarks) for sheet in sheets]
-    if len(parts) > 1:
+    if names:
         parts = [renamed(part, name) for part, name in zip(parts, names, strict=True)]
     remedy = "" if options.files_are else "If the files are the folds of one model, add --files-are folds."
     return join(parts, remedy, remarks), sources

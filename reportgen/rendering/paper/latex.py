@@ -114,7 +114,7 @@ def bibtex_entry(reference: Reference) -> str:
     source = {"article": "journal", "book": "publisher", "inproceedings": "booktitle"}[reference.kind]
     fields = {
         # Classic BibTeX sorts and abbreviates by bytes, so an accent has to be a command.
-        "author": reference.authors.replace("ö", r"{\"o}"),
+        "author": reference.authors.replace("ö", r"{\"o}").replace("š", r"{\v s}"),
         # The inner braces keep a style from lower-casing names.
         "title": f"{{{_escape(reference.title)}}}",
         source: _escape(reference.source),

@@ -1,0 +1,204 @@
+"""One metric across data sets: who leads on each, the means, the ranks, and every pair of models."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from math import floor, log2, sqrt
+from statistics import fmean
+from typing import Literal
+
+import numpy as np
+
+from reportgen.inference import ranks
+from reportgen.inference.arrays import Ends, Floats
+from reportgen.inference.averages import Average, case_variance, run_spread
+from reportgen.inference.constants import FEWEST_DATASETS_TO_GENERALISE
+from reportgen.inference.paired import holm
+from reportgen.results import Across, Comparison, Estimate, Results
+from reportgen.results.datasets import Outcome, Pair, Standings
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One metric's records, by model and data set. A cell that has no value is absent."""
+
+    metric: str
+    better: Literal["higher", "lower"]
+    alpha: float
+    models: tuple[str, ...]
+    datasets: tuple[str, ...]
+    cells: dict[tuple[str, str], Estimate]
+    runs: dict[tuple[str, str], dict[str, float]]
+    #: The share of each cell's squared half-width that comes from its runs.
+    run_shares: dict[tuple[str, str], float]
+    comparisons: dict[tuple[frozenset[str], str], Comparison]
+    has_cases: bool
+
+    @staticmethod
+    def of(joined: Results, parts: dict[str, Results], metric: str, better: Literal["higher", "lower"]) -> "Grid":
+        cells, runs = {}, defaultdict[tuple[str, str], dict[str, float]](dict)
+        for e in joined.estimates:
+            if e.metric == metric and e.value is not None and "class" not in e.subset:
+                if "run" in e.subset:
+                    runs[e.model, e.subset["dataset"]][e.subset["run"]] = e.value
+                else:
+                    cells[e.model, e.subset["dataset"]] = e
+        shares = {(s.model, name): s.run_share for name, p in parts.items() for s in p.run_summaries if s.metric == metric}
+        comparisons = {
+            (frozenset((c.a, c.b)), c.subset["dataset"]): c
+            for c in joined.comparisons
+            if c.metric == metric and c.b is not None
+        }
+        models, alpha = tuple(model.name for model in joined.models), 1 - joined.confidence
+        return Grid(metric, better, alpha, models, tuple(parts), cells, dict(runs), shares, comparisons, joined.design.cases > 0)
+
+    def shared_by(self, *models: str) -> list[str]:
+        return [name for name in self.datasets if all((model, name) in self.cells for model in models)]
+
+    def values(self, model: str, datasets: Sequence[str]) -> Floats:
+        return np.array([self.cells[model, name].value for name in datasets], dtype=np.float64)
+
+    def merits(self, model: str, datasets: Sequence[str]) -> Floats:
+        return self.values(model, datasets) * (1 if self.better == "higher" else -1)
+
+
+def leaders_on(grid: Grid, dataset: str) -> tuple[str, ...]:
+    """The best, and all that it is not shown to beat.
+
+    The data pick the best, so its tests are corrected for every pair that could have been picked, not just its own.
+    """
+    present = [model for model in grid.models if (model, dataset) in grid.cells]
+    present.sort(key=lambda model: -grid.merits(model, [dataset])[0])
+    tests = {other: grid.comparisons.get((frozenset((present[0], other)), dataset)) for other in present[1:]}
+    if not any(test and test.low is not None for test in tests.values()):
+        return ()
+    return present[0], *(other for other, test in tests.items() if not test or test.outcome not in ("a", "b"))
+
+
+def across(grid: Grid) -> list[Across]:
+    found = []
+    for model in grid.models:
+        names = grid.shared_by(model)
+        cells = [grid.cells[model, name] for name in names]
+        value = float(grid.values(model, names).mean()) if names else None
+        shares = [grid.run_shares.get((model, name)) for name in names]
+        average = None if value is None else _average(grid, value, [model], names, cells, shares)
+        low, high = _ends(grid, average, cells) if average else (None, None)
+        is_fragile = not average or (grid.has_cases and any(cell.verdict == "fragile" for cell in cells))
+        found.append(Across(model, grid.metric, "dataset", len(names), value, low, high, is_fragile=is_fragile))
+    return found
+
+
+def _average(
+    grid: Grid,
+    value: float,
+    models: Sequence[str],
+    datasets: Sequence[str],
+    records: Sequence[Estimate | Comparison | None],
+    run_shares: Sequence[float | None],
+) -> Average | None:
+    """None when some data set's uncertainty is not known."""
+    runs = [[grid.runs.get((model, name), {}) for name in datasets] for model in models]
+    spreads = [spread for of_model in runs for spread in run_spread(of_model)]
+    if not grid.has_cases:
+        average = Average(value, 0, spreads)
+        return average if all(len(r) > 1 for of_model in runs for r in of_model) and average.half_width(0.5) else None
+    half_widths = []
+    for record, share in zip(records, run_shares, strict=True):
+        if record is None or record.low is None or record.high is None:
+            return None
+        half_widths.append((record.high - record.low) / 2 * sqrt(1 - (share or 0)))
+    return Average(value, case_variance(half_widths, grid.alpha), spreads)
+
+
+def _ends(grid: Grid, average: Average, cells: Sequence[Estimate]) -> Ends:
+    """No wider than if every data set were at the same end of its own interval, which keeps it within bounds."""
+    half_width = average.half_width(grid.alpha)
+    lowest = fmean(-np.inf if cell.low is None else cell.low for cell in cells)
+    highest = fmean(np.inf if cell.high is None else cell.high for cell in cells)
+    if len(cells) == 1:
+        return lowest, highest
+    return max(average.value - half_width, lowest), min(average.value + half_width, highest)
+
+
+def standings(grid: Grid) -> Standings:
+    order = tuple(sorted(grid.models, key=lambda model: -_lead(grid, model)))
+    pairs = _pairs(grid, order)
+    shared = grid.shared_by(*order)
+    merits = np.array([grid.merits(model, shared) for model in order]).T
+    ranked = np.array([ranks.midranks(-row) for row in merits]).reshape(len(shared), len(order))
+    of_first = [pair for pair in pairs if pair.a == order[0]]
+    beaten = {pair.b for pair in of_first if pair.outcome == "a"}
+    is_tested = any(pair.p_value is not None for pair in of_first)
+    # Winning n of n has the two-sided p-value 2 / 2^n, which Holm's correction multiplies by the number of pairs.
+    enough = floor(log2(2 * max(len(pairs), 1) / grid.alpha)) + 1
+    return Standings(
+        metric=grid.metric,
+        better=grid.better,
+        order=order,
+        leaders=tuple(model for model in order if is_tested and model not in beaten and grid.shared_by(model)),
+        average_ranks=dict(zip(order, ranked.mean(axis=0).tolist(), strict=True)) if shared else {},
+        shared=len(shared),
+        friedman_p_value=ranks.friedman(ranked),
+        pairs=pairs,
+        enough=max(enough, FEWEST_DATASETS_TO_GENERALISE),
+    )
+
+
+def _lead(grid: Grid, model: str) -> float:
+    """Paired, so that a model gains nothing by lacking a hard data set. With none lacking, it orders as the mean."""
+    shared = ((other, grid.shared_by(model, other)) for other in grid.models)
+    leads = [(grid.merits(model, names) - grid.merits(other, names)).mean() for other, names in shared if names]
+    return fmean(leads) if leads else -np.inf
+
+
+def _pairs(grid: Grid, order: Sequence[str]) -> tuple[Pair, ...]:
+    """Each kind of test is corrected, by Holm's method, for all the pairs."""
+    pairs = [_pair(grid, a, b) for a, b in combinations(order, 2) if grid.shared_by(a, b)]
+    on_these = holm([1 if pair.p_value is None else pair.p_value for pair in pairs])
+    on_others = holm([pair.rank_p_value for pair in pairs])
+    return tuple(
+        replace(
+            pair,
+            p_adjusted=None if pair.p_value is None else these,
+            outcome=pair.outcome if these < grid.alpha else "undecided",
+            rank_p_adjusted=others,
+            rank_outcome=pair.rank_outcome if others < grid.alpha else "undecided",
+        )
+        for pair, these, others in zip(pairs, on_these, on_others, strict=True)
+    )
+
+
+def _pair(grid: Grid, a: str, b: str) -> Pair:
+    """Before the correction, with the side that is ahead as each outcome."""
+    names = grid.shared_by(a, b)
+    leads = ranks.differences(grid.merits(a, names), grid.merits(b, names))
+    difference = float(ranks.differences(grid.values(a, names), grid.values(b, names)).mean())
+    tests = [grid.comparisons.get((frozenset((a, b)), name)) for name in names]
+    average = _average(grid, difference, [a, b], names, tests, [test and test.run_share for test in tests])
+    half_width = average.half_width(grid.alpha) if average else None
+    excess, rank_p_value = ranks.signed_rank(leads)
+    # Where no data set's own test is allowed to decide, as with a handful of clusters, neither is their mean.
+    is_barred = all(test and test.outcome == "undecided" and (test.p_adjusted or 1) < grid.alpha for test in tests)
+    return Pair(
+        a=a,
+        b=b,
+        count=len(names),
+        wins=int((leads > 0).sum()),
+        ties=int((leads == 0).sum()),
+        losses=int((leads < 0).sum()),
+        difference=difference,
+        low=None if half_width is None else difference - half_width,
+        high=None if half_width is None else difference + half_width,
+        p_value=average.p_value() if average else None,
+        p_adjusted=None,
+        outcome="undecided" if is_barred else _ahead(float(leads.mean())),
+        rank_p_value=rank_p_value,
+        rank_p_adjusted=rank_p_value,
+        rank_outcome=_ahead(excess) if len(names) >= FEWEST_DATASETS_TO_GENERALISE else "undecided",
+    )
+
+
+def _ahead(lead: float) -> Outcome:
+    return "a" if lead > 0 else "b" if lead < 0 else "undecided"

@@ -1,0 +1,58 @@
+"""The plain mean over a fixed list of data sets, and how far cases and training runs leave it uncertain.
+
+The data sets' cases are independent, so their variances add (Zou and Donner 2008). Their runs need not be, since one
+trained model may be scored on them all: runs of one name are therefore summed over the data sets before squaring.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import exp, log, sqrt
+
+import numpy as np
+from scipy import special
+
+from reportgen.inference.design.runs import RunSpread, added_square
+
+_SMALLEST_P = 1e-16
+
+
+@dataclass(frozen=True)
+class Average:
+    """A mean, or a difference of two."""
+
+    value: float
+    #: From the cases alone.
+    variance: float
+    runs: Sequence[RunSpread] = ()
+
+    def half_width(self, alpha: float) -> float:
+        return sqrt(float(special.ndtri(alpha / 2)) ** 2 * self.variance + added_square(self.runs, alpha))
+
+    def p_value(self) -> float:
+        """The level at which the interval just reaches 0, found by bisection."""
+        low, high = log(_SMALLEST_P), 0.0
+        for _ in range(24):
+            middle = (low + high) / 2
+            low, high = (low, middle) if self.half_width(exp(middle)) < abs(self.value) else (middle, high)
+        return exp(high)
+
+
+def case_variance(half_widths: Sequence[float], alpha: float) -> float:
+    """Of the mean, from the half-width that the cases give each data set."""
+    return float(np.square(half_widths).sum() / (len(half_widths) * special.ndtri(alpha / 2)) ** 2)
+
+
+def run_spread(values: Sequence[Mapping[str, float]]) -> list[RunSpread]:
+    """From each data set's value in each run, the spread of the runs' means; none if no data set has two runs.
+
+    Where the data sets have different runs, this is the cluster-robust variance with a run's name as the cluster.
+    """
+    influence: dict[str, float] = defaultdict(float)
+    for runs in values:
+        if (count := len(runs)) > 1:
+            centre, is_constant = np.mean(list(runs.values())), len(set(runs.values())) == 1
+            for name, value in runs.items():
+                influence[name] += 0 if is_constant else (value - centre) / sqrt(count * (count - 1)) / len(values)
+    count = len(influence)
+    return [RunSpread(np.array(list(influence.values())) * sqrt(count * (count - 1)), noise=0)] if count else []

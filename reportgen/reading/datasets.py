@@ -1,0 +1,219 @@
+"""Test sets that are kept apart. The input is cut into data sets first, and each is then read as if it were alone."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reportgen import limits
+from reportgen.arguments import flag, is_path, many
+from reportgen.errors import InputError, in_dataset
+from reportgen.options import Role
+from reportgen.reading.folders import Labels, is_collection, labelled_files, logged_labels, unlabelled
+from reportgen.reading.formats.files import load
+from reportgen.reading.formats.records import is_frame, is_sequence, named_columns
+from reportgen.reading.formats.sheet import Sheet
+from reportgen.reading.means import listed_metrics
+from reportgen.reading.names import folded
+from reportgen.reading.options import ReadOptions
+from reportgen.reading.parts import Part
+from reportgen.reading.remarks import Remarks, check_limit, quoted
+from reportgen.reading.roles.gathering import Loaded, load_all
+from reportgen.reading.roles.resolver import Resolver
+from reportgen.reading.roles.structure import infer_model_columns, sheet_layout
+from reportgen.reading.values.column import Column, as_cells
+from reportgen.reading.values.factors import as_factor, missing_category
+from reportgen.table import Integers, Table
+
+_OUTPUTS = ("pred", "prob", "score", "value")
+_FOR_ONE_DATASET = "by site follow_up truth_file save_errors series made_at naive lower upper gain"
+_RUN = "run in the path"
+#: The name of the data set when nothing tells any apart.
+_ONLY = ""
+
+
+@dataclass(frozen=True, eq=False)
+class _Piece:
+    """One file's rows of one data set."""
+
+    dataset: str
+    sheet: Sheet
+    #: Empty when the file is the only one, and its columns name the methods.
+    method: str
+    options: ReadOptions
+
+
+def has_datasets(data: Any, options: ReadOptions) -> bool:
+    return options.dataset is not None or is_collection(data)
+
+
+def read_datasets(data: Any, options: ReadOptions, read: Callable[[Any, ReadOptions], Table]) -> dict[str, Table]:
+    remarks = Remarks()
+    found: dict[str, list[_Piece]] = {}
+    for sheet, labels, own in _labelled_sheets(data, options, remarks):
+        for piece in _pieces(sheet, labels, own, remarks):
+            found.setdefault(folded(piece.dataset), []).append(piece)
+    _check_count(len(found), "The input")
+    for name in _FOR_ONE_DATASET.split() if len(found) > 1 or options.dataset is not None else ():
+        if getattr(options, name) is not None:
+            raise InputError(f"{flag(name)} is for one data set at a time. Leave it out, or give it one data set alone.")
+    tables = {}
+    for pieces in found.values():
+        first, names = pieces[0], [piece.method for piece in pieces if piece.method]
+        with in_dataset(first.dataset):
+            if first.options.run != _RUN and len(set(names)) < len(names):
+                twice = next(name for name in names if names.count(name) > 1)
+                raise InputError(f"Two files hold {quoted(twice)}. Remove one, or name their runs in a pattern's {{run}}.")
+            own = replace(first.options, dataset=None, files_are="models")
+            tables[first.dataset] = read(Loaded([piece.sheet for piece in pieces], names, remarks), own)
+    return _with_one_spelling(tables)
+
+
+def _check_count(datasets: int, place: str) -> None:
+    check_limit(datasets, limits.DATASETS, "data sets", place, "For many small units, use --cluster.")
+
+
+def _labelled_sheets(data: Any, options: ReadOptions, remarks: Remarks) -> Iterator[tuple[Sheet, Labels, ReadOptions]]:
+    """Each table, what is known of it from outside its rows, and the options that are left for its columns."""
+    if options.files_are == "folds":
+        raise InputError("--files-are folds is for one data set at a time. Join the folds, and name them with --fold.")
+    files: Sequence[tuple[Path | None, Sheet, Labels]]
+    if is_collection(data):
+        found = labelled_files(data, options, remarks)
+        files = [(path, load(path, options, remarks), labels) for path, labels in found.items()]
+    else:
+        loaded = load_all(data, options)
+        remarks.inferred += loaded.remarks.inferred
+        remarks.guessed_encoding = loaded.remarks.guessed_encoding
+        items = list(data.values()) if isinstance(data, Mapping) else many(data) if len(loaded.sheets) > 1 else [data]
+        paths = [Path(item) if is_path(item) else None for item in items]
+        names = loaded.names or [""] * len(loaded.sheets)
+        files = [(path, sheet, {"method": name}) for path, sheet, name in zip(paths, loaded.sheets, names, strict=False)]
+    for path, sheet, labels in files:
+        own, is_pattern = options, is_collection(data) and not Path(data).expanduser().is_dir()
+        if logged := logged_labels(path, sheet):
+            labels = logged | labels if is_pattern else logged
+            sheet, own = _with_one_score(sheet, options, remarks)
+        elif is_collection(data):
+            if not labels:
+                raise unlabelled(sheet.name)
+            if not is_pattern and sheet is files[0][1]:
+                remarks.say("datasets.read.paths", labels=", ".join(f"{k} {quoted(v)}" for k, v in labels.items()))
+        yield _with_labels(sheet, labels, own)
+
+
+def _with_labels(sheet: Sheet, labels: Labels, options: ReadOptions) -> tuple[Sheet, Labels, ReadOptions]:
+    """A column that a flag names comes before the path."""
+
+    def is_column(role: Any) -> bool:
+        return role is not None and (not isinstance(role, str) or sheet.get(role) is not None)
+
+    labels = dict(labels)
+    if "dataset" in labels and not is_column(options.dataset):
+        options = replace(options, dataset=None)
+    if is_column(options.model_column):
+        labels.pop("method", None)
+    elif labels.get("method"):
+        options = replace(options, model_column=None)
+    if "run" in labels and not is_column(options.run):
+        cells = as_cells([labels["run"]]).take(np.zeros(len(sheet), np.intp))
+        sheet = replace(sheet, extras=(*sheet.extras, replace(sheet.columns[0], name=_RUN, cells=cells)))
+        options = replace(options, run=_RUN)
+    return sheet, labels, options
+
+
+def _with_one_score(sheet: Sheet, options: ReadOptions, remarks: Remarks) -> tuple[Sheet, ReadOptions]:
+    """lm-evaluation-harness may score an answer under several filters and metrics, which differ between tasks."""
+    filters = sheet.get("filter")
+    if filters is not None and filters.distinct > 1:
+        remarks.say("datasets.read.filter", name=quoted(filters.cell(0)))
+        sheet = _rows_of(sheet, np.flatnonzero(filters.codes == filters.codes[0]))
+    if options.value is None and len(listed := listed_metrics(sheet)) > 1:
+        remarks.say("datasets.read.metric", name=quoted(str(listed[0])))
+        options = replace(options, value=str(listed[0]))
+    return sheet, options
+
+
+def _pieces(sheet: Sheet, labels: Labels, options: ReadOptions, remarks: Remarks) -> Iterator[_Piece]:
+    method, resolver = labels.get("method", ""), Resolver(sheet, options)
+    resolver.truth()
+    if (column := resolver.one("dataset")) is None:
+        yield _Piece(labels.get("dataset", _ONLY), sheet, method, options)
+        return
+    _check_count(column.distinct, column.place)
+    if (missing := missing_category(column)).any():
+        raise column.refuse(missing, "names no data set", "Fill in the cell, or remove the row.")
+    roles = [one.name for one in options.declared() if one.type == Role and one.name != "dataset"]
+    needed = resolver.reserve(*(role for role in roles if role not in _OUTPUTS))
+    resolver.reserve(*_OUTPUTS)
+    # Found among all the rows, since a data set may hold only one of the methods.
+    if options.model_column is None and (
+        models := infer_model_columns(resolver, Part("", None, (), layout=sheet_layout(resolver)))
+    ):
+        remarks.say("inferred.role.models", columns=", ".join(quoted(one.name) for one in models))
+        options = replace(options, model_column=[one.name for one in models])
+    sheet = replace(sheet, columns=tuple(c for c in sheet.columns if c is not column or c in needed))
+    factor = as_factor(column, remarks)
+    for code in pd.unique(factor.codes).tolist():
+        rows = np.flatnonzero(factor.codes == code)
+        cut = {role: _cut(getattr(options, role), rows, len(column)) for role in roles}
+        part, own = _without_blanks(_rows_of(sheet, rows), replace(options, **cut), [c.name for c in needed])
+        yield _Piece(factor.levels[code], part, method, own)
+
+
+def _rows_of(sheet: Sheet, rows: Integers) -> Sheet:
+    columns, extras = (tuple(column.take(rows) for column in each) for each in (sheet.columns, sheet.extras))
+    return replace(sheet, columns=columns, extras=extras, index=None)
+
+
+def _cut(role: Any, rows: Integers, length: int) -> Any:
+    """Some rows of a role that was given as arrays. Names are left as they are."""
+    if isinstance(role, Mapping):
+        return {name: _cut(entry, rows, length) for name, entry in role.items()}
+    if is_frame(role):
+        return pd.DataFrame({name: np.asarray(cells)[rows] for name, cells in named_columns("the data", role)})
+    if not is_sequence(role):
+        return role
+    if len(role) != length:
+        return [_cut(entry, rows, length) for entry in role]
+    if isinstance(role, pd.Series):
+        return role.iloc[rows].reset_index(drop=True)
+    return [role[row] for row in rows.tolist()] if isinstance(role, list | tuple) else np.asarray(role)[rows]
+
+
+def _without_blanks(sheet: Sheet, options: ReadOptions, needed: Sequence[str]) -> tuple[Sheet, ReadOptions]:
+    """In a wide table, a method or a class that this data set lacks has only empty cells."""
+
+    def is_blank(column: Column | None) -> bool:
+        return column is not None and column.name not in needed and bool(missing_category(column).all())
+
+    def is_absent(entry: Any) -> bool:
+        return is_blank(sheet.get(entry)) if isinstance(entry, str) else bool(np.all(pd.isna(entry)))
+
+    kept: dict[str, Any] = {}
+    for role in _OUTPUTS:
+        given = getattr(options, role)
+        if isinstance(given, Mapping):
+            kept[role] = {name: entry for name, entry in given.items() if not is_absent(entry)} or None
+        elif given is not None and sheet.columns and all(isinstance(e, str) and sheet.get(e) for e in many(given)):
+            kept[role] = [name for name in many(given) if not is_absent(name)] or None
+    if kept and not any(kept.get(role, getattr(options, role)) is not None for role in _OUTPUTS):
+        return sheet, options  # Reading will say which cells are empty.
+    return replace(sheet, columns=tuple(c for c in sheet.columns if not is_blank(c))), replace(options, **kept)
+
+
+def _with_one_spelling(tables: dict[str, Table]) -> dict[str, Table]:
+    """BERT on one data set and bert on another are one method, as they would be within one."""
+    names: dict[str, str] = {}
+    for table in tables.values():
+        if len({folded(model.name) for model in table.models}) < len(table.models):
+            return tables
+        names = {folded(model.name): model.name for model in table.models} | names
+    check_limit(len(names), limits.MODELS, "models", "The input", "Compare fewer.")
+    return {
+        dataset: replace(table, models=tuple(replace(model, name=names[folded(model.name)]) for model in table.models))
+        for dataset, table in tables.items()
+    }

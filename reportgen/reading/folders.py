@@ -1,0 +1,116 @@
+"""Files whose paths, or whose logs, name the method, the data set and the run."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path, PurePath
+from typing import Any
+
+from reportgen import limits
+from reportgen.arguments import is_path
+from reportgen.errors import InputError
+from reportgen.reading.formats.files import is_partitioned, printable_name
+from reportgen.reading.formats.sheet import Sheet
+from reportgen.reading.names import natural_order, squeezed
+from reportgen.reading.options import ReadOptions
+from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list
+
+#: By role: "method", "dataset" and "run".
+Labels = dict[str, str]
+
+_ROLES = {"method": "method", "model": "method", "dataset": "dataset", "task": "dataset", "run": "run", "seed": "run"}
+PLACEHOLDER = re.compile(r"\{(method|model|dataset|task|run|seed)\}")
+_TABLE = re.compile(r"(.+?)\.(csv|tsv|parquet|jsonl?|xlsx|eval)(\.gz)?", re.IGNORECASE)
+_HARNESS_SAMPLES = re.compile(r"samples_(.+)_\d{4}-\d\d-\d\dT[\d.-]+\.jsonl(\.gz)?")
+#: Summaries that the harnesses, and reportgen, write beside the rows.
+_SUMMARY = re.compile(r"(results(_\d{4}-.*)?|logs|listing|eval-set)\.json")
+_USE_A_PATTERN = "Give a pattern in quotes, such as 'runs/{method}/{dataset}/seed{run}.csv'."
+
+
+def is_collection(data: Any) -> bool:
+    """Whether it is a pattern, or a folder that is not one table in pieces."""
+    if not is_path(data) or data == "-":
+        return False
+    path = Path(data).expanduser()
+    return not is_partitioned(path) if path.is_dir() else bool(PLACEHOLDER.search(str(path))) and not path.exists()
+
+
+def labelled_files(data: Any, options: ReadOptions, remarks: Remarks) -> dict[Path, Labels]:
+    path = Path(data).expanduser()
+    found = _in_folder(path, options, remarks) if path.is_dir() else _matching(path)
+    if not found:
+        raise InputError(f"There is no CSV, Excel, Parquet or JSON file at {printable_name(str(data))}. Check the path.")
+    check_limit(len(found), limits.FILES, "files", "The input", "Join them into one long file.")
+    return found
+
+
+def logged_labels(path: PurePath | None, sheet: Sheet) -> Labels | None:
+    """Inspect writes the model and the task in its log, and lm-evaluation-harness in the path."""
+    model, task = sheet.get("eval.model"), sheet.get("eval.task")
+    if model is not None and task is not None:
+        return {"method": model.cell(0), "dataset": task.cell(0)}
+    if path and (match := _HARNESS_SAMPLES.fullmatch(path.name)):
+        return {"method": printable_name(Path(path).absolute().parent.name), "dataset": printable_name(match[1])}
+    return None
+
+
+def _in_order(paths: Iterable[Path]) -> list[Path]:
+    return sorted((path for path in paths if path.is_file()), key=lambda path: natural_order(path.as_posix()))
+
+
+def _matching(pattern: Path) -> dict[Path, Labels]:
+    at = next(index for index, part in enumerate(pattern.parts) if PLACEHOLDER.search(part) or "*" in part)
+    root, rest = Path(*pattern.parts[:at]), "/".join(pattern.parts[at:])
+    expression, seen = "", set()
+    for index, piece in enumerate(PLACEHOLDER.split(rest)):
+        if index % 2 == 0:
+            expression += re.escape(piece).replace(r"\*", "[^/]*")
+        else:
+            role = _ROLES[piece]
+            expression += f"(?P={role})" if role in seen else f"(?P<{role}>[^/]+)"
+            seen.add(role)
+    found = {}
+    for path in _in_order(root.glob(re.sub(r"\*+", "*", PLACEHOLDER.sub("*", rest)))):
+        name = printable_name(path.relative_to(root).as_posix())
+        if match := re.fullmatch(expression, name):
+            shortest = re.fullmatch(expression.replace("[^/]+", "[^/]+?"), name)
+            if shortest and shortest.groupdict() != match.groupdict():
+                raise InputError(
+                    f"{name} fits the pattern in two ways, as {quoted_list(match.groups())} and as "
+                    f"{quoted_list(shortest.groups())}. Part the names with a sign that none of them holds."
+                )
+            found[path] = match.groupdict()
+    return found
+
+
+def _in_folder(folder: Path, options: ReadOptions, remarks: Remarks) -> dict[Path, Labels]:
+    """By names such as seed=3, or else by depth: method, then data set, then run."""
+    named = {"method": options.model_column, "dataset": options.dataset, "run": options.run}
+    roles = _ROLES | {squeezed(name): role for role, name in named.items() if isinstance(name, str)}
+    found, skipped, depths = {}, 0, set()
+    for path in _in_order(folder.rglob("*")):
+        *folders, name = map(printable_name, path.relative_to(folder).parts)
+        match = _TABLE.fullmatch(name)
+        if not match or _SUMMARY.fullmatch(name) or any(part[0] in "._" for part in (*folders, name)):
+            skipped += 1
+            continue
+        parts = [*folders, match[1]]
+        settings = (part.partition("=") for part in parts)
+        found[path] = {roles[squeezed(key)]: text for key, sign, text in settings if sign and squeezed(key) in roles}
+        if not found[path]:
+            depths.add(len(parts))
+            found[path] = dict(zip(("method", "dataset", "run"), parts, strict=False))
+    # A last part that every file shares, such as predictions.csv, names nothing.
+    is_one_name = len({path.name for path in found}) == 1 and max(depths, default=0) > 1
+    if len(depths) > 1 or max(depths, default=0) > 3 + is_one_name:
+        if not all(path.suffix in (".json", ".jsonl") for path in found):
+            raise InputError(f"It is not clear what the paths in {quoted(folder.name)} name. {_USE_A_PATTERN}")
+        return {path: {} for path in found}
+    if is_one_name:
+        found = {path: dict(list(labels.items())[: max(depths) - 1]) for path, labels in found.items()}
+    if skipped:
+        remarks.say("datasets.read.skipped", n=skipped)
+    return found
+
+
+def unlabelled(name: str) -> InputError:
+    return InputError(f"It is not clear which method {name} belongs to. {_USE_A_PATTERN}")

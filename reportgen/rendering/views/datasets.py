@@ -1,0 +1,137 @@
+"""The report on several data sets: the answers and the figure, the table, each pair, and the method."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from reportgen.rendering.error_bars import error_bar_sentences
+from reportgen.rendering.references import references_for
+from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, Table
+from reportgen.rendering.views.reproduction import reproduction
+from reportgen.results.datasets import Standings
+from reportgen.wording import Vocabulary, datasets, numbers
+from reportgen.wording.answers import Answers, answers_for
+from reportgen.wording.datasets import Entry, Panel
+from reportgen.wording.vocabulary import listed, quoted, sentence_case
+
+#: The characters that a line of a table holds, beside its rows' names.
+_LINE = 104
+#: The rows of tables and of the figure that page one has room for.
+_ROOM = 22
+_MOST_WARNINGS = 2
+_MOST_MISSES = 30
+
+
+@dataclass(frozen=True)
+class DatasetsView:
+    title: str
+    subtitle: str
+    answers: Answers
+    page_one: list[Block]
+    #: By key, the sections between page one and the method. Each starts with its heading.
+    sections: dict[str, list[Block]]
+    method: list[Block]
+    reproduction: list[Paragraph]
+    references: list[str]
+    names_target: bool = False
+
+
+def view(say: Vocabulary) -> DatasetsView:
+    results, found = say.results, datasets.study(say)
+    findings = [
+        Paragraph(
+            [finding.text, finding.next_step],
+            say("summary.warning", title=finding.title) if finding.severity == "warning" else finding.title,
+            f"finding {finding.severity}",
+        )
+        for finding in results.findings
+    ]
+    warnings = [paragraph for paragraph in findings if paragraph.style.endswith("warning")][:_MOST_WARNINGS]
+    page_one: list[Block] = [*warnings]
+    tables: list[Block] = [table for standings in found.standings for table in _tables(say, standings)]
+    room = _ROOM - len(results.models) - 3 * len(warnings)
+    (page_one if room >= 0 else tables).append(Figure("datasets"))
+    if sum(len(table.rows) + 2 for table in tables if isinstance(table, Table)) <= room:
+        page_one, tables = [*warnings, *tables, Figure("datasets")], []
+    sections = {
+        "datasets": (say("datasets.table.heading"), tables),
+        "required": (say("datasets.required.heading"), _requirements(say)),
+        "pairs": (say("datasets.pairs.heading"), [_pairs(say, each) for each in found.standings if each.pairs]),
+    }
+    return DatasetsView(
+        title(say),
+        _subtitle(say),
+        answers_for(say),
+        page_one,
+        {key: [Heading(heading), *blocks] for key, (heading, blocks) in sections.items() if blocks},
+        [Paragraph(error_bar_sentences(say)), *(paragraph for paragraph in findings if paragraph not in warnings)],
+        reproduction(say),
+        [reference.text for reference in references_for(results)],
+    )
+
+
+def title(say: Vocabulary) -> str:
+    methods, sets = len(say.results.models), len(datasets.study(say).each)
+    counted = say("datasets.title", methods=say("datasets.methods", n=methods), sets=say("datasets.count", n=sets))
+    return say.results.words.title or counted
+
+
+def _subtitle(say: Vocabulary) -> str:
+    results, found = say.results, datasets.study(say)
+    parts = [
+        say("datasets.count", n=len(found.each)),
+        say("datasets.scores_only") if found.are_scores_only else say.counted(results.design.cases),
+        datasets.run_counts(say),
+        say("summary.subtitle.weighted") if any(each.design.weighted_cases for each in found.each) else "",
+        say("summary.subtitle.left_out", n=results.rows_excluded, all=results.rows.read) if results.rows_excluded else "",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def _row(entries: list[Entry], is_shaded: bool = False) -> Row:
+    cells = [Cell(strong=e.value, muted=e.spread) if e.is_bold else Cell(f"{e.value} ", muted=e.spread) for e in entries]
+    return Row(cells, is_shaded)
+
+
+def _rows(panel: Panel) -> list[Row]:
+    return [_row(list(row), at >= len(panel.rows) - panel.foot) for at, row in enumerate(panel.rows)]
+
+
+def _tables(say: Vocabulary, standings: Standings) -> list[Block]:
+    panels, name = datasets.panels(say, standings, _LINE), datasets.metric_name(say, standings.metric)
+    blocks: list[Block] = [Paragraph(datasets.caption(say, standings), style="opens small")]
+    for panel in panels:
+        widths = {0: 15, **{at: 8 for at, text in enumerate(panel.header) if text == say("datasets.table.rank")}}
+        columns = [(heading, float(widths.get(at, 0))) for at, heading in enumerate(panel.header)]
+        notes = datasets.notes(say, standings) if panel is panels[-1] else []
+        blocks.append(Table(say("datasets.table.label", metric=name), columns, _rows(panel), notes))
+    return blocks
+
+
+def _pairs(say: Vocabulary, standings: Standings) -> Block:
+    panel = datasets.pairs_panel(say, standings)
+    caption = say("datasets.pairs.caption", metric=datasets.metric_name(say, standings.metric))
+    columns = list(zip(panel.header, (0.0, 0.0, 10.0, 19.0, 20.0, 20.0), strict=True))
+    return Table(caption, columns, _rows(panel), [caption, *datasets.pairs_notes(say, standings)])
+
+
+def _requirements(say: Vocabulary) -> list[Block]:
+    """A line for each rule, model and outcome, with the misses first."""
+    names = defaultdict(list)
+    for check in sorted(say.results.requirements, key=lambda check: check.status == "met"):
+        metric = ", ".join(filter(None, [say.metric_in_sentence(check.metric), check.subset.get("class")]))
+        rule = f"{check.operator} {numbers.as_given(check.bound, say.is_percent(check.metric))}"
+        names[check.status, metric, rule, check.model].append(quoted(check.subset["dataset"]))
+    lines = [
+        say(
+            "datasets.required.line",
+            status=sentence_case(say(f"requirements.status.{status}")),
+            metric=metric,
+            rule=rule,
+            name=quoted(say.model(model)),
+            names=listed(where, 8),
+        )
+        for (status, metric, rule, model), where in names.items()
+    ]
+    if len(lines) > _MOST_MISSES:
+        lines[_MOST_MISSES:] = [say("tables.hidden", n=len(lines) - _MOST_MISSES)]
+    return [Paragraph([line], style="small") for line in lines]

@@ -1,0 +1,103 @@
+"""Which method is best over several data sets, and whether that speaks for any others."""
+
+from collections.abc import Iterable
+
+from reportgen.results.datasets import Standings
+from reportgen.wording import datasets
+from reportgen.wording.answers.point import Point
+from reportgen.wording.vocabulary import Vocabulary, listed, quoted
+
+
+def point(say: Vocabulary) -> Point:
+    found = datasets.study(say)
+    standings = found.standings[0]
+    rivals = standings.leaders[1:]
+    kind = "alone" if len(standings.order) == 1 else "untested" if not standings.leaders else "level" if rivals else "clear"
+    sets, metric = say("datasets.count", n=len(found.each)), datasets.metric_name(say, standings.metric)
+    if not (mean := _mean(say, standings)):
+        verdict = say("datasets.good.none", metric=metric)
+        return Point(verdict=verdict, certainty=say("datasets.sure.untested"), step=say("datasets.next.untested"))
+    ahead_of = [pair.b for pair in standings.against_first() if pair.rank_outcome == "a"]
+    is_general = kind != "alone" and len(ahead_of) == len(standings.order) - 1
+    step = ("claim_others" if is_general else "claim_these") if kind == "clear" else kind
+    fragile = sum(map(datasets.is_shaky, datasets.cells(say, standings.metric)))
+    doubts = [
+        say("datasets.sure.scores_only") if found.are_scores_only else "",
+        _beyond_these(say, standings, ahead_of) if kind != "alone" else "",
+        say("datasets.sure.one_run") if datasets.has_lone_runs(say) and say.results.task != "mean" else "",
+        say("datasets.sure.fragile", n=fragile) if fragile else "",
+    ]
+    evidence = [mean, _lacking(say, standings), _guessing(say, standings), _bold(say, standings)]
+    return Point(
+        question="" if kind == "alone" else say("datasets.good.question"),
+        verdict=say(f"datasets.good.{kind}", others=_named(say, rivals), sets=sets),
+        evidence=tuple(filter(None, evidence)),
+        tone="good" if kind == "clear" else "weak",
+        certainty=say(f"datasets.sure.{kind}"),
+        is_sure=kind == "clear",
+        doubts=tuple(filter(None, doubts)),
+        step=say(f"datasets.next.{step}"),
+        advice=(say("datasets.next.keep_cases"),) if found.are_scores_only and kind != "untested" else (),
+    )
+
+
+def required(say: Vocabulary) -> Point | None:
+    checks = say.results.requirements
+    if not checks:
+        return None
+    if not (failed := sum(check.status != "met" for check in checks)):
+        return Point(verdict=say("datasets.required.met"))
+    return Point(
+        verdict=say("datasets.required.failed", n=failed, all=len(checks)),
+        tone="bad",
+        certainty=say("datasets.required.certainty"),
+        is_sure=True,
+        step=say("datasets.required.step"),
+    )
+
+
+def _named(say: Vocabulary, models: Iterable[str]) -> str:
+    return listed([quoted(say.model(model)) for model in models], 3)
+
+
+def _mean(say: Vocabulary, standings: Standings) -> str:
+    across = datasets.means(say, standings.metric)[standings.order[0]]
+    if across.value is None:
+        return ""
+    digits = datasets.digits_for(say, standings.metric)
+    return say(
+        "datasets.good.mean_bare" if across.low is None else "datasets.good.mean",
+        metric=datasets.metric_name(say, standings.metric),
+        sets=say("datasets.count", n=across.count),
+        value=digits.value(across.value),
+        span=digits.spoken_range(across.low, across.high),
+    )
+
+
+def _bold(say: Vocabulary, standings: Standings) -> str:
+    leaders = [dataset.leaders[standings.metric] for dataset in datasets.study(say).each]
+    return say("datasets.good.bold", n=sum(standings.order[0] in each for each in leaders)) if any(leaders) else ""
+
+
+def _lacking(say: Vocabulary, standings: Standings) -> str:
+    total = len(datasets.study(say).each)
+    models = [model for model, across in datasets.means(say, standings.metric).items() if across.count < total]
+    return say("datasets.good.lacking", n=len(models), names=_named(say, models)) if models and standings.pairs else ""
+
+
+def _guessing(say: Vocabulary, standings: Standings) -> str:
+    tests = [test for test in say.results.comparisons if test.b is None and test.metric == standings.metric]
+    beaten = {test.subset["dataset"] for test in tests if test.outcome == "a"}
+    names = dict.fromkeys(quoted(test.subset["dataset"]) for test in tests if test.subset["dataset"] not in beaten)
+    return say("datasets.good.guessing", names=listed(list(names), 3)) if names else ""
+
+
+def _beyond_these(say: Vocabulary, standings: Standings, ahead_of: list[str]) -> str:
+    total = len(datasets.study(say).each)
+    if len(ahead_of) == len(standings.order) - 1:
+        return say("datasets.sure.others_all")
+    if ahead_of:
+        return say("datasets.sure.others_some", names=_named(say, ahead_of))
+    if total < standings.enough:
+        return say("datasets.sure.too_few", enough=standings.enough, there=say("datasets.sure.there", n=total))
+    return say("datasets.sure.others_none")

@@ -16,8 +16,8 @@ from reportgen.positional import as_roles
 from reportgen.privacy import without_ids, without_lone_names, without_small_parts
 from reportgen.provenance import provenance_of
 from reportgen.reading import ReadOptions, read_predictions, read_test, read_values
-from reportgen.reading.selections import read_selections
 from reportgen.reading.datasets import has_datasets, read_datasets
+from reportgen.reading.selections import read_selections
 from reportgen.report import Report, told
 from reportgen.saved_errors import errors_file, write_errors
 from reportgen.table import Table
@@ -378,7 +378,9 @@ def _table_report(
     words: WordOptions,
 ) -> Report:
     if given.get("test") is not None:
-        raise InputError("--test is for one data set at a time. With --dataset or a folder, each is a test set already.")
+        raise InputError(
+            "--test is for one data set at a time. With --dataset or a folder, each is a test set already."
+        )
     smallest = min(tables.values(), key=len)
     if len(tables) == 1 and given["dataset"] is None:
         return _report(kind, given, smallest, analysis, words)

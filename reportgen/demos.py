@@ -93,4 +93,12 @@ DEMOS: dict[str, Demo] = {
         unit="specimen",
         cluster_unit="mix",
     ),
+    "table": _demo(
+        "A paper's table: four methods on five data sets, over five seeds",
+        "benchmark.parquet",
+        model_column="method",
+        dataset="dataset",
+        run="seed",
+        title="Four classifiers on five data sets",
+    ),
 }

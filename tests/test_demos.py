@@ -8,8 +8,10 @@ import reportgen
 from reportgen.demos import DEMOS
 from reportgen.reading import ReadOptions, read_predictions
 
+OF_ONE_DATASET = [name for name, demo in DEMOS.items() if "dataset" not in demo.options]
 
-@pytest.mark.parametrize("name", DEMOS)
+
+@pytest.mark.parametrize("name", OF_ONE_DATASET)
 def test_each_demo_uses_all_of_its_sample_and_names_every_model(name):
     demo = DEMOS[name]
     results = reportgen.audit(demo.path, resamples=200, **demo.options).results
@@ -17,7 +19,7 @@ def test_each_demo_uses_all_of_its_sample_and_names_every_model(name):
     assert [results.words.names[model.name] for model in results.models] == demo.options["name"]
 
 
-@pytest.mark.parametrize("name", DEMOS)
+@pytest.mark.parametrize("name", OF_ONE_DATASET)
 def test_each_sample_reads_with_no_flags(name):
     options = DEMOS[name].options
     table = read_predictions(DEMOS[name].path, ReadOptions())

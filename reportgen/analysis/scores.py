@@ -7,8 +7,8 @@ import numpy as np
 
 from reportgen.analysis.options import AnalysisOptions
 from reportgen.analysis.plan import make_plan
-from reportgen.analysis.rules import Rule
 from reportgen.analysis.requirements import status_of
+from reportgen.analysis.rules import Rule
 from reportgen.errors import InputError
 from reportgen.inference.averages import Average, run_spread
 from reportgen.inference.paired import holm
@@ -22,8 +22,10 @@ _NO_RANGE = (Reason("unavailable", cause="one_score"),)
 def analyse_scores(table: Table, options: AnalysisOptions, provenance: Provenance) -> Results:
     """Student's t interval over each model's runs, and Welch's test between models, whose runs are not paired."""
     plan, alpha = make_plan(table, options, None), 1 - options.confidence
-    if plan.metrics != (_METRIC,) and options.metrics or table.weight is not None or table.cluster:
-        raise InputError("With one score for each run there are no cases, so leave out --metrics, --weight and --cluster.")
+    if (plan.metrics != (_METRIC,) and options.metrics) or table.weight is not None or table.cluster:
+        raise InputError(
+            "With one score for each run there are no cases, so leave out --metrics, --weight and --cluster."
+        )
     scores = {model.name: _scores(model) for model in table.models}
     means = {name: Average(float(np.mean(list(runs.values()))), 0, run_spread([runs])) for name, runs in scores.items()}
     estimates = [_estimate(name, mean, len(scores[name]), options) for name, mean in means.items()]

@@ -44,14 +44,18 @@ class Grid:
                     runs[e.model, e.subset["dataset"]][e.subset["run"]] = e.value
                 else:
                     cells[e.model, e.subset["dataset"]] = e
-        shares = {(s.model, name): s.run_share for name, p in parts.items() for s in p.run_summaries if s.metric == metric}
+        shares = {
+            (s.model, name): s.run_share for name, p in parts.items() for s in p.run_summaries if s.metric == metric
+        }
         comparisons = {
             (frozenset((c.a, c.b)), c.subset["dataset"]): c
             for c in joined.comparisons
             if c.metric == metric and c.b is not None
         }
         models, alpha = tuple(model.name for model in joined.models), 1 - joined.confidence
-        return Grid(metric, better, alpha, models, tuple(parts), cells, dict(runs), shares, comparisons, joined.design.cases > 0)
+        return Grid(
+            metric, better, alpha, models, tuple(parts), cells, dict(runs), shares, comparisons, joined.design.cases > 0
+        )
 
     def shared_by(self, *models: str) -> list[str]:
         return [name for name in self.datasets if all((model, name) in self.cells for model in models)]

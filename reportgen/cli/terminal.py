@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reportgen.cli.status import say
 from reportgen.results import Results
-from reportgen.wording import Vocabulary, impact, numbers
+from reportgen.wording import Vocabulary, datasets, impact, numbers
 from reportgen.wording.answers import answers_for
 from reportgen.wording.focus import page_one_metrics
 from reportgen.wording.sentences import sentence
@@ -19,6 +19,8 @@ def say_results(results: Results) -> None:
         say(words("terminal.inferred", text=text))
     if results.impact_ratios:
         _say_ratios(words)
+    elif results.datasets:
+        _say_means(words)
     else:
         _say_measures(words)
     answers = answers_for(words)
@@ -44,6 +46,16 @@ def _say_measures(words: Vocabulary) -> None:
         if estimate := results.estimate(lead, key):
             say(f"  {words.metric(key):32} {words.value(estimate):>10}  {words.range(estimate):22} {estimate.verdict}")
     _say_some([line for rival in results.ranked_models[1:] if (line := _rival_line(words, rival))])
+
+
+def _say_means(words: Vocabulary) -> None:
+    metric, total = words.results.primary, len(datasets.study(words).each)
+    digits, means = datasets.digits_for(words, metric), datasets.means(words, metric)
+    say(words("datasets.terminal.heading", metric=datasets.metric_name(words, metric)))
+    for mean in (means[model] for model in words.results.ranked_models):
+        span = digits.range(mean.low, mean.high)
+        over = words("datasets.count", n=mean.count) if mean.count < total else ""
+        say(f"  {words.model(mean.model):32} {digits.value(mean.value):>10}  {span:22} {over}".rstrip())
 
 
 def _say_ratios(words: Vocabulary) -> None:

@@ -7,12 +7,14 @@ trained model may be scored on them all: runs of one name are therefore summed o
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import exp, log, sqrt
 
 import numpy as np
 from scipy import special
 
-from reportgen.inference.design.runs import RunSpread, added_square
+from reportgen.inference.design.runs import RunSpread, variance_and_degrees
+from reportgen.inference.paired import two_sided_p
 
 _SMALLEST_P = 1e-16
 
@@ -26,11 +28,21 @@ class Average:
     variance: float
     runs: Sequence[RunSpread] = ()
 
+    @cached_property
+    def _of_runs(self) -> tuple[float, float]:
+        varying = [spread for spread in self.runs if spread.variance]
+        return variance_and_degrees(varying) if varying else (0, 1)
+
     def half_width(self, alpha: float) -> float:
-        return sqrt(float(special.ndtri(alpha / 2)) ** 2 * self.variance + added_square(self.runs, alpha))
+        """The runs keep a t of their own, as on one data set."""
+        between, degrees = self._of_runs
+        return sqrt(special.ndtri(alpha / 2) ** 2 * self.variance + special.stdtrit(degrees, alpha / 2) ** 2 * between)
 
     def p_value(self) -> float:
-        """The level at which the interval just reaches 0, found by bisection."""
+        """The level at which the interval just reaches 0."""
+        between, degrees = self._of_runs
+        if between and not self.variance:
+            return two_sided_p(self.value / sqrt(between), degrees)
         low, high = log(_SMALLEST_P), 0.0
         for _ in range(24):
             middle = (low + high) / 2

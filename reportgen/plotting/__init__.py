@@ -22,5 +22,7 @@ def draw_figures(results: Results, *, column: bool = False, only: Container[str]
 
     if results.impact_ratios:
         only = ["glance"]
+    if results.datasets:
+        only = ["datasets"]
     wanted = {key: draw for key, draw in DRAWINGS.items() if only is None or key in only}
     return {key: figure for key, draw in wanted.items() if (figure := draw(Sheet(key, results, column)))}

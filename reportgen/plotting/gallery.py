@@ -7,6 +7,7 @@ from reportgen.plotting import (
     certainty,
     comparison,
     confusion,
+    datasets,
     folds,
     glance,
     groups,
@@ -39,6 +40,7 @@ DRAWINGS: dict[str, Callable[[Sheet], Figure | None]] = {
     "decisions": probabilities.decisions,
     **{f"groups_{index + 1}": partial(groups.groups, index=index) for index in range(groups.MOST_GROUPINGS)},
     "sites": sites.sites,
+    "datasets": datasets.datasets,
     "time": groups.time,
     "teach_intervals": teaching.repeated_intervals,
 }

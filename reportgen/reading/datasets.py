@@ -59,14 +59,18 @@ def read_datasets(data: Any, options: ReadOptions, read: Callable[[Any, ReadOpti
     _check_count(len(found), "The input")
     for name in _FOR_ONE_DATASET.split() if len(found) > 1 or options.dataset is not None else ():
         if getattr(options, name) is not None:
-            raise InputError(f"{flag(name)} is for one data set at a time. Leave it out, or give it one data set alone.")
+            raise InputError(
+                f"{flag(name)} is for one data set at a time. Leave it out, or give it one data set alone."
+            )
     tables = {}
     for pieces in found.values():
         first, names = pieces[0], [piece.method for piece in pieces if piece.method]
         with in_dataset(first.dataset):
-            if first.options.run != _RUN and len(set(names)) < len(names):
+            if len(set(names)) < len(names) and first.options.run is None:
                 twice = next(name for name in names if names.count(name) > 1)
-                raise InputError(f"Two files hold {quoted(twice)}. Remove one, or name their runs in a pattern's {{run}}.")
+                raise InputError(
+                    f"Two files hold {quoted(twice)}. Remove one, or name their runs in a pattern's {{run}}."
+                )
             own = replace(first.options, dataset=None, files_are="models")
             tables[first.dataset] = read(Loaded([piece.sheet for piece in pieces], names, remarks), own)
     return _with_one_spelling(tables)
@@ -91,7 +95,9 @@ def _labelled_sheets(data: Any, options: ReadOptions, remarks: Remarks) -> Itera
         items = list(data.values()) if isinstance(data, Mapping) else many(data) if len(loaded.sheets) > 1 else [data]
         paths = [Path(item) if is_path(item) else None for item in items]
         names = loaded.names or [""] * len(loaded.sheets)
-        files = [(path, sheet, {"method": name}) for path, sheet, name in zip(paths, loaded.sheets, names, strict=False)]
+        files = [
+            (path, sheet, {"method": name}) for path, sheet, name in zip(paths, loaded.sheets, names, strict=False)
+        ]
     for path, sheet, labels in files:
         own, is_pattern = options, is_collection(data) and not Path(data).expanduser().is_dir()
         if logged := logged_labels(path, sheet):

@@ -38,7 +38,9 @@ def labelled_files(data: Any, options: ReadOptions, remarks: Remarks) -> dict[Pa
     path = Path(data).expanduser()
     found = _in_folder(path, options, remarks) if path.is_dir() else _matching(path)
     if not found:
-        raise InputError(f"There is no CSV, Excel, Parquet or JSON file at {printable_name(str(data))}. Check the path.")
+        raise InputError(
+            f"There is no CSV, Excel, Parquet or JSON file at {printable_name(str(data))}. Check the path."
+        )
     check_limit(len(found), limits.FILES, "files", "The input", "Join them into one long file.")
     return found
 

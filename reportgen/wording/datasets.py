@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil
 from statistics import median_low
 
@@ -116,7 +117,7 @@ def panels(say: Vocabulary, standings: Standings, room: int) -> list[Panel]:
             [[name, *(column[row] for column in columns[start:end])] for row, name in enumerate(stub, 1)],
             0 if is_upright else summaries,
         )
-        for start, end in zip(edges, edges[1:], strict=False)
+        for start, end in pairwise(edges)
     ]
 
 
@@ -171,7 +172,9 @@ def caption(say: Vocabulary, standings: Standings) -> list[str]:
     tested = [bool(dataset.leaders[metric]) for dataset in found.each]
     sentences = [
         say(f"datasets.table.{kind}", metric=name),
-        say(f"datasets.table.better.{standings.better}") if say.better(metric) else say("datasets.table.assumed_higher"),
+        say(f"datasets.table.better.{standings.better}")
+        if say.better(metric)
+        else say("datasets.table.assumed_higher"),
         say("datasets.table.bold") if any(tested) else "",
         say("datasets.table.sd_bold") if any(tested) and is_sd and not found.are_scores_only else "",
         say("datasets.table.no_bold") if not all(tested) and len(standings.order) > 1 else "",
@@ -226,7 +229,9 @@ def pairs_notes(say: Vocabulary, standings: Standings) -> list[str]:
         say("datasets.pairs.points") if say.is_percent(standings.metric) else "",
         say("datasets.pairs.first_only") if len(standings.order) > _MOST_PAIRED else "",
         # On fewer data sets its chi-squared approximation is poor, and it would hint at a claim that is not made.
-        say("datasets.pairs.friedman", p=_p(say, friedman)) if friedman and standings.shared >= standings.enough else "",
+        say("datasets.pairs.friedman", p=_p(say, friedman))
+        if friedman and standings.shared >= standings.enough
+        else "",
     ]
     return list(filter(None, sentences))
 

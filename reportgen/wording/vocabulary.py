@@ -149,6 +149,10 @@ class Vocabulary:
             return self._members(label, n)
         if counted not in ("cases", "positives", "negatives", "members"):
             return sentence(f"words.noun.{counted}", n=n)
+        if counted != "cases" and results.datasets and subset:
+            task = next(dataset.task for dataset in results.datasets.each if dataset.name == subset["dataset"])
+            kind = "rarest" if task != "binary" else "negative" if counted == "negatives" else "positive"
+            return sentence(f"words.members.{kind}", n=n, case=self.case, cases=self.cases)
         if counted == "cases" or not results.classes:
             return self.case if n == 1 else self.cases
         if results.task != "binary":

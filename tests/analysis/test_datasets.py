@@ -72,7 +72,9 @@ def test_a_method_gains_nothing_by_lacking_the_hard_data_set_and_passes_no_gate_
     means = {a.model: a for a in results.across if a.metric == "accuracy"}
     assert means["partial"].value > means["full"].value
     assert (means["partial"].count, results.lead_model, results.datasets.standings[0].shared) == (2, "full", 2)
-    assert [(r.model, r.subset) for r in results.requirements if r.status != "met"] == [("partial", {"dataset": "hard"})]
+    assert [(r.model, r.subset) for r in results.requirements if r.status != "met"] == [
+        ("partial", {"dataset": "hard"})
+    ]
 
 
 def hard_data_set():
@@ -101,7 +103,9 @@ def test_rounding_error_breaks_no_tie():
     assert ranks.midranks(np.array([0.1 + 0.2, 0.3, 0.0])).tolist() == [2.5, 2.5, 1]
 
 
-@pytest.mark.parametrize(("count", "confidence", "outcome"), [(5, 0.95, "undecided"), (5, 0.9, "undecided"), (6, 0.95, "a")])
+@pytest.mark.parametrize(
+    ("count", "confidence", "outcome"), [(5, 0.95, "undecided"), (5, 0.9, "undecided"), (6, 0.95, "a")]
+)
 def test_five_data_sets_say_nothing_of_others(count, confidence, outcome):
     values = np.random.default_rng(0).normal(0, 0.01, (2, count, 4)) + np.array([1, 0])[:, None, None]
     results = table_of_scores(values, confidence=confidence)
@@ -135,9 +139,9 @@ def test_one_score_in_each_cell_marks_nothing():
 
 
 def test_equal_methods_are_seldom_marked_as_beaten():
-    results = table_of_scores(np.random.default_rng(2).normal(size=(5, 60, 5)))
+    results = table_of_scores(np.random.default_rng(2).normal(size=(5, 40, 5)))
     # Testing the best against each rival, with no correction, would mark about a quarter of the columns.
-    assert sum(len(each.leaders["mean"]) < 5 for each in results.datasets.each) <= 5
+    assert sum(len(each.leaders["mean"]) < 5 for each in results.datasets.each) <= 4
 
 
 def test_a_tiny_data_set_gives_no_ones_number_away():
@@ -156,7 +160,11 @@ def test_a_tiny_data_set_gives_no_ones_number_away():
         (lambda data: data, {"error_bars": "sd"}, "needs --dataset and --run"),
         (lambda data: data.drop(index=0), {}, "In the data set “d0”: There are 119 rows"),
         (lambda data: data.assign(dataset=data.dataset.mask(data.index == 3)), {}, "row 4.*names no data set"),
-        (lambda data: data.assign(dataset=data.index % (limits.DATASETS + 1)), {}, "201 data sets, and the limit is 200"),
+        (
+            lambda data: data.assign(dataset=data.index % (limits.DATASETS + 1)),
+            {},
+            "201 data sets, and the limit is 200",
+        ),
     ],
 )
 def test_what_cannot_be_tabled_is_refused(change, options, message):

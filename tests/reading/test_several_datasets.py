@@ -56,7 +56,11 @@ def test_a_wide_table_or_arrays_may_leave_a_method_blank():
 
 @pytest.mark.parametrize(
     "layout",
-    ["{method}/{dataset}/{run}.csv", "{method}/{dataset}/{run}/out.csv", "dataset={dataset}/model={method}/seed={run}.csv"],
+    [
+        "{method}/{dataset}/{run}.csv",
+        "{method}/{dataset}/{run}/out.csv",
+        "dataset={dataset}/model={method}/seed={run}.csv",
+    ],
 )
 @pytest.mark.parametrize("flags", [{}, {"model_column": "method", "dataset": "dataset", "run": "seed"}])
 def test_a_folders_paths_name_the_method_data_set_and_run(tmp_path, layout, flags):
@@ -86,7 +90,9 @@ def test_a_name_that_fits_a_pattern_twice_is_refused(tmp_path):
         answers(f"{tmp_path}/{{method}}_{{dataset}}.csv")
 
 
-MARKS = {(model, task): RNG.integers(2, size=12).tolist() for model in ("small", "large") for task in ("arc_easy", "gsm8k")}
+MARKS = {
+    (model, task): RNG.integers(2, size=12).tolist() for model in ("small", "large") for task in ("arc_easy", "gsm8k")
+}
 
 
 def marks(data, **options):
@@ -104,7 +110,9 @@ def test_inspect_logs_name_their_model_and_task(tmp_path):
 
 def test_the_harness_names_the_model_by_folder_and_the_task_by_file(tmp_path):
     for (model, task), right in MARKS.items():
-        metrics, filters = (["exact_match"], ["strict", "loose"]) if task == "gsm8k" else (["acc", "acc_norm"], ["none"])
+        metrics, filters = (
+            (["exact_match"], ["strict", "loose"]) if task == "gsm8k" else (["acc", "acc_norm"], ["none"])
+        )
         rows = [
             {"doc_id": at, "filtered_resps": ["x"], "filter": name, "metrics": metrics, metrics[-1]: 0.0}
             | {metrics[0]: float(mark if name == filters[0] else 1)}

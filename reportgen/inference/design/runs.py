@@ -53,12 +53,17 @@ def added_square(spreads: Sequence[RunSpread], alpha: float) -> float:
     random = [spread for spread in spreads if spread.are_random and spread.variance]
     if not random:
         return 0.0
-    counts = np.array([spread.count for spread in random])
-    seen = np.array([spread.variance for spread in random]) / counts
-    # Welch's (1947) degrees of freedom run high when a model with few runs looks steady by chance.
-    degrees = min(_welch_degrees(seen, counts), _welch_degrees(1 / counts, counts))
+    seen, degrees = variance_and_degrees(random)
     noise = sum(spread.noise / spread.count for spread in random)
-    return max(float(special.stdtrit(degrees, alpha / 2) ** 2 * seen.sum() - special.ndtri(alpha / 2) ** 2 * noise), 0)
+    return max(float(special.stdtrit(degrees, alpha / 2) ** 2 * seen - special.ndtri(alpha / 2) ** 2 * noise), 0)
+
+
+def variance_and_degrees(spreads: Sequence[RunSpread]) -> tuple[float, float]:
+    """Σs²/R, for runs that vary, with its degrees of freedom."""
+    counts = np.array([spread.count for spread in spreads])
+    seen = np.array([spread.variance for spread in spreads]) / counts
+    # Welch's (1947) degrees of freedom run high when a model with few runs looks steady by chance.
+    return float(seen.sum()), min(_welch_degrees(seen, counts), _welch_degrees(1 / counts, counts))
 
 
 def _welch_degrees(variances: Floats, counts: Floats) -> float:

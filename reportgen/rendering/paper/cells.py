@@ -39,6 +39,10 @@ class Number(str):
     """A cell that holds one number, which a spreadsheet should read as such."""
 
 
+class Bold(str):
+    """A cell that is set in bold."""
+
+
 def one_line(text: str) -> str:
     """Control characters would end a row, or make a Word file unreadable."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]+", " ", text)

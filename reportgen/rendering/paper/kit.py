@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from reportgen.plotting import Figure, draw_figures
-from reportgen.rendering.paper import impact, latex, plain
+from reportgen.rendering.paper import datasets, impact, latex, plain
 from reportgen.rendering.paper.cells import JournalVocabulary
 from reportgen.rendering.paper.macros import macros_for
 from reportgen.rendering.paper.prose import Prose, environment, paragraphs_for
@@ -20,7 +20,8 @@ def paper_files(results: Results) -> dict[str, bytes]:
     """The kit's files, by their paths inside its folder. The same results give the same bytes."""
     say = JournalVocabulary(results)
     title = results.words.title or "Evaluation results"
-    tables = list(impact.tables(say)) if results.impact_ratios else tables_for(say)
+    make_tables = impact.tables if results.impact_ratios else datasets.tables if results.datasets else tables_for
+    tables = list(make_tables(say))
     paragraphs, references = paragraphs_for(say), references_for(results)
     figures = _figures(results)
     if results.test:

@@ -42,6 +42,7 @@ _ESCAPES = {
     "£": r"\pounds{}",
     "€": r"\texteuro{}",
     "†": r"\textsuperscript{\dag}",
+    "‡": r"\textsuperscript{\ddag}",
     "\xa0": "~",
 }
 _LATIN = {chr(code) for code in (*range(0x20, 0x7F), *range(0xC0, 0x17F))} - set("÷ĦħĸĿŀŉŦŧ")

@@ -3,7 +3,7 @@
 from string import ascii_uppercase
 
 from reportgen.rendering.paper.cells import Cells
-from reportgen.wording import Vocabulary, numbers
+from reportgen.wording import Vocabulary, datasets, numbers
 
 _DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 _SPELLED = {"_": "", "@": "At", ".": "Point", "-": "Minus", **{str(i): name for i, name in enumerate(_DIGITS)}}
@@ -33,6 +33,13 @@ def macros_for(say: Vocabulary) -> dict[str, str]:
                 macros[f"{name}Low"] = digits.value(estimate.low)
                 macros[f"{name}High"] = digits.value(estimate.high)
                 macros[f"{name}Full"] = Cells(say).estimate(estimate, level=True)
+    for mean in results.across if results.datasets else ():
+        if mean.metric in metrics and mean.metric not in own:
+            index = [model.name for model in results.models].index(mean.model)
+            name = (_letters(index) if len(results.models) > 1 else "") + _camel_case(mean.metric)
+            digits = datasets.digits_for(say, mean.metric)
+            ends = {"": mean.value, "Low": mean.low, "High": mean.high}
+            macros |= {name + end: digits.value(value) for end, value in ends.items()}
     return macros
 
 

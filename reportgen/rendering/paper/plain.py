@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from reportgen.rendering.paper.cells import Number, one_line
+from reportgen.rendering.paper.cells import Bold, Number, one_line
 from reportgen.rendering.paper.tables import Table
 from reportgen.rendering.spreadsheet import csv_text, text_cell
 
@@ -14,9 +14,13 @@ def markdown(text: str) -> str:
 
 def markdown_table(table: Table) -> str:
     rule = [":--" if index < table.stub else "--:" for index in range(len(table.header))]
-    header, *rows = ([markdown(cell) for cell in row] for row in (table.header, *table.rows))
+    header, *rows = ([_markdown_cell(cell) for cell in row] for row in (table.header, *table.rows))
     lines = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
     return "\n\n".join(part for part in (markdown(table.caption), lines, markdown(table.note)) if part) + "\n"
+
+
+def _markdown_cell(cell: str) -> str:
+    return f"**{markdown(cell)}**" if isinstance(cell, Bold) else markdown(cell)
 
 
 def csv_table(table: Table) -> str:

@@ -9,9 +9,10 @@ from itertools import starmap
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from reportgen.bundled import TEMPLATES
-from reportgen.rendering.paper import impact
-from reportgen.rendering.paper.cells import one_line
-from reportgen.rendering.paper.methods import methods_paragraphs
+from reportgen.rendering.error_bars import error_bar_sentences
+from reportgen.rendering.paper import datasets, impact
+from reportgen.rendering.paper.cells import Bold, one_line
+from reportgen.rendering.paper.methods import methods_paragraphs, software
 from reportgen.rendering.paper.outcomes import results_sentences
 from reportgen.rendering.references import REFERENCES, references_for
 from reportgen.rendering.templating import WORDING_FILTERS
@@ -58,6 +59,7 @@ def environment(escape: Callable[[str], str]) -> Environment:
         optimized=False,
     )  # fmt: skip
     jinja.filters |= WORDING_FILTERS | {"verbatim": _Verbatim}
+    jinja.tests["bold"] = lambda cell: isinstance(cell, Bold)
     return jinja
 
 
@@ -70,6 +72,8 @@ def paragraphs_for(say: Vocabulary) -> dict[str, Prose]:
 
     if say.results.impact_ratios:
         methods, results = [list(impact.methods(say, cite))], list(impact.outcomes(say))
+    elif say.results.datasets:
+        methods, results = [[*error_bar_sentences(say, cite), software(say)]], datasets.outcomes(say)
     else:
         methods, results = methods_paragraphs(say, cite), results_sentences(say)
     return {"methods": Prose([" ".join(each) for each in methods if each]), "results": Prose([" ".join(results)])}

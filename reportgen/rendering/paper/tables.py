@@ -27,6 +27,8 @@ class Table:
     #: How many columns, from the left, name the row. The rest are set to the right.
     stub: int
     note: str = ""
+    #: How many of the last rows sum up the others.
+    foot: int = 0
 
 
 def tables_for(say: Vocabulary) -> list[Table]:

@@ -12,7 +12,7 @@ from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
 
 from reportgen.plotting import Figure
-from reportgen.rendering.paper.cells import one_line
+from reportgen.rendering.paper.cells import Bold, one_line
 from reportgen.rendering.paper.prose import Prose
 from reportgen.rendering.paper.tables import Table
 from reportgen.rendering.paper.word_notes import add_notes
@@ -99,7 +99,7 @@ def _add_table(document: Document, table: Table) -> None:
             paragraph._p.style = style
             paragraph.alignment = WD_ALIGN_PARAGRAPH.LEFT if place < table.stub else WD_ALIGN_PARAGRAPH.RIGHT
             paragraph.paragraph_format.keep_with_next = len(table.rows) <= _ROWS_KEPT_TOGETHER or None
-            paragraph.add_run(one_line(text)).bold = index == 0 or None
+            paragraph.add_run(one_line(text)).bold = index == 0 or isinstance(text, Bold) or None
             if edges:
                 borders = OxmlElement("w:tcBorders")
                 borders.extend(OxmlElement(f"w:{edge}", {qn("w:val"): "single", qn("w:sz"): "6"}) for edge in edges)

@@ -9,6 +9,7 @@ from reportgen.rendering.views import (
     appendix,
     certainty,
     comparison,
+    datasets,
     folds,
     follow_up,
     forecasts,
@@ -70,6 +71,8 @@ def outline(results: Results) -> list[Section]:
     say = Vocabulary(results)
     if results.impact_ratios:
         return _impact_outline(say)
+    if results.datasets:
+        return _datasets_outline(say)
     kinds = sorted(_KINDS, key=lambda kind: not kind.is_asked(kind.source(results)))
     shown = [(kind, *found) for kind in kinds if (found := _view(kind, results))]
     keys = {kind.key for kind, _, _ in shown}
@@ -98,6 +101,15 @@ def _impact_outline(say: Vocabulary) -> list[Section]:
         sections.append(Section("categories", 2, view, say("impact.table.more"), view.further))
     heading = say("impact.methods.heading")
     return [*sections, Section("appendix", len(sections) + 1, view, heading, view.method, template="impact_method")]
+
+
+def _datasets_outline(say: Vocabulary) -> list[Section]:
+    view = datasets.view(say)
+    sections = [Section("summary", 1, view, say("summary.heading"), view.page_one, template="impact")]
+    for key, (heading, blocks) in view.sections.items():
+        sections.append(Section(key, len(sections) + 1, view, heading, blocks, template="datasets"))
+    heading = say("datasets.method.heading")
+    return [*sections, Section("appendix", len(sections) + 1, view, heading, view.method, template="datasets_method")]
 
 
 def _view(kind: SectionKind[Any], results: Results) -> tuple[Results, object] | None:

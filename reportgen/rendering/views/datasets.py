@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reportgen.rendering.error_bars import error_bar_sentences
 from reportgen.rendering.references import references_for
-from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, Table
+from reportgen.rendering.views.blocks import Block, Cell, Figure, Paragraph, Row, Table
 from reportgen.rendering.views.reproduction import reproduction
 from reportgen.results.datasets import Standings
 from reportgen.wording import Vocabulary, datasets, numbers
@@ -27,8 +27,8 @@ class DatasetsView:
     subtitle: str
     answers: Answers
     page_one: list[Block]
-    #: By key, the sections between page one and the method. Each starts with its heading.
-    sections: dict[str, list[Block]]
+    #: By key, the sections between page one and the method, each with its heading.
+    sections: dict[str, tuple[str, list[Block]]]
     method: list[Block]
     reproduction: list[Paragraph]
     references: list[str]
@@ -62,7 +62,7 @@ def view(say: Vocabulary) -> DatasetsView:
         _subtitle(say),
         answers_for(say),
         page_one,
-        {key: [Heading(heading), *blocks] for key, (heading, blocks) in sections.items() if blocks},
+        {key: (heading, blocks) for key, (heading, blocks) in sections.items() if blocks},
         [Paragraph(error_bar_sentences(say)), *(paragraph for paragraph in findings if paragraph not in warnings)],
         reproduction(say),
         [reference.text for reference in references_for(results)],
@@ -82,13 +82,17 @@ def _subtitle(say: Vocabulary) -> str:
         say("datasets.scores_only") if found.are_scores_only else say.counted(results.design.cases),
         datasets.run_counts(say),
         say("summary.subtitle.weighted") if any(each.design.weighted_cases for each in found.each) else "",
-        say("summary.subtitle.left_out", n=results.rows_excluded, all=results.rows.read) if results.rows_excluded else "",
+        say("summary.subtitle.left_out", n=results.rows_excluded, all=results.rows.read)
+        if results.rows_excluded
+        else "",
     ]
     return " · ".join(filter(None, parts))
 
 
 def _row(entries: list[Entry], is_shaded: bool = False) -> Row:
-    cells = [Cell(strong=e.value, muted=e.spread) if e.is_bold else Cell(f"{e.value} ", muted=e.spread) for e in entries]
+    cells = [
+        Cell(strong=e.value, muted=e.spread) if e.is_bold else Cell(f"{e.value} ", muted=e.spread) for e in entries
+    ]
     return Row(cells, is_shaded)
 
 

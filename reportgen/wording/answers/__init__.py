@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from reportgen.wording.answers import (
     caveats,
     comparison,
+    datasets,
     follow_up,
     forecasts,
     groups,
@@ -47,6 +48,7 @@ _POINTS: tuple[Callable[[Vocabulary], Point | None], ...] = (
     forecasts.direction,
     runs.point,
 )
+_OF_DATASETS = (datasets.point, datasets.required, caveats.doubtful_input)
 _MOST_SUPPORT = 3
 
 
@@ -75,7 +77,7 @@ class Answers:
 
 
 def answers_for(say: Vocabulary) -> Answers:
-    makers = (impact.point,) if say.results.impact_ratios else _POINTS
+    makers = (impact.point,) if say.results.impact_ratios else _OF_DATASETS if say.results.datasets else _POINTS
     first, *others = (point for make in makers if (point := make(say)))
     others.sort(key=lambda point: point.tone != "bad")
     bold = [first, *(point for point in others[:1] if point.tone == "bad" and point.verdict)]

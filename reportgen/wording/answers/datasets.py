@@ -12,7 +12,15 @@ def point(say: Vocabulary) -> Point:
     found = datasets.study(say)
     standings = found.standings[0]
     rivals = standings.leaders[1:]
-    kind = "alone" if len(standings.order) == 1 else "untested" if not standings.leaders else "level" if rivals else "clear"
+    kind = (
+        "alone"
+        if len(standings.order) == 1
+        else "untested"
+        if not standings.leaders
+        else "level"
+        if rivals
+        else "clear"
+    )
     sets, metric = say("datasets.count", n=len(found.each)), datasets.metric_name(say, standings.metric)
     if not (mean := _mean(say, standings)):
         verdict = say("datasets.good.none", metric=metric)

@@ -55,7 +55,7 @@ _FINDERS = (
 def find_problems(say: Vocabulary) -> tuple[Finding, ...]:
     results = say.results
     noted = [Finding(note.code, note.severity, None, note.text, note.title, note.next_step) for note in results.notes]
-    finders = (impact.tiny_category,) if results.impact_ratios else _FINDERS
+    finders = (impact.tiny_category,) if results.impact_ratios else () if results.datasets else _FINDERS
     found = [finding for finder in finders for finding in finder(say)]
     # A warning about the input undermines everything after it; a note about the input is the least of them.
     ordered = [f for f in noted if f.severity == "warning"] + found + [f for f in noted if f.severity != "warning"]

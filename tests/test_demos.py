@@ -27,10 +27,10 @@ def test_each_sample_reads_with_no_flags(name):
     assert (table.task == "regression", table.fold is not None) == ("pred" in options, "fold" in options)
 
 
-def test_every_sample_has_a_demo_and_a_licence():
+def test_every_sample_is_described_and_each_demos_has_a_licence():
     folder = DEMOS["yeast"].path.parent
-    assert set(folder.glob("*.csv")) == {demo.path for demo in DEMOS.values()}
-    licences = (folder / "README.md").read_text(encoding="utf-8").partition("## Sources and licences")[2]
+    described, _, licences = (folder / "README.md").read_text(encoding="utf-8").partition("## Sources and licences")
+    assert all(f"`{path.name}`" in described for path in (*folder.glob("*.csv"), *folder.glob("*.parquet")))
     assert all(f"| `{demo.path.name}` |" in licences for demo in DEMOS.values())
 
 

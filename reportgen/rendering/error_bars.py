@@ -7,7 +7,7 @@ from reportgen.rendering.references import base_method, sources_of
 from reportgen.wording import Vocabulary, datasets
 from reportgen.wording.vocabulary import listed
 
-_ALLOWANCES = ("cluster", "weighted", "cv", "block")
+_ALLOWANCES = ("run", "cluster", "weighted", "cv", "block")
 
 
 def error_bar_sentences(say: Vocabulary, cite: Callable[..., str] = lambda *keys: "") -> list[str]:

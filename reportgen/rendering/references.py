@@ -235,6 +235,10 @@ def references_for(results: Results) -> list[Reference]:
         return [REFERENCES[key] for key in ("donner2012", *clustered, "wilson1927")]
     methods = {key for e in results.estimates for key in (e.method, *e.intervals)}
     methods |= {key for c in results.comparisons for key in (c.method, c.test)}
+    if results.datasets:
+        # The table prints one interval of each of its own metrics.
+        methods = {e.method for e in results.estimates if e.metric in results.headline}
+        methods |= {m for c in results.comparisons if c.metric in results.headline and c.b for m in (c.method, c.test)}
     methods |= {key for summary in results.fold_summaries for key in summary.intervals}
     keys = {key for method in methods if method for key in sources_of(method)}
     allowances = {allowance for method in methods if method for allowance in describe_method(method).allows_for}

@@ -1,7 +1,7 @@
 """Methods on several data sets
 
 The methods are equally good on every data set. A sample is a whole table, so the share of columns rests on the samples
-times the data sets. Cases differ in difficulty, which all methods share. Where there are runs, half of the variance of a
+times the data sets. Cases differ in difficulty, which all methods share. Where there are runs, half the variance of a
 run's luck follows it through every data set, as when one trained model is scored on them all.
 """
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reportgen.rendering.error_bars import error_bar_sentences
 from reportgen.rendering.references import references_for
-from reportgen.rendering.views.blocks import Block, Cell, Figure, Paragraph, Row, Table
+from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, Table
 from reportgen.rendering.views.reproduction import reproduction
 from reportgen.results.datasets import Standings
 from reportgen.wording import Vocabulary, datasets, numbers
@@ -16,7 +16,7 @@ from reportgen.wording.vocabulary import listed, quoted, sentence_case
 #: The characters that a line of a table holds, beside its rows' names.
 _LINE = 104
 #: The rows of tables and of the figure that page one has room for.
-_ROOM = 22
+_ROOM = 26
 _MOST_WARNINGS = 2
 _MOST_MISSES = 30
 
@@ -51,7 +51,7 @@ def view(say: Vocabulary) -> DatasetsView:
     room = _ROOM - len(results.models) - 3 * len(warnings)
     (page_one if room >= 0 else tables).append(Figure("datasets"))
     if sum(len(table.rows) + 2 for table in tables if isinstance(table, Table)) <= room:
-        page_one, tables = [*warnings, *tables, Figure("datasets")], []
+        page_one, tables = [*warnings, Heading(say("datasets.table.heading")), *tables, Figure("datasets")], []
     sections = {
         "datasets": (say("datasets.table.heading"), tables),
         "required": (say("datasets.required.heading"), _requirements(say)),
@@ -78,7 +78,7 @@ def title(say: Vocabulary) -> str:
 def _subtitle(say: Vocabulary) -> str:
     results, found = say.results, datasets.study(say)
     parts = [
-        say("datasets.count", n=len(found.each)),
+        say("datasets.count", n=len(found.each)) if results.words.title else "",
         say("datasets.scores_only") if found.are_scores_only else say.counted(results.design.cases),
         datasets.run_counts(say),
         say("summary.subtitle.weighted") if any(each.design.weighted_cases for each in found.each) else "",

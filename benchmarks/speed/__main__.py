@@ -85,7 +85,7 @@ def beside_peers(folder: Path, peers: str) -> None:
 
 def growth() -> None:
     print("\n| Full audit of | 10,000 rows | 100,000 rows | Time ratio |\n|---|--:|--:|--:|")
-    for job in ("regression", "classes_100", "models_20", "subgroups_100", "clusters", "time_order"):
+    for job in ("regression", "classes_100", "models_20", "subgroups_100", "clusters", "time_order", "many_series"):
         usual, tenfold = (cost(*_JOB, job, rows, inner=True) for rows in (10_000, 100_000))
         name = " ".join(sorted(job.split("_"), key=str.isalpha))
         print(f"| {name} | {usual} | {tenfold} | {tenfold.seconds / usual.seconds:.1f} |", flush=True)

@@ -116,6 +116,15 @@ def time_order(rows: int) -> Work:
     return _full_audit(truth=truth, prob=given, time=np.arange(rows))
 
 
+def many_series(rows: int) -> Work:
+    """50 rows each of skewed sales, forecast up to five steps ahead, with prediction intervals."""
+    rng = np.random.default_rng(0)
+    series, time = np.divmod(np.arange(rows), 50)
+    usual = rng.lognormal(3, 1.3, rows // 50)[series]
+    roles = {"series": series, "time": time + 1, "made_at": time // 5 * 5, "lower": 0.6 * usual, "upper": 1.6 * usual}
+    return _full_audit(truth=usual * rng.lognormal(0, 0.3, rows), pred=usual, level=0.9, **roles)
+
+
 def evidently_report(path: str) -> None:
     import pandas as pd
     from evidently import BinaryClassification, DataDefinition, Dataset, Report

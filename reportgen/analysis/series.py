@@ -1,6 +1,6 @@
 """Forecasts by how far ahead they look, and the series that do worst."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import ceil
 
 import numpy as np
@@ -9,10 +9,9 @@ from reportgen.analysis.forecast import is_judged_by_naive, steps_ahead
 from reportgen.analysis.measure import Request, measure
 from reportgen.analysis.sample import Sample
 from reportgen.analysis.verdicts import estimates
-from reportgen.inference.arrays import Flags, Floats
+from reportgen.inference.arrays import Floats, Integers
 from reportgen.metrics.forecasts import sums_by_series
-from reportgen.results import Estimate, Forecasts, Ranking, Subset
-from reportgen.table import Table
+from reportgen.results import Estimate, Forecasts, Ranking
 
 _MOST_HORIZONS = 8
 _MOST_SERIES = 8
@@ -28,19 +27,17 @@ def forecast_parts(repeats: Sequence[Sample], ranking: Ranking | None) -> tuple[
     if not (is_judged_by_naive(table) or table.interval_level or plan.quantile):
         return None, []
     request = Request([key for key in plan.metrics if key in (*_SIZES, *plan.headline)])
-    found: list[Estimate] = []
-
-    def add(subset: Subset, holds: Callable[[Table], Flags]) -> None:
-        parts = [sample.where(rows) for sample in repeats if len(rows := np.flatnonzero(holds(sample.table)))]
-        found.extend(estimates(measure(parts, request), table, plan, subset))
-
-    horizons = _horizons(table) if plan.is_complete else {}
-    for name, steps in horizons.items():
-        add({"horizon": name}, lambda part, steps=steps: np.isin(steps_ahead(part), steps))  # type: ignore[misc,arg-type]
     lead = [model.name for model in table.models].index(ranking.order[0]) if ranking else 0
+    steps = [steps_ahead(sample.table) for sample in repeats]
+    horizons = _horizons(steps[0]) if plan.is_complete and steps[0] is not None else {}
     worst = _worst_series(first, lead) if plan.is_complete else {}
-    for name, code in worst.items():
-        add({"series": name}, lambda part, code=code: part.series.codes == code)  # type: ignore[misc,union-attr]
+    series = [sample.table.series.codes if sample.table.series else None for sample in repeats]
+    found: list[Estimate] = []
+    for key, parts, codes in (("horizon", horizons, steps), ("series", worst, series)):
+        for name, wanted in parts.items():
+            chosen = [np.flatnonzero([] if own is None else np.isin(own, wanted)) for own in codes]
+            samples = [sample.where(rows) for sample, rows in zip(repeats, chosen, strict=True) if len(rows)]
+            found += estimates(measure(samples, request), table, plan, {key: name})
     naive = first.scored[0].naive
     ratios = [_against_naive(first, model) for model in range(len(table.models))] if table.series else []
     record = Forecasts(
@@ -59,10 +56,8 @@ def forecast_parts(repeats: Sequence[Sample], ranking: Ranking | None) -> tuple[
     return record, found
 
 
-def _horizons(table: Table) -> dict[str, range]:
+def _horizons(steps: Integers) -> dict[str, Sequence[int]]:
     """Each step ahead, or with many of them, runs of equal length."""
-    if (steps := steps_ahead(table)) is None:
-        return {}
     nearest, furthest = int(steps.min()), int(steps.max())
     length = ceil((furthest - nearest + 1) / _MOST_HORIZONS)
     runs = [range(start, min(start + length, furthest + 1)) for start in range(nearest, furthest + 1, length)]
@@ -80,10 +75,10 @@ def _against_naive(sample: Sample, model: int) -> Floats:
 
 def _ratios(sample: Sample, above: Floats, below: Floats) -> Floats:
     top, bottom = (sums_by_series(sample.scored[0], values) for values in (above, below))
-    return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)
+    return np.asarray(top / np.where(bottom > 0, bottom, np.nan))
 
 
-def _worst_series(sample: Sample, model: int) -> dict[str, int]:
+def _worst_series(sample: Sample, model: int) -> dict[str, Sequence[int]]:
     """Their names and codes, worst first: against the naive forecast, or without one by WAPE."""
     table, rows = sample.table, sample.scored[model]
     if table.series is None:
@@ -94,4 +89,4 @@ def _worst_series(sample: Sample, model: int) -> dict[str, int]:
     fewest = max(_FEWEST_IN_A_SERIES, sample.plan.options.min_group or 0)
     can_be_named = np.flatnonzero((np.bincount(table.series.codes[once]) >= fewest) & np.isfinite(badness))
     worst = can_be_named[np.argsort(-badness[can_be_named], kind="stable")[:_MOST_SERIES]]
-    return {table.series.levels[code]: code for code in worst.tolist()}
+    return {table.series.levels[code]: [code] for code in worst.tolist()}

@@ -44,7 +44,7 @@ def worst_cases(table: Table, options: AnalysisOptions, results: Results) -> Ite
             effects = statistic.influence() * (1 if rows.weights is None else rows.weights) / len(rows)
             harm = effects * _harmful_side(statistic, metric)
         # Rounded, so that the last digits do not part rows that are tied.
-        harm = np.round(harm / (np.abs(harm).max() or 1), 12)
+        harm = (harm / float(np.abs(harm).max() or 1)).round(12)
         for position in np.lexsort((-misses, -harm))[:MOST_CASES].tolist():
             if harm[position] > 0 or (not harm.any() and misses[position] >= 0.5):
                 yield WorstCase(model, int(positions[position]), None if effects is None else float(effects[position]))

@@ -79,7 +79,9 @@ _MAKERS = {
     "sites": lambda: _audit(binary_frame(), prob="m0", site="site"),
     "hundred_groups": _many_groups,
     "forecast": lambda: _audit(regression_frame(), pred="guess", time="day"),
-    "many_series": lambda: _audit(Path(__file__).parents[1] / "reference" / "forecast.csv", value_unit="dollars"),
+    "many_series": lambda: reportgen.audit(
+        Path(__file__).parents[1] / "reference" / "forecast.csv", value_unit="dollars", resamples=200
+    ),
     "huge_values": lambda: _audit(regression_frame(scale=1e9), pred="guess"),
     "tiny_values": lambda: _audit(regression_frame(scale=1e-9), pred="guess"),
     "constant": lambda: _audit(regression_frame(30).assign(truth=2.5, guess=2.5), pred="guess", task="regression"),

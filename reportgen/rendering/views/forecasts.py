@@ -40,6 +40,7 @@ def _opening(view: Forecasts, say: Vocabulary) -> Paragraph:
         flat = view.series - view.judged_series
         sentences += [say("forecasts.section.each_own"), say("forecasts.section.flat", n=flat) if flat else ""]
     if view.series > 1:
+        sentences.append(say("forecasts.section.largest"))
         is_sample = any("series_" in (estimate.method or "") for estimate in results.estimates)
         sentences.append(say("forecasts.section.many_series" if is_sample else "forecasts.section.few_series"))
     if view.cutoffs:

@@ -74,11 +74,13 @@ def _alarm(name: str, events, draw, size: float, fault: str, samples: int) -> Al
 
 _DESIGNS = ("plain", "weighted", "clustered")
 CELLS = (
-    Population("AUC 0.76, 5% positive", Separated(0.05, 1.0), (1000,), samples=200),
-    Population("AUC 0.58, 30% positive", Separated(0.3, 0.3), (300,), samples=200),
-    Population("AUC 0.51, 30% positive", Separated(0.3, 0.03), (300,), samples=200),
-    Population("AUC 0.92, 30% positive", Separated(0.3, 2.0), (300,), samples=200),
-    Population("AUC 0.76, clusters of 10", Separated(0.3, 1.0, design=Clusters(10, 0.3)), (600,), samples=200),
+    Population("AUC 0.76, 5% positive", Separated(0.05, 1.0), (1000,), samples=200, tuned=True),
+    Population("AUC 0.58, 30% positive", Separated(0.3, 0.3), (300,), samples=200, tuned=True),
+    Population("AUC 0.51, 30% positive", Separated(0.3, 0.03), (300,), samples=200, tuned=True),
+    Population("AUC 0.92, 30% positive", Separated(0.3, 2.0), (300,), samples=200, tuned=True),
+    Population(
+        "AUC 0.76, clusters of 10", Separated(0.3, 1.0, design=Clusters(10, 0.3)), (600,), samples=200, tuned=True
+    ),
     _alarm("AUC by grade", a_gap, ranked, 0.4, "one grade ranks the wrong way", 150),
     *(
         _alarm(f"Back-test, {design}", a_grade_is_off, partial(graded, design), 0.7, "one grade’s odds doubled", 150)

@@ -18,6 +18,10 @@ from reportgen.inference.tallies import Term
 from reportgen.results import Reason
 from reportgen.results.estimates import Counted
 
+# The bias of a maximum over cut-offs grows as the noise's variance to the power ⅔ (Chernoff 1964). A resample has
+# twice the sample's noise, so it adds only this share of the sample's own bias.
+_SHARE_OF_BIAS_SEEN = 2 ** (2 / 3) - 1
+
 
 class Gini(Statistic):
     """2 AUC − 1, which is Somers' D. Its intervals and tests are the AUC's, on that scale."""
@@ -86,7 +90,7 @@ class KolmogorovSmirnov(Resampled):
         self._noise = sum(float(side @ side / side.sum() ** 2) for side in sides)
 
     def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends] | None:
-        """Picking the widest gap flatters it, so the low end drops by the bias that the resamples show.
+        """Picking the widest gap flatters it, so the low end drops by the bias that the resamples imply.
 
         It is 0 unless the gap passes Smirnov's (1939) test, since no resample can show a gap of nothing.
         """
@@ -94,7 +98,7 @@ class KolmogorovSmirnov(Resampled):
             return None
         assert uncertainty.replicates is not None
         method, (low, high) = found
-        bias = max(float(bootstrap.usable(uncertainty.replicates).mean()) - self.value, 0)
+        bias = max(float(bootstrap.usable(uncertainty.replicates).mean()) - self.value, 0) / _SHARE_OF_BIAS_SEEN
         critical = sqrt(-log((1 - uncertainty.confidence) / 2) / 2 * self._noise / uncertainty.dependence_fraction)
         return method, (low - bias if self.value > critical else 0.0, high)
 

@@ -118,7 +118,11 @@ def _checks(say: Vocabulary) -> Iterator[str]:
             yield _about(say, lead, say(f"paper.test.{check.outcome}", scores=scores))
     slope = results.estimate(lead, "calibration_slope")
     if slope and slope.value is not None:
-        yield _about(say, lead, _scores(say, lead, ["calibration_slope", "calibration_intercept"]))
+        yield _about(
+            say,
+            lead,
+            _scores(say, lead, ["oe_ratio"] * results.is_of_test_set + ["calibration_slope", "calibration_intercept"]),
+        )
 
 
 def _groups(say: Vocabulary) -> Iterator[str]:

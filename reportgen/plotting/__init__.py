@@ -9,12 +9,15 @@ from reportgen.results import Results
 __all__ = ["Figure", "draw_figures", "model_colours"]
 
 
-def draw_figures(results: Results, *, column: bool = False, only: Container[str] | None = None) -> dict[str, Figure]:
+def draw_figures(
+    results: Results, *, column: bool = False, journal: bool = False, only: Container[str] | None = None
+) -> dict[str, Figure]:
     """Every figure that these results have data for, by key and in the report's order.
 
     Args:
         results: What to draw.
         column: Lay them out for a phone or one column of a paper (3.4 inches), not for the report's page (6.6).
+        journal: Label them in the field's terms, not in plain words.
         only: The keys that are wanted, if not all.
     """
     from reportgen.plotting.gallery import DRAWINGS
@@ -25,4 +28,4 @@ def draw_figures(results: Results, *, column: bool = False, only: Container[str]
     if results.datasets:
         only = ["datasets"]
     wanted = {key: draw for key, draw in DRAWINGS.items() if only is None or key in only}
-    return {key: figure for key, draw in wanted.items() if (figure := draw(Sheet(key, results, column)))}
+    return {key: figure for key, draw in wanted.items() if (figure := draw(Sheet(key, results, column, journal)))}

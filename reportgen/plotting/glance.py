@@ -14,7 +14,7 @@ from reportgen.wording.answers.forecasts import leading_metric
 from reportgen.wording.answers.performance import leading_score
 from reportgen.wording.answers.probabilities import have_slipped
 from reportgen.wording.focus import chosen_metric
-from reportgen.wording.gaps import clearest_gap, telling_gaps
+from reportgen.wording.gaps import FALSE_ALARM_RATES, clearest_gap, telling_gaps
 from reportgen.wording.sentences import sentence_case
 
 _WIDTH = 150
@@ -148,7 +148,7 @@ def _groups(sheet: Sheet) -> str:
         sheet,
         words("figures.glance.by", metric=sheet.metric_name(gap.metric), column=column),
         _compared(sheet, names, [each[index] for index in shown]),
-        _direction(sheet, gap.metric),
+        words("figures.glance.costs_misses") if gap.metric in FALSE_ALARM_RATES else _direction(sheet, gap.metric),
         words("figures.glance.gaps_unsure") if gap.outcome == "undecided" else "",
         words("figures.glance.not_drawn", n=hidden) if hidden else "",
     )

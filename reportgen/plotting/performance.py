@@ -61,7 +61,11 @@ def curves(sheet: Sheet) -> Figure | None:
         Panel(sheet.canvas, sheet.slot(index, 2), UNIT, UNIT, heading=heading, y_title=y, x_title=x)
         for index, (heading, y, x) in enumerate(
             [
-                (words("figures.curves.roc"), recall, words.metric("false_positive_rate")),
+                (
+                    words("figures.curves.roc"),
+                    words("figures.curves.roc_y", metric=recall),
+                    words("figures.curves.roc_x", metric=words.metric("false_positive_rate")),
+                ),
                 (words("figures.curves.precision_recall"), precision, recall),
             ]
         )

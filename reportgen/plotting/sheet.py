@@ -14,6 +14,7 @@ from reportgen.plotting.names import without_shared_start
 from reportgen.plotting.svg import page_svg
 from reportgen.results import Estimate, Results
 from reportgen.wording import Vocabulary
+from reportgen.wording.journal import JournalVocabulary
 from reportgen.wording.vocabulary import sentence_case
 
 PAGE_WIDTH = 6.6 * 72
@@ -30,11 +31,11 @@ _Record = TypeVar("_Record", bound=_OfModel)
 
 
 class Sheet:
-    def __init__(self, key: str, results: Results, column: bool) -> None:
+    def __init__(self, key: str, results: Results, column: bool, journal: bool = False) -> None:
         self.key = key
         self.results = results
         self.column = column
-        self.words = Vocabulary(results)
+        self.words = JournalVocabulary(results) if journal else Vocabulary(results)
         self.colours = model_colours(results)
         self.lead = results.lead_model
         self.canvas = Canvas(COLUMN_WIDTH if column else PAGE_WIDTH)

@@ -1,5 +1,6 @@
 """The literature behind the methods, and which of it one set of results rests on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reportgen.inference.methods import base_method, describe_method
@@ -45,6 +46,9 @@ _ANNALS = "The Annals of Statistics"
 _RECORDS = (
     Reference("azuma1967", "Azuma, K.", 1967, "Weighted sums of certain dependent random variables",
               "Tohoku Mathematical Journal", "19", "3", "357–367", "10.2748/tmj/1178243286"),
+    Reference("binder1983", "Binder, D. A.", 1983,
+              "On the variances of asymptotically normal estimators from complex surveys",
+              "International Statistical Review", "51", "3", "279–292", "10.2307/1402588"),
     Reference("blanche2013", "Blanche, P. and Dartigues, J.-F. and Jacqmin-Gadda, H.", 2013,
               "Estimating and comparing time-dependent areas under receiver operating characteristic curves for "
               "censored event times with competing risks",
@@ -72,6 +76,9 @@ _RECORDS = (
     Reference("clopper1934", "Clopper, C. J. and Pearson, E. S.", 1934,
               "The use of confidence or fiducial limits illustrated in the case of the binomial",
               "Biometrika", "26", "4", "404–413", "10.1093/biomet/26.4.404"),
+    Reference("collins2024", "Collins, G. S. and Moons, K. G. M. and Dhiman, P. and others", 2024,
+              "TRIPOD+AI statement: updated guidance for reporting clinical prediction models that use regression or "
+              "machine learning methods", "BMJ", "385", "", "e078378", "10.1136/bmj-2023-078378"),
     Reference("cox1958", "Cox, D. R.", 1958, "Two further applications of a model for binary regression",
               "Biometrika", "45", "3–4", "562–565", "10.1093/biomet/45.3-4.562"),
     Reference("davison1997", "Davison, A. C. and Hinkley, D. V.", 1997, "Bootstrap Methods and Their Application",
@@ -79,13 +86,22 @@ _RECORDS = (
     Reference("delong1988", "DeLong, E. R. and DeLong, D. M. and Clarke-Pearson, D. L.", 1988,
               "Comparing the areas under two or more correlated receiver operating characteristic curves: "
               "a nonparametric approach", "Biometrics", "44", "3", "837–845", "10.2307/2531595"),
+    Reference("dixon1946", "Dixon, W. J. and Mood, A. M.", 1946, "The statistical sign test",
+              _JASA, "41", "236", "557–566", "10.1080/01621459.1946.10501898"),
     Reference("donner2012", "Donner, A. and Zou, G. Y.", 2012,
               "Closed-form confidence intervals for functions of the normal mean and standard deviation",
               "Statistical Methods in Medical Research", "21", "4", "347–359", "10.1177/0962280210383082"),
     Reference("demsar2006", "Demšar, J.", 2006, "Statistical comparisons of classifiers over multiple data sets",
               "Journal of Machine Learning Research", "7", "", "1–30"),
+    Reference("dunn1961", "Dunn, O. J.", 1961, "Multiple comparisons among means",
+              _JASA, "56", "293", "52–64", "10.1080/01621459.1961.10482090"),
+    Reference("durrleman1989", "Durrleman, S. and Simon, R.", 1989, "Flexible regression models with cubic splines",
+              "Statistics in Medicine", "8", "5", "551–561", "10.1002/sim.4780080504"),
     Reference("efron1979", "Efron, B.", 1979, "Bootstrap methods: another look at the jackknife",
               _ANNALS, "7", "1", "1–26", "10.1214/aos/1176344552"),
+    Reference("efron1981", "Efron, B.", 1981,
+              "Nonparametric estimates of standard error: the jackknife, the bootstrap and other methods",
+              "Biometrika", "68", "3", "589–599", "10.1093/biomet/68.3.589"),
     Reference("efron1987", "Efron, B.", 1987, "Better bootstrap confidence intervals",
               _JASA, "82", "397", "171–185", "10.1080/01621459.1987.10478410"),
     Reference("field2007", "Field, C. A. and Welsh, A. H.", 2007, "Bootstrapping clustered data",
@@ -168,6 +184,8 @@ _RECORDS = (
     Reference("welch1947", "Welch, B. L.", 1947,
               "The generalization of ‘Student’s’ problem when several different population variances are involved",
               "Biometrika", "34", "1–2", "28–35", "10.1093/biomet/34.1-2.28"),
+    Reference("white1982", "White, H.", 1982, "Maximum likelihood estimation of misspecified models",
+              "Econometrica", "50", "1", "1–25", "10.2307/1912526"),
     Reference("wilcoxon1945", "Wilcoxon, F.", 1945, "Individual comparisons by ranking methods",
               "Biometrics Bulletin", "1", "6", "80–83", "10.2307/3001968"),
     Reference("wilson1927", "Wilson, E. B.", 1927,
@@ -221,6 +239,11 @@ _SOURCES = {
     "wilson": ("wilson1927",),
     "wilson_edge": ("wilson1927", "brown2001"),
 }
+
+
+def by_author(keys: Sequence[str]) -> str:
+    """A citation to follow a word: " (Wilson, 1927; Brown et al., 2001)"."""
+    return f" ({'; '.join(REFERENCES[key].short for key in keys)})" if keys else ""
 
 
 def sources_of(method: str) -> tuple[str, ...]:

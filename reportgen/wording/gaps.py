@@ -7,6 +7,7 @@ from reportgen.wording.vocabulary import Vocabulary
 
 #: These differ between groups with more and fewer positives even when the model errs at the same rates in each.
 MOVE_WITH_BASE_RATE = ("accuracy", "precision", "npv", "brier")
+FALSE_ALARM_RATES = ("false_positive_rate", "specificity")
 _OWN_WORDS = ("false_positive_rate", "false_negative_rate", "accuracy", "mae")
 
 
@@ -39,7 +40,31 @@ def two_values(say: Vocabulary, change: Gap | Drift) -> tuple[str, str]:
     return digits.value(own), digits.value(change.other_value)
 
 
+def has_fewer_false_alarms(gap: Gap) -> bool:
+    """That is no gain in itself: a group that is flagged less often is commonly missed more often."""
+    return gap.metric in FALSE_ALARM_RATES and gap.outcome == "better"
+
+
+def cost_in_misses(say: Vocabulary, gap: Gap) -> str:
+    """The same group's miss rate, as a clause."""
+    place = (gap.model, gap.column, gap.level)
+    misses = next(
+        (g for g in say.results.gaps if (g.model, g.column, g.level) == place and g.metric == "false_negative_rate"),
+        None,
+    )
+    if misses is None or misses.difference is None:
+        return say("groups.cost.unknown")
+    value, other = two_values(say, misses)
+    return say("groups.cost.more" if misses.difference > 0 else "groups.cost.no_more", value=value, other=other)
+
+
 def gap_clause(say: Vocabulary, gap: Gap) -> str:
+    if has_fewer_false_alarms(gap):
+        return say("groups.cost.with", gap=_plain_clause(say, gap), cost=cost_in_misses(say, gap))
+    return _plain_clause(say, gap)
+
+
+def _plain_clause(say: Vocabulary, gap: Gap) -> str:
     value, other = two_values(say, gap)
     return say(
         f"groups.gap.{gap.metric if gap.metric in _OWN_WORDS else 'any'}",

@@ -16,8 +16,8 @@ from reportgen.inference.smoothing import smooth_curve
 from reportgen.metrics import METRICS
 from reportgen.metrics.scored import Scored, Setting
 from reportgen.rendering import render_html
-from reportgen.rendering.paper.cells import JournalVocabulary
 from reportgen.rendering.paper.tables import tables_for
+from reportgen.wording.journal import JournalVocabulary
 
 REFERENCE = Path(__file__).parents[1] / "reference"
 ROWS, R = pd.read_csv(REFERENCE / "binary.csv"), json.loads((REFERENCE / "scoring.json").read_text())

@@ -5,34 +5,7 @@ import re
 from reportgen.results import Comparison, Estimate, Results
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.numbers import Digits
-
-_JOURNAL_TERMS = {
-    "roc_auc": "Area under the ROC curve",
-    "mae": "Mean absolute error",
-    "mape": "Mean absolute percentage error",
-    "mean_error": "Bias (predicted minus true)",
-    "r2": "Coefficient of determination (R²)",
-    "relative_mae": "Error relative to the naive forecast",
-    "direction_accuracy": "Directional accuracy",
-    "wape": "Weighted absolute percentage error",
-    "median_absolute_error": "Median absolute error",
-    "interval_coverage": "Prediction interval coverage",
-    "interval_width": "Mean prediction interval width",
-    "share_below": "Quantile coverage",
-    "macro_recall": "Macro-averaged recall",
-    "macro_precision": "Macro-averaged precision",
-    "macro_f1": "Macro-averaged F1 score",
-    "oe_ratio": "Observed/expected ratio",
-    "ece": "Expected calibration error",
-}
-
-
-class JournalVocabulary(Vocabulary):
-    """The report's words, but with the names that reviewers know in place of its plainer ones."""
-
-    def metric(self, key: str) -> str:
-        is_clinical = self.results.words.terms == "clinical" and self.record(key).clinical_label
-        return super().metric(key) if is_clinical else _JOURNAL_TERMS.get(key, super().metric(key))
+from reportgen.wording.sentences import sentence
 
 
 class Number(str):
@@ -65,7 +38,7 @@ class Cells:
 
     @staticmethod
     def between(digits: Digits, low: float | None, high: float | None) -> str:
-        return "none" if low is None or high is None else digits.range(low, high)
+        return sentence("paper.cell.no_interval") if low is None or high is None else digits.range(low, high)
 
     def interval(self, result: Estimate | Comparison) -> str:
         return self.between(self._say.digits(result), result.low, result.high)
@@ -76,7 +49,7 @@ class Cells:
 
     def difference(self, comparison: Comparison, level: bool = False) -> str:
         digits = self._say.digits(comparison)
-        unit = " percentage points" * (digits.percent and comparison.difference is not None)
+        unit = f" {self._say('paper.cell.points')}" * (digits.percent and comparison.difference is not None)
         return self._with_interval(digits.bare(comparison.difference, signed=True) + unit, comparison, level)
 
     def p(self, value: float | None) -> str:

@@ -25,7 +25,7 @@ def methods(say: Vocabulary, cite: Cite) -> Iterator[str]:
     else:
         yield say("paper.intervals.independent")
     if results.design.weighted_cases:
-        yield say("paper.intervals.weights", n=round(results.design.weighted_cases))
+        yield say("paper.intervals.weights", n=round(results.design.weighted_cases), cite=cite("binder1983"))
     yield software(say)
 
 
@@ -47,7 +47,7 @@ def outcomes(say: Vocabulary) -> Iterator[str]:
 def tables(say: Vocabulary) -> Iterator[Table]:
     header = [
         say("impact.table.category"),
-        "n",
+        say("paper.heading.n"),
         say("impact.table.selected"),
         say("impact.table.weighted_rate" if say.results.has_sampling_weights else "impact.table.rate"),
         say("impact.paper.ratio"),

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from reportgen.plotting import Figure, draw_figures
-from reportgen.rendering.paper import datasets, impact, latex, plain
-from reportgen.rendering.paper.cells import JournalVocabulary
+from reportgen.rendering.paper import datasets, impact, latex, plain, tripod
 from reportgen.rendering.paper.macros import macros_for
+from reportgen.rendering.paper.methods import methods_table
 from reportgen.rendering.paper.prose import Prose, environment, paragraphs_for
-from reportgen.rendering.paper.tables import tables_for
+from reportgen.rendering.paper.tables import Table, tables_for
 from reportgen.rendering.paper.word import word_file
-from reportgen.rendering.references import references_for
+from reportgen.rendering.references import REFERENCES, Reference, by_author, references_for
 from reportgen.results import Results
+from reportgen.wording.journal import JournalVocabulary
 
 # Figures about the methods, or about both splits, which a test set need not repeat.
 _ONCE_ONLY = ("intervals", "bootstrap", "outlook", "holdout")
@@ -19,10 +20,8 @@ _ONCE_ONLY = ("intervals", "bootstrap", "outlook", "holdout")
 def paper_files(results: Results) -> dict[str, bytes]:
     """The kit's files, by their paths inside its folder. The same results give the same bytes."""
     say = JournalVocabulary(results)
-    title = results.words.title or "Evaluation results"
-    make_tables = impact.tables if results.impact_ratios else datasets.tables if results.datasets else tables_for
-    tables = list(make_tables(say))
-    paragraphs, references = paragraphs_for(say), references_for(results)
+    title = results.words.title or say("paper.title")
+    paragraphs = paragraphs_for(say)
     figures = _figures(results)
     if results.test:
         of_test = (figure for figure in _figures(results.audited) if figure.key not in _ONCE_ONLY)
@@ -38,6 +37,7 @@ def paper_files(results: Results) -> dict[str, bytes]:
                 for f in figures
             ),
         ]
+    tables, references = _tables(say, figures), _references(say, paragraphs["methods"])
     pictures = {figure.key: figure.save("png") for figure in figures}
     texts = {
         "main.tex": _latex(
@@ -48,11 +48,16 @@ def paper_files(results: Results) -> dict[str, bytes]:
         "references.md": "".join(f"- {plain.markdown(reference.text)}\n" for reference in references),
     }
     for name, paragraph in paragraphs.items():
-        texts[f"{name}.tex"] = paragraph.written(latex.escape, latex.cite) + "\n"
-        texts[f"{name}.md"] = paragraph.written(plain.markdown, Prose.by_author) + "\n"
+        texts[f"{name}.tex"] = latex.CITING * bool(paragraph.cited) + paragraph.written(latex.escape, latex.cite) + "\n"
+        texts[f"{name}.md"] = paragraph.written(plain.markdown, by_author) + "\n"
     for table in tables:
         texts[f"tables/{table.key}.tex"] = _latex(
-            "table", table=table, columns=latex.columns(table), is_long=latex.is_long(table)
+            "table",
+            table=table,
+            columns=latex.columns(table),
+            pages=latex.pages(table),
+            float=latex.float_for(table),
+            continued=say("paper.caption.continued"),
         )
         texts[f"tables/{table.key}.md"] = plain.markdown_table(table)
         texts[f"tables/{table.key}.csv"] = plain.csv_table(table)
@@ -66,11 +71,30 @@ def paper_files(results: Results) -> dict[str, bytes]:
     }
 
 
+def _tables(say: JournalVocabulary, figures: list[Figure]) -> list[Table]:
+    if say.results.impact_ratios:
+        return list(impact.tables(say))
+    if say.results.datasets:
+        return datasets.tables(say)
+    tables = [table for table in (*tables_for(say), methods_table(say)) if table.rows]
+    if tripod.applies(say):
+        tables.append(tripod.checklist(say, [table.key for table in tables], [figure.key for figure in figures]))
+    return tables
+
+
+def _references(say: JournalVocabulary, methods: Prose) -> list[Reference]:
+    """The report's own, and those that only the kit cites."""
+    keys = methods.cited | {reference.key for reference in references_for(say.results)}
+    if tripod.applies(say):
+        keys.add(tripod.SOURCE)
+    return [reference for key, reference in REFERENCES.items() if key in keys]
+
+
 def _figures(results: Results) -> list[Figure]:
     say = JournalVocabulary(results)
     return [
         replace(figure, caption=f"{say(f'paper.figure.{kind}')} {figure.caption}")
-        for key, figure in draw_figures(results, column=True).items()
+        for key, figure in draw_figures(results, column=True, journal=True).items()
         if (kind := key.split("_")[0]) not in ("glance", "teach")
     ]
 

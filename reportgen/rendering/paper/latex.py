@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from itertools import groupby
 from math import ceil
 
@@ -47,10 +48,15 @@ _ESCAPES = {
 }
 _LATIN = {chr(code) for code in (*range(0x20, 0x7F), *range(0xC0, 0x17F))} - set("÷ĦħĸĿŀŉŦŧ")
 _LONGEST_WORD = 18
-#: The characters of small type that fit the line of a one-column page, and those that a column's margins take.
-_LINE = 100
-_MARGINS = 2.5
-_MOST_LINES = 30
+#: In characters of a table's type: the line of a one-column page, a column of two, and a table column's margins.
+_LINE = 80
+_HALF_LINE = 56
+_MARGINS = 2
+_EM_PER_CHARACTER = 0.55
+_MOST_LINES = 34
+#: Put before text that cites. An author-year style needs natbib's \citep, where \cite would give "Wilson (1927)".
+CITING = "\\providecommand{\\citep}{\\cite}%\n"
+_ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0308": '"', "\u030c": "v "}
 
 
 def escape(text: str) -> str:
@@ -80,42 +86,73 @@ def _escape(text: str) -> str:
 
 
 def cite(keys: list[str]) -> str:
-    return rf"~\cite{{{','.join(keys)}}}"
+    return rf"~\citep{{{','.join(keys)}}}"
 
 
-def _widths(table: Table) -> tuple[list[int], int]:
-    """Each column's own width in characters, and the most that any may have if the table is to fit the line."""
-    widths = [max(map(_length, column)) + 1 for column in zip(table.header, *table.rows, strict=True)]
-    limit = max(widths)
-    while limit > 1 and sum(min(width, limit) + _MARGINS for width in widths) > _LINE:
-        limit -= 1
-    return widths, limit
+def _natural_widths(table: Table) -> list[int]:
+    return [max(map(_length, column)) for column in zip(table.header, *table.rows, strict=True)]
 
 
-def is_long(table: Table) -> bool:
-    """Whether the table may need more than a page, where a float would lose its last rows."""
-    limit = _widths(table)[1]
-    return sum(ceil(max(map(_length, row)) / limit) for row in table.rows) > _MOST_LINES
+def _widths(table: Table) -> list[int]:
+    """In characters. Until the table fits the line, the widest column that can still wrap gives way."""
+    widths = [min(width, _LINE) for width in _natural_widths(table)]
+    longest_words = [
+        max((min(_length(word), _LONGEST_WORD) for cell in column for word in cell.split()), default=0) + 1
+        for column in zip(table.header, *table.rows, strict=True)
+    ]
+    while sum(widths) + _MARGINS * (len(widths) - 1) > _LINE:
+        can_wrap = [index for index, width in enumerate(widths) if width > longest_words[index]]
+        if not can_wrap:
+            break
+        widths[max(can_wrap, key=widths.__getitem__)] -= 1
+    return widths
+
+
+def float_for(table: Table) -> str:
+    """A starred float spans a page of two columns, and is an ordinary one on a page of one."""
+    widths = _widths(table)
+    return "table*" if sum(widths) + _MARGINS * (len(widths) - 1) > _HALF_LINE else "table"
+
+
+def pages(table: Table) -> list[list[Sequence[str]]]:
+    """The rows, in floats of at most a page. A longtable would not work in two columns."""
+    widths, lines = _widths(table), 0
+    found: list[list[Sequence[str]]] = [[]]
+    for row in table.rows:
+        height = max(ceil(_length(cell) / max(width, 1)) for cell, width in zip(row, widths, strict=True))
+        if found[-1] and lines + height > _MOST_LINES:
+            found, lines = [*found, []], 0
+        found[-1].append(row)
+        lines += height
+    return found
 
 
 def columns(table: Table) -> str:
-    widths, limit = _widths(table)
     specification = ""
-    for index, width in enumerate(widths):
+    for index, (width, natural) in enumerate(zip(_widths(table), _natural_widths(table), strict=True)):
         letter, ragged = ("l", "raggedright") if index < table.stub else ("r", "raggedleft")
-        specification += letter if width <= limit else rf">{{\{ragged}\arraybackslash}}p{{{limit / _LINE:g}\linewidth}}"
+        wrapping = rf">{{\{ragged}\arraybackslash\hspace{{0pt}}}}p{{{width * _EM_PER_CHARACTER:.1f}em}}"
+        specification += letter if width == natural else wrapping
     return specification
 
 
 def _length(text: str) -> int:
-    return sum(1 if character in _ESCAPES or character in _LATIN else 10 for character in text)
+    """In the widths of a digit. A character that pdflatex lacks is written as its code."""
+    known = [character for character in text if character in _ESCAPES or character in _LATIN]
+    wide = sum(character.isupper() or character in "mw%&#@" for character in known)
+    return len(known) + wide // 2 + 10 * (len(text) - len(known))
+
+
+def _with_accent_commands(names: str) -> str:
+    """Classic BibTeX sorts and abbreviates by bytes, so an accent has to be a command."""
+    letters = unicodedata.normalize("NFD", names)
+    return re.sub(f"(.)([{''.join(_ACCENTS)}])", lambda found: f"{{\\{_ACCENTS[found[2]]}{found[1]}}}", letters)
 
 
 def bibtex_entry(reference: Reference) -> str:
     source = {"article": "journal", "book": "publisher", "inproceedings": "booktitle"}[reference.kind]
     fields = {
-        # Classic BibTeX sorts and abbreviates by bytes, so an accent has to be a command.
-        "author": reference.authors.replace("ö", r"{\"o}").replace("š", r"{\v s}"),
+        "author": _with_accent_commands(reference.authors),
         # The inner braces keep a style from lower-casing names.
         "title": f"{{{_escape(reference.title)}}}",
         source: _escape(reference.source),

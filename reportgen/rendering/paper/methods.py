@@ -5,14 +5,25 @@ from collections.abc import Callable, Iterable, Iterator
 from reportgen.inference.methods import base_method, describe_method
 from reportgen.rendering.paper import clinical
 from reportgen.rendering.paper.cells import overall_estimates
-from reportgen.rendering.references import sources_of
+from reportgen.rendering.paper.tables import Table
+from reportgen.rendering.references import by_author, sources_of
 from reportgen.results import Comparison, Estimate
 from reportgen.wording import Vocabulary, numbers
-from reportgen.wording.vocabulary import listed
+from reportgen.wording.vocabulary import listed, sentence_case
 
 #: Gives the mark that cites these references.
 Cite = Callable[..., str]
 _MOST_LISTED = 12
+#: What a method builds on, where it has no source of its own.
+_BASED_ON = {
+    "score": ("wilson1927", "hampel1974"),
+    "skew_score": ("wilson1927", "hampel1974"),
+    "jackknife_logit": ("efron1981",),
+    "noise_bound": ("brocker2007",),
+    "robust_wald": ("white1982",),
+    "sign_test": ("dixon1946",),
+    "wald": ("cox1958",),
+}
 _OWN_METHODS = {"expanded_bootstrap", "dirichlet", "delong_newcombe", "mean_of_wilson", "score", "skew_score"}
 
 
@@ -93,7 +104,7 @@ def _forecasts(say: Vocabulary, cite: Cite) -> Iterator[str]:
 def _intervals(say: Vocabulary, cite: Cite) -> Iterator[str]:
     design, overall = say.results.design, overall_estimates(say.results)
     if methods := _metrics_by_method(overall, "method"):
-        yield say("paper.intervals.methods", methods=_by_method(say, cite, methods))
+        yield from _interval_methods(say, cite)
     if _OWN_METHODS.intersection(methods):
         yield say("paper.intervals.own", n=len(methods))
     # With --interval, the methods that were just named may stand in place of our own allowances.
@@ -109,7 +120,7 @@ def _intervals(say: Vocabulary, cite: Cite) -> Iterator[str]:
     elif not design.clusters and not design.blocks:
         yield say("paper.intervals.independent")
     if say.results.has_sampling_weights and design.weighted_cases:
-        yield say("paper.intervals.weights", n=round(design.weighted_cases))
+        yield say("paper.intervals.weights", n=round(design.weighted_cases), cite=cite("binder1983"))
     if "cv" in allowed:
         factors, most = [e.fold_discount for e in overall if e.fold_discount], numbers.as_given(design.fold_discount)
         if factors and min(factors) < design.fold_discount:
@@ -118,6 +129,19 @@ def _intervals(say: Vocabulary, cite: Cite) -> Iterator[str]:
             yield say("paper.intervals.folds", factor=most)
     elif design.fold_discount > 1:
         yield say("paper.intervals.folds_of_differences", factor=numbers.as_given(design.fold_discount))
+
+
+def _interval_methods(say: Vocabulary, cite: Cite) -> Iterator[str]:
+    """Names those of the headline measures, and cites the rest, which the table of methods names."""
+    results, overall = say.results, overall_estimates(say.results)
+    headline = [e for e in overall if e.metric in (results.primary, *results.headline) and e.method] or overall
+    named = _metrics_by_method(headline, "method")
+    yield say("paper.intervals.methods", methods=_by_method(say, cite, named))
+    told = {key for method in named for key in _sources(method)}
+    others = [method for methods in _methods_by_use(say).values() for method in methods if method not in named]
+    if others:
+        keys = [key for method in others for key in _sources(method) if key not in told]
+        yield say("paper.intervals.table", cite=cite(*keys))
 
 
 def _runs(say: Vocabulary, cite: Cite) -> Iterator[str]:
@@ -133,22 +157,19 @@ def _runs(say: Vocabulary, cite: Cite) -> Iterator[str]:
 
 def _tests(say: Vocabulary, cite: Cite) -> Iterator[str]:
     results = say.results
-    paired = [c for c in results.comparisons if not c.subset and c.metric in (results.primary, *results.headline)]
-    if methods := _metrics_by_method([c for c in paired if c.b is not None], "method"):
+    paired = _paired(say)
+    if methods := _metrics_by_method([c for c in paired if c.b is not None and c.metric == results.primary], "method"):
         key = "paper.tests.means" if results.task == "mean" else "paper.tests.models"
-        yield say(key, methods=_by_method(say, cite, methods), metric=say.metric_in_sentence(results.primary))
+        method = next(iter(methods))
+        yield say(
+            key, method=say.method(method), cite=cite(*_sources(method)), metric=say.metric_in_sentence(results.primary)
+        )
         if len(results.models) > 2:
             yield say("paper.tests.holm", cite=cite("holm1979"))
-    if methods := _metrics_by_method([c for c in paired if c.b is None], "method"):
-        yield say("paper.tests.baselines", methods=_by_method(say, cite, methods))
     if any(c.method and describe_method(c.method).family == "bootstrap" for c in paired):
         yield say("paper.tests.bootstrap", n=results.provenance.resamples, seed=str(results.provenance.seed))
         if results.design.resampled_groups:
             yield say("paper.tests.grouped", n=results.design.resampled_groups)
-    if tests := _metrics_by_method(paired, "test"):
-        yield say("paper.tests.named", methods=_by_method(say, cite, tests))
-    if any(c.p_value is not None and not c.test for c in paired):
-        yield say("paper.tests.others" if tests else "paper.tests.inverted")
 
 
 def _more(say: Vocabulary, cite: Cite) -> Iterator[str]:
@@ -160,7 +181,7 @@ def _more(say: Vocabulary, cite: Cite) -> Iterator[str]:
         if results.estimate(results.lead_model, "calibration_slope"):
             yield say("paper.more.slope", cite=cite("cox1958"))
         if any(calibration.curve for calibration in results.calibrations):
-            yield say("paper.more.curve")
+            yield say("paper.more.curve", cite=cite("durrleman1989"))
     if results.net_benefits:
         yield say("paper.more.net_benefit", cite=cite("vickers2006"))
     if options.get("cost_miss") and options.get("cost_false_alarm"):
@@ -173,18 +194,56 @@ def _more(say: Vocabulary, cite: Cite) -> Iterator[str]:
         yield say("paper.more.enriched")
     if results.groupings:
         columns = listed([grouping.column for grouping in results.groupings], _MOST_LISTED)
-        yield say("paper.more.gaps" if results.gaps else "paper.more.groups", columns=columns)
+        yield (
+            say("paper.more.gaps", columns=columns, cite=cite("zou2008", "dunn1961"))
+            if results.gaps
+            else say("paper.more.groups", columns=columns)
+        )
     if results.back_tests:
-        yield say("back_test.table.paper")
+        yield say("back_test.table.paper", cite=cite("holm1979"))
     if results.drifts:
-        yield say("paper.more.time", n=len(results.design.periods))
+        yield say("paper.more.time", n=len(results.design.periods), cite=cite("dunn1961"))
+
+
+def methods_table(say: Vocabulary) -> Table:
+    rows = [
+        [
+            say(f"paper.use.{use}"),
+            sentence_case(listed([say.metric_in_sentence(metric) for metric in metrics], len(metrics))),
+            sentence_case(say.method(method)) + by_author(_sources(method)),
+        ]
+        for use, methods in _methods_by_use(say).items()
+        for method, metrics in methods.items()
+    ]
+    header = [say(f"paper.heading.{name}") for name in ("use", "measures", "method")]
+    is_inverted = any(c.p_value is not None and not c.test for c in _paired(say))
+    return Table("methods", say("paper.caption.methods"), header, rows, 3, say("paper.note.inverted") * is_inverted)
+
+
+def _methods_by_use(say: Vocabulary) -> dict[str, dict[str, list[str]]]:
+    paired = _paired(say)
+    return {
+        "estimates": _metrics_by_method(overall_estimates(say.results), "method"),
+        "pairs": _metrics_by_method([c for c in paired if c.b is not None], "method"),
+        "baselines": _metrics_by_method([c for c in paired if c.b is None], "method"),
+        "tests": _metrics_by_method(paired, "test"),
+    }
+
+
+def _paired(say: Vocabulary) -> list[Comparison]:
+    results = say.results
+    return [c for c in results.comparisons if not c.subset and c.metric in (results.primary, *results.headline)]
+
+
+def _sources(method: str) -> tuple[str, ...]:
+    return sources_of(method) or _BASED_ON.get(method, ())
 
 
 def _by_method(say: Vocabulary, cite: Cite, methods: dict[str, list[str]]) -> str:
     """ "Wilson's method for recall and precision; and DeLong's for ROC AUC"."""
     phrases = []
     for key, metrics in methods.items():
-        name = say.method(key) + cite(*sources_of(key))
+        name = say.method(key) + cite(*_sources(key))
         names = listed([say.metric_in_sentence(metric) for metric in metrics], len(metrics))
         phrases.append(name if say.results.task == "mean" else say("paper.method_for", method=name, metrics=names))
     return "; and ".join(filter(None, ["; ".join(phrases[:-1]), phrases[-1]]))

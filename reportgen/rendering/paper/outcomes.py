@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from reportgen.rendering.paper import clinical
-from reportgen.rendering.paper.cells import Cells, JournalVocabulary
+from reportgen.rendering.paper.cells import Cells
 from reportgen.results import Subset
 from reportgen.wording import Vocabulary
 from reportgen.wording.findings.stability import shift_digits
 from reportgen.wording.follow_up import slots
 from reportgen.wording.gaps import drift_clause
+from reportgen.wording.journal import JournalVocabulary
 from reportgen.wording.standing import has_better_side
 from reportgen.wording.vocabulary import listed
 

@@ -14,7 +14,7 @@ from reportgen.rendering.paper import datasets, impact
 from reportgen.rendering.paper.cells import Bold, one_line
 from reportgen.rendering.paper.methods import methods_paragraphs, software
 from reportgen.rendering.paper.outcomes import results_sentences
-from reportgen.rendering.references import REFERENCES, references_for
+from reportgen.rendering.references import REFERENCES
 from reportgen.rendering.templating import WORDING_FILTERS
 from reportgen.wording import Vocabulary
 
@@ -32,6 +32,10 @@ class Prose:
     #: The paragraphs, with their citations marked.
     marked: Sequence[str]
 
+    @property
+    def cited(self) -> set[str]:
+        return {key for each in self.marked for keys in _CITATION.findall(each) for key in keys.split(",")}
+
     def written(self, escape: Callable[[str], str], cite: Callable[[list[str]], str]) -> str:
         """With a blank line between paragraphs."""
 
@@ -39,10 +43,6 @@ class Prose:
             return cite(text.split(",")) if index % 2 else escape(one_line(text))
 
         return "\n\n".join("".join(starmap(piece, enumerate(_CITATION.split(each)))) for each in self.marked)
-
-    @staticmethod
-    def by_author(keys: list[str]) -> str:
-        return f" ({'; '.join(REFERENCES[key].short for key in keys)})"
 
 
 @cache
@@ -64,11 +64,8 @@ def environment(escape: Callable[[str], str]) -> Environment:
 
 
 def paragraphs_for(say: Vocabulary) -> dict[str, Prose]:
-    listed_keys = {reference.key for reference in references_for(say.results)}
-
     def cite(*keys: str) -> str:
-        known = [key for key in dict.fromkeys(keys) if key in listed_keys]
-        return f"{_MARK}{','.join(known)}{_MARK}" if known else ""
+        return f"{_MARK}{','.join(REFERENCES[key].key for key in dict.fromkeys(keys))}{_MARK}" if keys else ""
 
     if say.results.impact_ratios:
         methods, results = [list(impact.methods(say, cite))], list(impact.outcomes(say))

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from reportgen.metrics import GROUP_RATES
 from reportgen.plotting.folds import is_fold
-from reportgen.rendering.paper.cells import Cells, JournalVocabulary, Number, count, overall_estimates
+from reportgen.rendering.paper.cells import Cells, Number, count, overall_estimates
 from reportgen.rendering.views.back_tests import method_notes
 from reportgen.results import Comparison, Estimate, Grouping
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.findings.back_tests import events
 from reportgen.wording.focus import is_telling
+from reportgen.wording.journal import JournalVocabulary
 from reportgen.wording.vocabulary import sentence_case
 
 _FRAGILE = "†"
@@ -64,6 +65,10 @@ def _table(
     return Table(key, caption, header[skip:], [row[skip:] for row in rows], stub - skip, note)
 
 
+def _headings(say: Vocabulary, *names: str) -> list[str]:
+    return [say(f"paper.heading.{name}") for name in names]
+
+
 def _mark(estimate: Estimate) -> str:
     return _FRAGILE * (estimate.verdict == "fragile" and estimate.low is not None)
 
@@ -82,28 +87,31 @@ def _detailed_models(say: Vocabulary) -> tuple[list[str], str]:
 
 def _counts(say: Vocabulary) -> Table:
     results, design = say.results, say.results.design
-    cases = sentence_case(say.cases)
-    rows = [("Rows read", results.rows.read), ("Rows excluded", results.rows_excluded)]
+    rows = [(say("paper.count.read"), results.rows.read), (say("paper.count.excluded"), results.rows_excluded)]
     if results.fitting and results.fitting.never_scored:
-        rows.append(("Rows used only for training", results.fitting.never_scored))
-    rows += [("Rows analysed", results.rows.used)] * (results.rows.used != design.cases)
-    rows.append((f"{cases} analysed", design.cases))
+        rows.append((say("paper.count.training"), results.fitting.never_scored))
+    rows += [(say("paper.count.rows"), results.rows.used)] * (results.rows.used != design.cases)
+    rows.append((say("paper.count.cases"), design.cases))
     if results.task == "binary" and results.classes:
         negative, positive = results.classes
-        rows += [(f"Events ({say.noun('positives')})", positive.count)]
-        rows += [(f"Non-events ({say.noun('negatives')})", negative.count)]
+        rows += [(say("paper.count.events"), positive.count)]
+        rows += [(say("paper.count.non_events"), negative.count)]
     else:
-        rows += [(f"Class “{say.label(c.label)}”", c.count) for c in results.classes]
+        rows += [(say("paper.count.class", label=say.label(c.label)), c.count) for c in results.classes]
     optional = {
         sentence_case(say.clusters): design.clusters,
-        "Blocks of time in the bootstrap": design.blocks,
-        "Folds" if results.is_k_fold else "Splits": design.folds,
-        "Repeats": design.repeats if design.repeats > 1 else None,
-        f"{cases} in the separate test set": design.test_cases,
+        say("paper.count.blocks"): design.blocks,
+        say("paper.count.folds" if results.is_k_fold else "paper.count.splits"): design.folds,
+        say("paper.count.repeats"): design.repeats if design.repeats > 1 else None,
+        say("paper.count.test"): design.test_cases,
     }
     rows += [(name, number) for name, number in optional.items() if number is not None]
     return Table(
-        "counts", say("paper.caption.counts"), ["Item", "Number"], [[name, count(n)] for name, n in rows], stub=1
+        "counts",
+        say("paper.caption.counts"),
+        _headings(say, "item", "number"),
+        [[name, count(n)] for name, n in rows],
+        stub=1,
     )
 
 
@@ -122,8 +130,10 @@ def _estimates(say: Vocabulary) -> Table:
         if results.design.test_cases:
             row.append(_estimate_cell(say, results.estimate(e.model, e.metric, {"split": "test"})))
         rows.append(row)
-    header = ["Model", "Measure", "Estimate", cells.interval_heading, "n"]
-    header += ["Baseline"] * bool(results.baselines) + ["Test set"] * bool(results.design.test_cases)
+    header = _headings(say, "model", "measure", "estimate", "interval", "n")
+    header += _headings(say, "baseline") * bool(results.baselines) + _headings(say, "test") * bool(
+        results.design.test_cases
+    )
     note = say("paper.note.estimates")
     note += f" {say('paper.note.baseline')}" * bool(results.baselines)
     note += f" {say('paper.note.headline')}" * many
@@ -146,7 +156,7 @@ def _classes(say: Vocabulary) -> Table:
         for c in results.classes
         if metrics and results.task == "multiclass"
     ]
-    header = ["Model", "Class", "n", *map(say.metric, metrics)]
+    header = [*_headings(say, "model", "class", "n"), *map(say.metric, metrics)]
     return _table(say, "classes", say("paper.caption.classes"), header, rows, 2, note)
 
 
@@ -159,9 +169,11 @@ def _comparisons(say: Vocabulary) -> Table:
     adjusted = any(c.p_adjusted not in (None, c.p_value) for c in chosen)
     rows = [
         [
-            say.metric(c.metric) + ", points" * say.is_percent(c.metric),
+            say("paper.cell.in_points", metric=say.metric(c.metric))
+            if say.is_percent(c.metric)
+            else say.metric(c.metric),
             say.model(c.a),
-            "Baseline" if c.b is None else say.model(c.b),
+            say("paper.heading.baseline") if c.b is None else say.model(c.b),
             Number(say.digits(c).bare(c.difference)),
             cells.interval(c),
             *(
@@ -172,7 +184,7 @@ def _comparisons(say: Vocabulary) -> Table:
         ]
         for c in sorted(chosen, key=lambda c: (metrics.index(c.metric), c.b is None))
     ]
-    header = ["Measure", "A", "B", "A − B", cells.interval_heading, "p", *["Adjusted p"] * adjusted, "Conclusion"]
+    header = _headings(say, "measure", "a", "b", "difference", "interval", "p", *["adjusted"] * adjusted, "conclusion")
     note = say("paper.note.undecided") * any(c.outcome == "undecided" for c in chosen)
     note += f" {say('paper.note.adjusted')}" * adjusted
     note += f" {say('paper.note.with_first')}" * many
@@ -182,8 +194,8 @@ def _comparisons(say: Vocabulary) -> Table:
 def _conclusion(say: Vocabulary, comparison: Comparison) -> str:
     if comparison.outcome in ("a", "b"):
         has_side = say.better(comparison.metric) or say.record(comparison.metric).ideal is not None
-        return f"{comparison.outcome.upper()} {'better' if has_side else 'higher'}"
-    return sentence_case(comparison.outcome)
+        return say("paper.cell.better" if has_side else "paper.cell.higher", side=comparison.outcome.upper())
+    return say("paper.cell.equivalent" if comparison.outcome == "equivalent" else "paper.cell.undecided")
 
 
 def _folds(say: Vocabulary) -> Table:
@@ -204,16 +216,24 @@ def _folds(say: Vocabulary) -> Table:
             for each in [[results.estimate(model, metric, subset) for metric in metrics]]
         }
         summary = [summaries.get((model, metric)) for metric in metrics]
-        lines["Mean of folds"] = [s.mean if s else None for s in summary]
-        lines["SD of folds"] = [s.sd if s else None for s in summary]
-        lines["Pooled"] = [e.value if e else None for e in pooled.values()]
+        lines[say("paper.cell.fold_mean")] = [s.mean if s else None for s in summary]
+        lines[say("paper.cell.fold_sd")] = [s.sd if s else None for s in summary]
+        lines[say("paper.cell.pooled")] = [e.value if e else None for e in pooled.values()]
         rows += [
             [say.model(model), name, *(Number(digits[m].value(v)) for m, v in zip(metrics, values, strict=True))]
             for name, values in lines.items()
         ]
     if any(s.defined < s.folds for s in summaries.values() if s.model in models and s.metric in metrics):
         note = f"{note} {say('paper.note.undefined')}".strip()
-    return _table(say, "folds", say("paper.caption.folds"), ["Model", "Fold", *map(say.metric, metrics)], rows, 2, note)
+    return _table(
+        say,
+        "folds",
+        say("paper.caption.folds"),
+        [*_headings(say, "model", "fold"), *map(say.metric, metrics)],
+        rows,
+        2,
+        note,
+    )
 
 
 def _subgroups(say: Vocabulary, grouping: Grouping, number: int) -> Table:
@@ -239,7 +259,13 @@ def _subgroups(say: Vocabulary, grouping: Grouping, number: int) -> Table:
         note = f"{note} {say('paper.note.pooled', name=grouping.pooled_level or '', n=grouping.pooled)}".strip()
     caption = say("paper.caption.groups", column=grouping.column)
     return _table(
-        say, f"subgroups_{number}", caption, ["Model", "Group", "n", *map(say.metric, metrics)], rows, 2, note
+        say,
+        f"subgroups_{number}",
+        caption,
+        [*_headings(say, "model", "group", "n"), *map(say.metric, metrics)],
+        rows,
+        2,
+        note,
     )
 
 
@@ -262,7 +288,7 @@ def _back_test(say: Vocabulary, grouping: Grouping, number: int) -> Table:
         for test in results.back_tests
         if (test.model, test.column) == (model, grouping.column)
     ]
-    header = ["Model", "Group", "n", "Expected", "Observed", "O/E", "p", "Adjusted p"]
+    header = _headings(say, "model", "group", "n", "expected", "observed", "ratio", "p", "adjusted")
     caption = say("back_test.table.caption", column=grouping.column)
     return _table(
         say, f"back_test_{number}", caption, header, rows, 2, " ".join(filter(None, [*method_notes(say), note]))

@@ -16,7 +16,7 @@ from reportgen.rendering.paper.cells import Bold, one_line
 from reportgen.rendering.paper.prose import Prose
 from reportgen.rendering.paper.tables import Table
 from reportgen.rendering.paper.word_notes import add_notes
-from reportgen.rendering.references import Reference
+from reportgen.rendering.references import Reference, by_author
 from reportgen.results import Words
 
 _TEXT_WIDTH = 6.5
@@ -37,7 +37,7 @@ def word_file(
         document.add_paragraph(one_line(words.date))
     for name, paragraph in paragraphs.items():
         document.add_heading(name.capitalize())
-        for text in paragraph.written(str, Prose.by_author).split("\n\n"):
+        for text in paragraph.written(str, by_author).split("\n\n"):
             document.add_paragraph(text)
     for number, table in enumerate(tables, 1):
         caption = document.add_paragraph(f"Table {number}. {one_line(table.caption)}", "Caption")

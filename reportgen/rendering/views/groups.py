@@ -15,8 +15,10 @@ from reportgen.wording.focus import is_telling
 from reportgen.wording.gaps import (
     clearest_drift,
     clearest_gap,
+    cost_in_misses,
     drift_clause,
     drift_with_guessing,
+    has_fewer_false_alarms,
     importance,
     latest_result,
     unjudged_levels,
@@ -222,7 +224,7 @@ def _gap_table(view: Groups, say: Vocabulary) -> Table:
             Cell(sentence_case(say.metric_of(gap.metric, gap.model))),
             Cell(tables.bracketed(digits.range(gap.low, gap.high)), digits.bare(gap.difference, signed=True)),
             tables.BLANK if gap.ratio is None else Cell(times),
-            Cell(say(f"groups.outcome.{gap.outcome}") + ("\u00a0†" if gap.verdict == "fragile" else "")),
+            Cell(say(f"groups.outcome.{_outcome_word(gap)}") + ("\u00a0†" if gap.verdict == "fragile" else "")),
         ]
         return Row(cells, gap.matters)
 
@@ -230,12 +232,24 @@ def _gap_table(view: Groups, say: Vocabulary) -> Table:
     columns += [(say(f"groups.gaps.{name}"), w) for name, w in (("difference", 17), ("ratio", 18), ("outcome", 10))]
     notes = [
         say("groups.gaps.note"),
+        *dict.fromkeys(_cost_note(say, gap) for gap in shown if has_fewer_false_alarms(gap)),
         say("comparison.differences.points") if any(say.is_percent(gap.metric) for gap in shown) else "",
         say("groups.gaps.widened", n=shown[0].looks),
         say("tables.fragile") if any(gap.verdict == "fragile" for gap in shown) else "",
         tables.hidden_note(say, view.notable.hidden),
     ]
     return Table(say("groups.gaps.label"), columns, [row(gap) for gap in shown], notes)
+
+
+def _outcome_word(gap: Gap) -> str:
+    if has_fewer_false_alarms(gap):
+        return "lower" if (gap.difference or 0) < 0 else "higher"
+    return gap.outcome
+
+
+def _cost_note(say: Vocabulary, gap: Gap) -> str:
+    group = say.group(gap.column, gap.level)
+    return say("groups.cost.note", group=group, model=say.subject(gap.model), cost=cost_in_misses(say, gap))
 
 
 SECTION = SectionKind(

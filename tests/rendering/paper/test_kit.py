@@ -12,14 +12,16 @@ from pypdf import PdfReader
 
 import reportgen
 from reportgen.inference.methods import base_method
+from reportgen.plotting import draw_figures
 from reportgen.plotting.gallery import DRAWINGS
 from reportgen.rendering.paper import latex, paper_files
-from reportgen.rendering.paper.cells import JournalVocabulary
 from reportgen.rendering.paper.macros import macros_for
-from reportgen.rendering.paper.prose import Prose, paragraphs_for
+from reportgen.rendering.paper.methods import methods_table
+from reportgen.rendering.paper.prose import paragraphs_for
 from reportgen.rendering.paper.tables import tables_for
-from reportgen.rendering.references import REFERENCES, references_for
-from reportgen.wording.sentences import entries
+from reportgen.rendering.references import REFERENCES, by_author, references_for
+from reportgen.wording.journal import JournalVocabulary
+from reportgen.wording.sentences import entries, slots_of
 from tests.plotting.scenarios import AWKWARD, NAMES, binary_frame, results_of
 
 
@@ -33,7 +35,7 @@ def rows_of(name, table):
 
 
 def prose(results, paragraph):
-    return paragraphs_for(JournalVocabulary(results))[paragraph].written(str, Prose.by_author)
+    return paragraphs_for(JournalVocabulary(results))[paragraph].written(str, by_author)
 
 
 def compile_latex(program, folder, files, bibliography=False):
@@ -62,6 +64,59 @@ def test_latex_compiles_with_awkward_names(program, tmp_path):
     assert "<i>&50%#1" in re.sub(r"\s", "", text)
     assert "[U+732B]" in text
     assert "Probable inference" in text
+
+
+@pytest.mark.parametrize(
+    ("document_class", "style", "citation"),
+    [
+        (r"\documentclass{article}\usepackage{natbib}", "plainnat", "[Cox,1958]"),
+        (r"\documentclass[preprint,12pt,authoryear]{elsarticle}", "elsarticle-harv", "(Cox,1958)"),
+        (r"\documentclass{IEEEtran}", "IEEEtran", "regression["),
+    ],
+    ids=["article", "elsarticle", "IEEEtran"],
+)
+def test_the_kit_fits_a_journals_class_and_cites_in_its_style(program, tmp_path, document_class, style, citation):
+    name = re.search(r"\{(\w+)\}", document_class)[1]
+    if subprocess.run([program("kpsewhich"), f"{name}.cls", "ptmr8t.tfm"], capture_output=True).returncode:
+        program("texlive-publishers, with texlive-fonts-recommended,")
+    main = kit("full")["main.tex"].decode().replace(r"\documentclass{article}", document_class)
+    # The class's own margins, and one figure, since they are all as wide.
+    main = re.sub(r"\\usepackage.*geometry.*|\\twocolumn|\\input\{figures/(?!calibration).*", "", main)
+    files = kit("full") | {"main.tex": main.replace("{plain}", f"{{{style}}}").encode()}
+    log, text = compile_latex(program, tmp_path, files, bibliography=True)
+    assert not re.search("Citation.*undefined|Overfull|too large", log)
+    assert citation in re.sub(r"\s", "", text)
+
+
+def test_the_figures_are_labelled_in_the_fields_terms():
+    figures = draw_figures(results_of("plain"), column=True, journal=True, only=["calibration", "curves", "decisions"])
+    drawn = "".join(figure.save("page_svg").decode() for figure in figures.values())
+    for label in ("Observed proportion", "Predicted probability", "1 − specificity", "Threshold probability"):
+        assert label in drawn
+
+
+def test_each_journal_term_replaces_an_entry_and_needs_no_more_slots():
+    plain = {f"journal.instead_of.{key.replace('.', '_')}": text for key, text in entries().items()}
+    standing = set(JournalVocabulary(results_of("correct")).standing_slots)
+    for key in (key for key in entries() if key.startswith("journal.instead_of.")):
+        assert {*map(str.lower, slots_of(entries()[key]))} <= {*map(str.lower, slots_of(plain[key])), *standing}, key
+
+
+@pytest.mark.parametrize(("name", "most"), [("plain", 160), ("full", 260)])
+def test_the_methods_are_short_and_every_method_is_cited(name, most):
+    text = prose(results_of(name), "methods")
+    assert len(re.sub(r" \([^()]*, \d{4}\)", "", text).split()) <= most and text.count("\n\n") == 2
+    for _, _, method in methods_table(JournalVocabulary(results_of(name))).rows:
+        sources = re.search(r"\(([^()]*\d{4})\)$", method)[1].split("; ")
+        assert all(source in text for source in sources)
+
+
+def test_the_checklist_points_only_at_what_this_run_has():
+    full, awkward = ({row[0]: row[2:] for row in rows_of(name, "tripod")} for name in ("full", "awkward"))
+    assert "table “test_subgroups_1”" in full["23a"][0] and "table “subgroups_1”" in awkward["23a"][0]
+    assert "figure “holdout”" in full["20c"][0]
+    assert awkward["20c"] == full["23b"] == ["Not answered", "All of it, if it applies"]
+    assert "tables/tripod.csv" not in kit("correct")
 
 
 def test_long_tables_of_long_names_stay_on_the_page(program, tmp_path):
@@ -115,7 +170,7 @@ def test_markdown_is_escaped_and_holds_the_same_table_as_word():
     assert not re.search(r"[<>*_$\[]", re.sub(r"\\.", "", markdown))
     rows = [[re.sub(r"\\(.)", r"\1", cell) for cell in line[2:-2].split(" | ")] for line in lines]
     word = docx.Document(BytesIO(kit("awkward")["paper.docx"]))
-    assert [[cell.text for cell in row.cells] for row in word.tables[-1].rows] == rows
+    assert [[cell.text for cell in row.cells] for row in word.tables[-3].rows] == rows
     assert {row[1] for row in rows[1:]} == set(AWKWARD)
 
 

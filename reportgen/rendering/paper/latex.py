@@ -48,12 +48,12 @@ _ESCAPES = {
 }
 _LATIN = {chr(code) for code in (*range(0x20, 0x7F), *range(0xC0, 0x17F))} - set("÷ĦħĸĿŀŉŦŧ")
 _LONGEST_WORD = 18
-#: In characters of a table's type: the line of a one-column page, a column of two, and a table column's margins.
-_LINE = 80
+#: In digits of a table's type: the line of a one-column page, a column of two, and a table column's margins.
+_LINE = 82
 _HALF_LINE = 56
 _MARGINS = 2
 _EM_PER_CHARACTER = 0.55
-_MOST_LINES = 34
+_MOST_LINES = 36
 #: Put before text that cites. An author-year style needs natbib's \citep, where \cite would give "Wilson (1927)".
 CITING = "\\providecommand{\\citep}{\\cite}%\n"
 _ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0308": '"', "\u030c": "v "}
@@ -94,24 +94,29 @@ def _natural_widths(table: Table) -> list[int]:
 
 
 def _widths(table: Table) -> list[int]:
-    """In characters. Until the table fits the line, the widest column that can still wrap gives way."""
+    """Until the table fits the line, its widest columns wrap: first the headings, then the names, then the numbers."""
     widths = [min(width, _LINE) for width in _natural_widths(table)]
-    longest_words = [
-        max((min(_length(word), _LONGEST_WORD) for cell in column for word in cell.split()), default=0) + 1
-        for column in zip(table.header, *table.rows, strict=True)
-    ]
-    while sum(widths) + _MARGINS * (len(widths) - 1) > _LINE:
-        can_wrap = [index for index, width in enumerate(widths) if width > longest_words[index]]
-        if not can_wrap:
-            break
-        widths[max(can_wrap, key=widths.__getitem__)] -= 1
+    each_column = list(zip(table.header, *table.rows, strict=True))
+    words = [max(map(_longest_word, column)) + 1 for column in each_column]
+    cells = [max(word, *map(_length, column[1:])) for word, column in zip(words, each_column, strict=True)]
+    names = [min(cell, _LONGEST_WORD + 1) for cell in cells[: table.stub]] + cells[table.stub :]
+    for least in (cells, names, words):
+        while _total(widths) > _LINE and (wide := [i for i, width in enumerate(widths) if width > least[i]]):
+            widths[max(wide, key=widths.__getitem__)] -= 1
     return widths
+
+
+def _longest_word(text: str) -> int:
+    return min(max(map(_length, re.split("[ -]", text))), _LONGEST_WORD)
+
+
+def _total(widths: list[int]) -> int:
+    return sum(widths) + _MARGINS * (len(widths) - 1)
 
 
 def float_for(table: Table) -> str:
     """A starred float spans a page of two columns, and is an ordinary one on a page of one."""
-    widths = _widths(table)
-    return "table*" if sum(widths) + _MARGINS * (len(widths) - 1) > _HALF_LINE else "table"
+    return "table*" if _total(_widths(table)) > _HALF_LINE else "table"
 
 
 def pages(table: Table) -> list[list[Sequence[str]]]:
@@ -140,7 +145,8 @@ def _length(text: str) -> int:
     """In the widths of a digit. A character that pdflatex lacks is written as its code."""
     known = [character for character in text if character in _ESCAPES or character in _LATIN]
     wide = sum(character.isupper() or character in "mw%&#@" for character in known)
-    return len(known) + wide // 2 + 10 * (len(text) - len(known))
+    narrow = sum(character in " .,;()-fijlrt" for character in known)
+    return ceil(len(known) + wide / 2 - narrow / 3) + 10 * (len(text) - len(known))
 
 
 def _with_accent_commands(names: str) -> str:

@@ -84,7 +84,8 @@ def test_the_kit_fits_a_journals_class_and_cites_in_its_style(program, tmp_path,
     main = re.sub(r"\\usepackage.*geometry.*|\\twocolumn|\\input\{figures/(?!calibration).*", "", main)
     files = kit("full") | {"main.tex": main.replace("{plain}", f"{{{style}}}").encode()}
     log, text = compile_latex(program, tmp_path, files, bibliography=True)
-    assert not re.search("Citation.*undefined|Overfull|too large", log)
+    # elsarticle's own footer is overfull "while \output is active".
+    assert not re.search(r"Citation.*undefined|Overfull \\hbox.* at lines? |Overfull \\vbox|too large", log)
     assert citation in re.sub(r"\s", "", text)
 
 

@@ -2,7 +2,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from io import BytesIO
-from itertools import combinations
+from itertools import combinations, product
 from xml.etree import ElementTree
 
 import matplotlib
@@ -46,11 +46,13 @@ def test_draws_what_the_results_hold(name, keys):
     assert set(draw_figures(results_of(name))) == keys | CERTAINTY | TEACHING
 
 
-@pytest.mark.parametrize("column", [False, True])
-@pytest.mark.parametrize("name", NAMES)
-def test_no_text_is_clipped_or_overlaps(name, column):
+@pytest.mark.parametrize(
+    ("name", "column", "journal"),
+    [*product(NAMES, [False, True], [False]), *product(["full", "forecast", "sites"], [True], [True])],
+)
+def test_no_text_is_clipped_or_overlaps(name, column, journal):
     """By matplotlib's own measurement of the text, not the estimate that laid it out."""
-    for key, figure in draw_figures(results_of(name), column=column).items():
+    for key, figure in draw_figures(results_of(name), column=column, journal=journal).items():
         assert figure.width == pytest.approx(3.4 if column else 6.6) or key == "glance"
         assert figure.height <= (8 if column else 4), key
         assert (figure.caption.endswith(".") or key == "glance") and figure.alt.endswith("."), key

@@ -171,7 +171,7 @@ def test_markdown_is_escaped_and_holds_the_same_table_as_word():
     assert not re.search(r"[<>*_$\[]", re.sub(r"\\.", "", markdown))
     rows = [[re.sub(r"\\(.)", r"\1", cell) for cell in line[2:-2].split(" | ")] for line in lines]
     word = docx.Document(BytesIO(kit("awkward")["paper.docx"]))
-    assert [[cell.text for cell in row.cells] for row in word.tables[-3].rows] == rows
+    assert rows in [[[cell.text for cell in row.cells] for row in table.rows] for table in word.tables]
     assert {row[1] for row in rows[1:]} == set(AWKWARD)
 
 
@@ -211,11 +211,11 @@ def test_every_method_that_is_recommended_has_its_own_phrase():
 CLAIMS = {
     "sampled independently": {"plain", "full", "awkward", "counts"},
     "as the independent unit": {"clusters"},
-    "blocks of time": {"forecast"},
+    "allow for autocorrelation": {"forecast"},
     "cross-validation": {"full", "awkward"},
     "test set": {"full"},
     "5 for a miss and 1 for a false alarm": {"full"},
-    "Holm": {"awkward"},
+    "over all pairs by Holm": {"awkward"},
     "Calibration": {"plain", "full", "awkward", "clusters"},
     "scikit-learn": set(),
 }

@@ -4,7 +4,7 @@ Each population has two cells: the ratio of its last category, and the lowest ra
 Each is set against that category's true rate over the highest true rate. In the vacancies, each one's recruiter favours
 one category and fills a fixed number of places, so the rates are opposed.
 
-Where a small category could be the most selected, a ratio's interval has to allow for that, and is wide: 1.41 for the last
+Where a small category could be the most selected, a ratio's interval allows for that, and is wide: 1.41 for the last
 of the 5 unequal categories. A width under 1 comes from a ratio that is biased low by the picking, and cannot pass 1.
 """
 

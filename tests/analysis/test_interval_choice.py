@@ -65,6 +65,20 @@ def test_korn_and_graubards_interval_is_the_exact_one_on_the_effective_trials():
     assert (found.low, found.high) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(
+    ("interval", "correct", "of", "is_warned"),
+    [
+        ("normal", 28, 30, True),
+        ("normal", 4000, 5000, False),
+        ("clopper_pearson", 28, 30, False),
+        (None, 28, 30, False),
+    ],
+)
+def test_a_choice_that_fell_short_in_the_study_is_warned_of(codes, interval, correct, of, is_warned):
+    report = reportgen.counts(correct=correct, of=of, interval=interval)
+    assert ("interval_falls_short" in codes(report, "warning")) == is_warned
+
+
 @pytest.mark.parametrize("design", ["cluster", "fold"])
 def test_a_choice_that_ignores_the_design_is_warned_of(patients, design):
     report = audit(patients(3000), "accuracy", interval="normal", **{design: np.arange(3000) % 15})

@@ -50,7 +50,9 @@ POPULATIONS: tuple[tuple[str, Source, tuple[int, ...]], ...] = (
 
 def simulate(name: str, source: Source, rows: int) -> pd.DataFrame:
     """A row for each metric and method. "published" stands for whichever method that choice picked."""
-    truths, rng = source.truths(), np.random.default_rng([len(name), rows])
+    # The log likelihood's intervals are those of the log loss, rescaled.
+    truths = {metric: value for metric, value in source.truths().items() if metric != "log_likelihood"}
+    rng = np.random.default_rng([len(name), rows])
     held, sizes = defaultdict(list), defaultdict(list)
     for seed in range(SAMPLES):
         if (drawn := source.draw(rows, rng)) is None:

@@ -4,8 +4,8 @@ The true value is the method's: the mean over all its runs and all cases. Rows a
 
 What falls short:
 
-- **Few runs give wide intervals.** Three runs hardly show their own spread, and Student's t on two degrees of freedom is
-  2.2 times z. With ten runs the width is near the least possible.
+- **Few runs give wide intervals.** Three runs hardly show their own spread, and Student's t on two degrees of freedom
+  is 2.2 times z. With ten runs the width is near the least possible.
 - **A run that fails now and then can be missed.** Five runs lack a failure that comes once in ten 59% of the time.
 - **`--repeat` can miss a small difference between runs,** and then names a false winner too often. `--run` makes no
   such test, and holds on the same population.

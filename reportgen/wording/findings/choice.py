@@ -57,6 +57,7 @@ def _falls_short(say: Vocabulary, estimates: list[Estimate]) -> str:
     short = []
     for estimate in estimates:
         metric = "accuracy" if estimate.metric == "mean" and estimate.successes is not None else estimate.metric
+        metric = say.record(metric).per_case or metric
         if coverage := worst_coverage(estimate.method or "", metric, sample_size(say.results, estimate)):
             short.append((coverage, estimate))
     if not short:

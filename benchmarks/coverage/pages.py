@@ -79,6 +79,10 @@ def published(alarms: bool = False) -> pd.DataFrame:
     return pd.concat(pd.read_csv(path).assign(family=path.name.split(".")[0]) for path in paths)
 
 
+def _title(name: str) -> str:
+    return (FOLDER / f"{name}.md").read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+
+
 def summarise() -> str:
     """The figures of docs/coverage.md, and every cell that misses a target."""
     cells, rates = published().query("confidence == 0.95"), published(alarms=True)
@@ -89,8 +93,9 @@ def summarise() -> str:
     ]
     for name, part in [*cells.groupby("family"), ("all", cells)]:
         holding = part[part.ours >= 0.92]
+        label = "All" if name == "all" else f"[{_title(name)}]({FOLDER.name}/{name}.md)"
         lines.append(
-            f"| {name} | {len(part)} | {_percent(part.normal[part.normal > 0].mean())} | {part.ours.mean():.1%} "
+            f"| {label} | {len(part)} | {_percent(part.normal[part.normal > 0].mean())} | {part.ours.mean():.1%} "
             f"| {part[~part.beyond].ours.min():.1%} | {part.misled.max():.1%} "
             f"| {holding.fragile.mean():.0%} | {holding.width.mean():.2f} |"
         )

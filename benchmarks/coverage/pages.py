@@ -43,7 +43,7 @@ def _label(row: pd.Series) -> str:
 
 
 def _percent(share: float) -> str:
-    return f"{share:.1%}" if share else "–"
+    return f"{share:.1%}" if share > 0 else "–"
 
 
 def _coverage_table(cells: pd.DataFrame) -> str:

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.signal import lfilter
 from scipy.spatial.distance import cdist
 from scipy.special import expit
-from sklearn import metrics
+from scipy.stats import rankdata
+from sklearn.model_selection import ShuffleSplit
 from sklearn.tree import DecisionTreeRegressor
 
 
@@ -28,7 +30,7 @@ class Population:
         return X, self.signal(X) + self.noise(rng, X)
 
 
-#: The discount was chosen on these.
+#: The allowance for folds was chosen on these.
 SETTLING = (
     Population("straight boundary", "binary", 100, 5, lambda X: X[:, :3].sum(1)),
     Population("ring", "binary", 400, 2, lambda X: 2 * (X**2).sum(1) - 3),
@@ -37,7 +39,7 @@ SETTLING = (
     Population("wave", "regression", 400, 2, lambda X: np.sin(2 * X[:, 0]) + X[:, 1] / 2),
     Population("many weak features", "regression", 200, 20, lambda X: X.sum(1) / 5),
 )
-#: These were first run after the discount was chosen.
+#: These were first run after it was chosen.
 FRESH = (
     Population("bent boundary", "binary", 120, 4, lambda X: 1.5 * X[:, 0] + X[:, 1] * X[:, 2]),
     Population("one in four positive", "binary", 500, 8, lambda X: X[:, :4].sum(1) * 0.8 - 1.6),
@@ -55,9 +57,10 @@ FRESH = (
 
 def linear(X, y, new):
     """Least squares, which is stable: one training row barely moves it."""
+    y = np.eye(y.max() + 1)[y] if y.dtype.kind == "i" and y.max() > 1 else y
     centre = X.mean(0)
     X = X - centre
-    return y.mean() + (new - centre) @ np.linalg.solve(X.T @ X, X.T @ y)
+    return y.mean(0) + (new - centre) @ np.linalg.solve(X.T @ X, X.T @ y)
 
 
 def nearest(X, y, new):
@@ -84,28 +87,17 @@ class Procedure:
         seen = slice(None) if self.columns is None else list(self.columns)
         return LEARNERS[self.learner](X[:, seen], y, new[:, seen])
 
-    def out_of_fold(self, X, y, fold):
-        predictions = np.empty(len(y))
-        for number in np.unique(fold):
-            held_out = fold == number
-            predictions[held_out] = self.predict(X[~held_out], y[~held_out], X[held_out])
-        return predictions
 
-
-def deal_folds(rng, population, y, folds):
-    """A fold number for each row: at random, and stratified for classes."""
-    order = rng.permutation(len(y))
-    if population.task == "binary":
-        order = order[np.argsort(y[order], kind="stable")]
-    fold = np.empty(len(y), dtype=int)
-    fold[order] = np.arange(len(y)) % folds + 1
-    return fold
+def auc_of(y, score):
+    """From the rank sum, which is many times quicker than scikit-learn's."""
+    positives = y.sum()
+    return (rankdata(score) @ y / positives - (positives + 1) / 2) / (len(y) - positives)
 
 
 SCORERS = {
     "accuracy": lambda y, score: np.mean(y == (score > 0.5)),
-    "f1": lambda y, score: metrics.f1_score(y, score > 0.5),
-    "roc_auc": metrics.roc_auc_score,
+    "f1": lambda y, score: 2 * (y @ (score > 0.5)) / (y.sum() + (score > 0.5).sum()),
+    "roc_auc": auc_of,
     "mse": lambda y, predicted: np.mean((y - predicted) ** 2),
     "mae": lambda y, predicted: np.mean(np.abs(y - predicted)),
 }
@@ -121,6 +113,23 @@ def true_scores(rng, population, procedure, folds, names, training_sets):
         scores.append([SCORERS[name](truth, predicted) for name in names])
     return dict(zip(names, np.mean(scores, axis=0), strict=True))
 
+
+def _related_rows(rng, shift, **keywords):
+    X = rng.standard_normal((len(shift), 4))
+    return {"X": X, "y": X[:, 0] - X[:, 1] / 2 + shift + rng.standard_normal(len(shift)), **keywords}
+
+
+def _slow_noise(rng, rows):
+    return lfilter([0.6], [1, -0.7], rng.standard_normal(rows + 50))[50:]
+
+
+_WARD = np.arange(320) // 8
+#: Quantities whose rows, or whose folds, are related. Each draws the keywords of one cross-validation.
+RELATED = {
+    "40 clusters of 8": lambda rng: _related_rows(rng, 0.7 * rng.standard_normal(40)[_WARD], cluster=_WARD),
+    "forward in time, AR(0.7) noise": lambda rng: _related_rows(rng, _slow_noise(rng, 480), time=np.arange(480)),
+    "8 overlapping random splits": lambda rng: _related_rows(rng, np.zeros(200), cv=ShuffleSplit(8, test_size=0.25)),
+}
 
 #: Five equally useful features and five useless ones, so that procedures which see mirrored columns are equally good.
 SYMMETRIC = tuple(

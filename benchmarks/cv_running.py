@@ -2,20 +2,24 @@
 
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
+from unittest.mock import patch
 
 import numpy as np
 
-from reportgen.analysis import AnalysisOptions, analyse
+from reportgen.analysis import AnalysisOptions, analyse, folds
+from reportgen.analysis.timeline import Timeline
 from reportgen.fitting import FitOptions
 from reportgen.fitting.splits import halve, make_splits
 from reportgen.results import Provenance
 from reportgen.table import Factor, Model, Table, Times
 
+_STEPS = import_module("reportgen.analysis.analyse")
 _PROVENANCE = Provenance("cv", "", {}, 0, 200)
 
 
-def cross_validate(procedures, X, y, metrics, *, cluster=None, time=None, test=None, refit=True, **fitting):
-    """The results. Whole numbers in `y` are classes. Without `refit`, they are those of `audit --fold`."""
+def out_of_fold(procedures, X, y, *, cluster=None, time=None, refit=True, **fitting):
+    """The table of predictions. Whole numbers in `y` are classes. Without `refit`, it is what `audit --fold` reads."""
     cases, options = _cases(y), FitOptions(**fitting)
     cases = replace(
         cases,
@@ -25,24 +29,30 @@ def cross_validate(procedures, X, y, metrics, *, cluster=None, time=None, test=N
     splits, _ = make_splits(cases, X, y, options)
     halves = halve(splits, cases, options.seed) if refit else None
 
-    def out_of_fold(name, own):
+    def model(name, own):
         predict = procedures[name].predict
         return _model(name, np.concatenate([predict(X[s.training], y[s.training], X[s.scored]) for s in own]), cases)
 
     scored, sizes = np.concatenate([split.scored for split in splits]), [len(split.scored) for split in splits]
     repeat = np.repeat([split.repeat - 1 for split in splits], sizes)
-    table = replace(
+    return replace(
         cases.take(scored),
-        models=tuple(replace(out_of_fold(n, splits), halved=halves and out_of_fold(n, halves)) for n in procedures),
+        models=tuple(replace(model(n, splits), halved=halves and model(n, halves)) for n in procedures),
         fold=_factor("fold", np.repeat([split.fold - 1 for split in splits], sizes)),
         repeat=_factor("repeat", repeat) if repeat.any() else None,
         case=scored if not repeat.any() and len(np.unique(scored)) < len(scored) else None,
     )
-    if test is not None:
-        new, truth = test
-        models = tuple(_model(name, procedure.predict(X, y, new), cases) for name, procedure in procedures.items())
-        test = replace(cases, truth=truth, models=models, rows_read=len(truth))
-    return analyse(table, _analysis(tuple(metrics)), _PROVENANCE, test)
+
+
+def on_test_set(procedures, X, y, new, truth):
+    cases = replace(_cases(y), truth=truth, rows_read=len(truth))
+    return replace(cases, models=tuple(_model(name, p.predict(X, y, new), cases) for name, p in procedures.items()))
+
+
+def analysed(table, metrics, test=None):
+    """Without each fold's and each period's own results, which take most of the time and affect nothing else."""
+    with patch.object(_STEPS, "timeline", lambda *_: Timeline()), patch.object(folds, "per_fold", lambda *_: ([], [])):
+        return analyse(table, _analysis(tuple(metrics)), _PROVENANCE, test)
 
 
 @cache

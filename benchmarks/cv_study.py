@@ -4,19 +4,34 @@ import argparse
 import json
 import zlib
 from collections import defaultdict
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri, stdtrit
 from threadpoolctl import threadpool_limits
 
-import reportgen
-from benchmarks.cv_populations import FRESH, RIVALS, SETTLING, SYMMETRIC, Procedure, deal_folds, true_scores
+from benchmarks.cv_designs import DESIGNS
+from benchmarks.cv_populations import (
+    FRESH,
+    RELATED,
+    RIVALS,
+    SCORERS,
+    SETTLING,
+    SYMMETRIC,
+    Procedure,
+    auc_of,
+    true_scores,
+)
+from benchmarks.cv_running import analysed, on_test_set, out_of_fold
 from benchmarks.cv_tables import tables
+from reportgen.errors import InputError
+from reportgen.results import Interval
 
 RESULTS = Path(__file__).with_name("cv_results.json")
-FOLDS = (2, 5, 10)
+RANKED = ["roc_auc", "average_precision", "balanced_accuracy"]
 
 
 def generator(*cell):
@@ -27,66 +42,115 @@ def generator(*cell):
 def metrics_of(population, learner):
     if population.task == "regression":
         return ["mse", "mae"]
-    # The other two learners give only 0 or 1, which ranks nothing.
-    return ["accuracy", "roc_auc" if learner == "linear" else "f1"]
+    # These two learners give only 0 or 1, which ranks nothing.
+    return ["accuracy", "f1" if learner in ("1-NN", "tree") else "roc_auc"]
 
 
-def audit(population, frame, models, metrics, **options):
-    roles = {"prob": models, "threshold": 0.5} if population.task == "binary" else {"pred": models}
-    return reportgen.audit(frame, truth="y", metrics=metrics, resamples=200, **roles, **options).results
+def seed(rng):
+    return int(rng.integers(2**31))
 
 
-def scaled(population, predicted):
-    """Scores stretched about the cut-off, so that they are never taken for probabilities."""
-    return 10 * predicted - 4.5 if population.task == "binary" else predicted
+def held(intervals, truth):
+    """How often the intervals hold the true score, and their mean width. No interval is a miss."""
+    low, high = np.array([(one.low, one.high) if one else (None, None) for one in intervals], dtype=float).T
+    return np.mean((low <= truth) & (truth <= high)), np.nanmean(high - low)
 
 
-def out_of_fold(rng, population, X, y, procedures, folds, repeats=1):
-    parts = []
-    for repeat in range(repeats):
-        fold = deal_folds(rng, population, y, folds)
-        predicted = {name: scaled(population, p.out_of_fold(X, y, fold)) for name, p in procedures.items()}
-        parts.append(pd.DataFrame({"y": y, "fold": fold, "repeat": repeat, **predicted}))
-    return pd.concat(parts, ignore_index=True)
-
-
-def pooled(results):
-    return {estimate.metric: estimate for estimate in results.estimates if not estimate.subset}
+def from_the_folds(table, metric):
+    """The two published intervals that rest on the folds' scores alone."""
+    (model,), folds = table.models, len(table.fold.levels)
+    output = model.values if model.scores is None else model.scores
+    part = table.fold.codes + (folds * table.repeat.codes if table.repeat else 0)
+    scores = [SCORERS[metric](table.truth[part == one], output[part == one]) for one in np.unique(part)]
+    mean, sd, count = np.mean(scores), np.std(scores, ddof=1), len(scores)
+    half_widths = {
+        "cv_normal": ndtri(0.975) * sd / np.sqrt(count),
+        "nadeau_bengio": stdtrit(count - 1, 0.975) * sd * np.sqrt(1 / count + 1 / (folds - 1)),
+    }
+    return {method: Interval(mean - half, mean + half) for method, half in half_widths.items()}
 
 
 def coverage(population, learner, folds, repeats=1, *, samples):
-    """For each metric, how often each interval holds the true score, and its mean width. No interval is a miss."""
     rng, procedure = generator(population.name, learner, folds, repeats), Procedure(learner)
     metrics = metrics_of(population, learner)
-    truth = true_scores(rng, population, procedure, folds, metrics, training_sets=max(200, samples // 2))
-    ends = {metric: defaultdict(list) for metric in metrics}
+    truth = true_scores(rng, population, procedure, folds, metrics, training_sets=max(200, samples))
+    found = {metric: defaultdict(list) for metric in metrics}
     for _ in range(samples):
-        frame = out_of_fold(rng, population, *population.draw(rng, population.rows), {"m": procedure}, folds, repeats)
-        results = audit(population, frame, "m", metrics, fold="fold", repeat="repeat")
-        # With repeats, the comparison is with one repeat: stacking them would be a second mistake.
-        independent = pooled(audit(population, frame[["y", "m"]][: population.rows], "m", metrics))
-        for summary in results.fold_summaries:
-            metric = summary.metric
-            found = {"ours": pooled(results)[metric], "independent": independent[metric]}
-            found |= {method: summary.intervals.get(method) for method in ("cv_normal", "nadeau_bengio")}
-            for method, interval in found.items():
-                ends[metric][method].append((interval.low, interval.high) if interval else (None, None))
+        X, y = population.draw(rng, population.rows)
+        table = out_of_fold({"m": procedure}, X, y, folds=folds, repeats=repeats, seed=seed(rng))
+        results = analysed(table, metrics)
+        for metric in metrics:
+            estimate = results.estimate("m", metric)
+            intervals = {"ours": estimate, "independent": estimate.intervals.get("normal")}
+            for method, interval in (intervals | from_the_folds(table, metric)).items():
+                found[metric][method].append(interval)
     cell = {"population": population.name, "task": population.task, "learner": learner}
-    for metric, methods in ends.items():
+    for metric, methods in found.items():
         row = cell | {"folds": folds, "repeats": repeats, "metric": metric, "truth": truth[metric]}
-        for method, pairs in methods.items():
-            low, high = np.array(pairs, dtype=float).T
-            row[method] = np.mean((low <= truth[metric]) & (truth[metric] <= high))
-            row[f"{method}_width"] = np.nanmean(high - low)
+        for method, intervals in methods.items():
+            row[method], row[f"{method}_width"] = held(intervals, truth[metric])
         yield row
 
 
+def related(name, learner, *, samples):
+    """A mean loss is unbiased for the procedure's score, so its mean over the samples stands for that."""
+    rng, procedures = generator(name, learner), {"m": Procedure(learner)}
+    drawn = (out_of_fold(procedures, seed=seed(rng), **RELATED[name](rng)) for _ in range(samples))
+    estimates = [analysed(table, ["mae"]).estimate("m", "mae") for table in drawn]
+    share, _ = held(estimates, np.mean([estimate.value for estimate in estimates]))
+    yield {"design": name, "learner": learner, "ours": share, "discount": np.mean([e.fold_discount for e in estimates])}
+
+
+def rankings(design, *, samples):
+    """Two models that see three features each. With a signal, in a quarter as many samples, the first's are useful."""
+    procedures = {"first": Procedure("linear", (0, 1, 2)), "second": Procedure("linear", (3, 4, 5))}
+    row = {"design": design.name, "tuned": design.tuned}
+    for case, signal, count in (("noise", 0, samples), ("signal", 1.2, samples // 4)):
+        rng, drawn = generator(design.name, case), []
+        while len(drawn) < count:
+            # Data that cv refuses, such as a first stretch of time with one class, is drawn again.
+            with suppress(InputError):
+                drawn.append(out_of_fold(procedures, seed=seed(rng), **design.draw(rng, signal)))
+        row |= {f"{case}_{name}": value for name, value in _ranking_rates(drawn, is_noise=not signal).items()}
+    yield row
+
+
+def _pooled_auc(table):
+    scores = table.models[0].scores
+    sides = [(1, scores)] if scores.ndim == 1 else enumerate(scores.T)
+    return np.mean([auc_of(table.truth == label, own) for label, own in sides])
+
+
+def _ranking_rates(predictions, *, is_noise):
+    drawn = [analysed(table, RANKED) for table in predictions]
+
+    def rate(event):
+        return np.mean([bool(event(results)) for results in drawn])
+
+    def wins(results, rival, metric):
+        found = results.comparison("first", rival, metric)
+        return found is not None and (found.outcome == "a" or (is_noise and rival and found.outcome == "b"))
+
+    aucs = [results.estimate("first", "roc_auc") for results in drawn]
+    defined = [auc for auc in aucs if auc.value is not None]
+    truth = 0.5 if is_noise or not defined else np.mean([auc.value for auc in defined])
+    return {
+        "pooled": np.mean([_pooled_auc(table) for table in predictions]),
+        "reported": np.mean([auc.value for auc in defined]) if defined else None,
+        "within": rate(lambda results: results.design.within_folds),
+        # Fragile estimates count too, which is stricter than being misled.
+        "missed": sum(auc.low is None or not auc.low <= truth <= auc.high for auc in defined) / len(aucs),
+        "winner": rate(lambda results: wins(results, "second", "roc_auc")),
+        **{metric: rate(lambda results, metric=metric: wins(results, None, metric)) for metric in RANKED},
+    }
+
+
 def outcomes(rng, population, procedures, folds, samples):
-    """For each sample, the outcomes of the comparisons between models."""
+    """For each sample, the outcomes of the comparisons between models, which make no use of a refit."""
     metrics = metrics_of(population, "linear")[:1]
     for _ in range(samples):
-        frame = out_of_fold(rng, population, *population.draw(rng, population.rows), procedures, folds)
-        results = audit(population, frame.drop(columns="repeat"), list(procedures), metrics, fold="fold")
+        X, y = population.draw(rng, population.rows)
+        results = analysed(out_of_fold(procedures, X, y, folds=folds, refit=False, seed=seed(rng)), metrics)
         yield {comparison.outcome for comparison in results.comparisons if comparison.b is not None}
 
 
@@ -115,10 +179,9 @@ def holdout(population, learner, folds, *, samples):
     fell = defaultdict(list)
     for _ in range(samples):
         X, y = population.draw(rng, population.rows)
-        new, truth = population.draw(rng, population.rows // 4)
-        test = pd.DataFrame({"y": truth, "m": scaled(population, procedure.predict(X, y, new))})
-        frame = out_of_fold(rng, population, X, y, {"m": procedure}, folds).drop(columns="repeat")
-        for check in audit(population, frame, "m", metrics, fold="fold", test=test).holdout_checks:
+        test = on_test_set({"m": procedure}, X, y, *population.draw(rng, population.rows // 4))
+        results = analysed(out_of_fold({"m": procedure}, X, y, folds=folds, seed=seed(rng)), metrics, test)
+        for check in results.holdout_checks:
             fell[check.metric].append(check.outcome)
     for metric, places in fell.items():
         row = {"population": population.name, "learner": learner, "folds": folds, "metric": metric}
@@ -129,20 +192,26 @@ _SMALL = (FRESH[0], FRESH[2])
 _TWO = ("linear", "1-NN")
 #: Each part's function, its cells, and the samples in a cell.
 PARTS = {
-    "settling": (coverage, list(product(SETTLING, _TWO, (2, 5))), 200),
+    "settling": (coverage, list(product(SETTLING, _TWO, (5,))), 200),
     "coverage": (
         coverage,
-        [*product(FRESH, _TWO, FOLDS), *product(_SMALL, ["tree"], FOLDS), *product(_SMALL, _TWO, [5], [5])],
-        600,
+        [*product(FRESH, _TWO, [5]), *product(_SMALL, _TWO, [2]), *product(_SMALL, ["tree"], [5])],
+        200,
     ),
+    "related": (related, list(product(RELATED, _TWO)), 200),
+    "rankings": (rankings, [(design,) for design in DESIGNS], 200),
     "winners": (
         false_winners,
         [(*rest, *sizes) for *rest, sizes in product(SYMMETRIC, _TWO, RIVALS, [(2, 2), (3, 10), (5, 5)])],
-        400,
+        150,
     ),
-    "power": (power, list(product(SYMMETRIC, _TWO, (2, 10))), 200),
-    "holdout": (holdout, list(product(FRESH, _TWO, (2, 10))), 250),
+    "power": (power, list(product(SYMMETRIC, _TWO, (2, 10))), 100),
+    "holdout": (holdout, list(product(FRESH, _TWO, (2, 10))), 100),
 }
+
+
+def saved():
+    return json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
 
 
 def main():
@@ -150,12 +219,15 @@ def main():
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS, help="the parts to run again (all)")
     parser.add_argument("--samples", type=int, help="samples in a cell, for a quick look that is not saved")
     arguments = parser.parse_args()
-    results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
+    results = saved()
     for part in arguments.parts:
         run, cells, samples = PARTS[part]
         samples = arguments.samples or samples
         with threadpool_limits(1):
             rows = pd.DataFrame([row for cell in cells for row in run(*cell, samples=samples)])
+        if not arguments.samples:
+            # Another part may be running beside this one.
+            results = saved()
         results[part] = {"samples": samples, **rows.round(4).to_dict("split", index=False)}
         if not arguments.samples:
             RESULTS.write_text(json.dumps(results).replace("], [", "],\n[") + "\n")

@@ -11,7 +11,8 @@ _METHODS = {
 
 
 def tables(results):
-    makers = {"coverage": _coverage, "winners": _winners, "power": _power, "holdout": _holdout, "settling": _settling}
+    makers = {"coverage": _coverage, "related": _related, "rankings": _rankings}
+    makers |= {"winners": _winners, "power": _power, "holdout": _holdout, "settling": _settling}
     for part, make in makers.items():
         if part in results:
             header, *rows = make(pd.DataFrame(results[part]["data"], columns=results[part]["columns"]))
@@ -33,6 +34,31 @@ def _coverage(cells):
         design = folds if repeats == 1 else f"{folds}, repeated {repeats} times"
         spans = [_span(own[method]) for method in _METHODS]
         yield [design, learner, *spans, _width(own, "nadeau_bengio"), _width(own, "ours")]
+
+
+def _related(cells):
+    yield ["Rows or folds", "linear", "1-NN"]
+    for design, own in cells.groupby("design", sort=False):
+        yield [design, *(f"{cell.ours:.1%} ({cell.discount:.2f})" for cell in own.itertuples())]
+
+
+def _rankings(cells):
+    yield [
+        "Folds",
+        "AUC of noise, pooled",
+        "Reported",
+        "Ranked within folds",
+        "Range misses",
+        "Beats guessing",
+        "A winner",
+    ]
+    for cell in cells.to_dict("records"):
+        reported = "none" if pd.isna(cell["noise_reported"]) else f"{cell['noise_reported']:.2f}"
+        rates = (
+            f"{cell[f'noise_{name}']:.1%} / {cell[f'signal_{name}']:.0%}"
+            for name in ("within", "missed", "roc_auc", "winner")
+        )
+        yield [cell["design"] + " †" * cell["tuned"], f"{cell['noise_pooled']:.2f}", reported, *rates]
 
 
 def _settling(cells):

@@ -34,8 +34,10 @@ def point(say: Vocabulary) -> Point:
 def _certainty(least: ImpactRatio, step: str) -> str:
     if least.is_fragile:
         return "fragile"
+    if least.outcome == "not_shown" and least.ratio < FOUR_FIFTHS:
+        return "less_often" if least.high < 1 else "seems_below"
     if least.outcome == "not_shown":
-        return "seems_below" if least.ratio < FOUR_FIFTHS else "seems_above"
+        return "seems_above"
     return "all_above" if step == "above" else least.outcome
 
 

@@ -3,6 +3,9 @@
 The panels are AR(1) series of unequal sizes, in statsforecast's layout, whose innovations are partly shared. In some,
 each sample has new series, on which the model is more or less skilled. The truths are worked out from the model, and
 those for sales from four million rows. The number of rows stands for the number of cutoffs in a panel.
+
+The intervals of `relative_mae` err on the wide side: where the series are of equal skill they cover 98% to 100%, at 1.5
+to 1.9 times the least possible width. Most samples of a few hundred skewed sales are called fragile.
 """
 
 from dataclasses import dataclass

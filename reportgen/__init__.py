@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from reportgen.errors import InputError, OutputError
 
 if TYPE_CHECKING:
-    from reportgen.api import audit, counts, cross_validate, impact, mean
+    from reportgen.api import audit, counts, cross_validate, impact, mean, plan
     from reportgen.metrics import Metric
     from reportgen.report import Report, load
 
@@ -22,6 +22,7 @@ __all__ = [
     "impact",
     "load",
     "mean",
+    "plan",
 ]
 
 

@@ -7,11 +7,12 @@ from reportgen.analysis import AnalysisOptions, analyse
 from reportgen.analysis.datasets import analyse_datasets
 from reportgen.analysis.held_out import with_test_set
 from reportgen.analysis.impact import analyse_impact
+from reportgen.analysis.planning import plan_study
 from reportgen.counted import table_of_counts
 from reportgen.errors import InputError
 from reportgen.inputs import input_files
 from reportgen.keywords import record, takes_options_of
-from reportgen.options import Counts, Data, Day, Losses, Metrics, Pairs, Place, Role, Texts
+from reportgen.options import Counts, Data, Day, Losses, Metrics, Pairs, Place, Planning, Role, Texts
 from reportgen.positional import as_roles
 from reportgen.privacy import without_ids, without_lone_names, without_small_parts
 from reportgen.provenance import provenance_of
@@ -206,6 +207,7 @@ def mean(
     data: Data = None,
     *,
     value: Role = None,
+    judge: Role = None,
     cluster: Role = None,
     by: Role = None,
     time: Role = None,
@@ -350,6 +352,40 @@ def impact(
     table = read_selections(data, reading)
     results = analyse_impact(table, analysis, provenance_of("impact", given, analysis, table))
     return Report(told(without_lone_names(results), words), input_files("impact", given))
+
+
+@takes_options_of("plan")
+def plan(
+    *,
+    metric: str | None = None,
+    expect: float | None = None,
+    within: float | None = None,
+    difference: float | None = None,
+    sd: float | None = None,
+    prevalence: float | None = None,
+    power: float | None = None,
+    correlation: float | None = None,
+    confidence: float = 0.95,
+    title: str | None = None,
+    author: str | None = None,
+    date: Day = None,
+    notes: Place = None,
+    name: Pairs = None,
+    label: Pairs = None,
+    unit: str | None = None,
+    value_unit: str | None = None,
+    cluster_unit: str | None = None,
+    terms: Literal["plain", "clinical"] | None = None,
+) -> Report:
+    """Gives the cases needed, before there is data: `plan(metric="accuracy", expect=0.9, within=0.02)`.
+
+    Raises:
+        InputError: An option cannot be used.
+    """
+    given = dict(locals())
+    analysis, words = AnalysisOptions(confidence=confidence), record(WordOptions, given)
+    results = plan_study(record(Planning, given), analysis.confidence, provenance_of("plan", given, analysis, None))
+    return Report(told(results, words))
 
 
 def _report(

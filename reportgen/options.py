@@ -61,7 +61,7 @@ ROWS = "audit cv mean"
 ROWS_OR_IMPACT = f"{ROWS} impact"
 DECIDING = "audit cv counts"
 ANALYSES = "audit cv mean counts demo"
-ALL = "audit cv mean counts demo render impact"
+ALL = "audit cv mean counts demo render impact plan"
 
 _ABOVE_ZERO = number_that(lambda x: 1e-30 <= x <= 1e30, "a number above 0, from 1e-30 to 1e30")
 _SHARE = number_that(lambda x: 1e-30 <= x < 1, "a fraction between 0 and 1, such as 0.02")
@@ -114,6 +114,9 @@ class Reading(Record):
     score: Role = option(COLUMNS, "audit", "COL", "A score that ranks the cases, on any scale.", repeatable=True)
     score_for: Any = option(COLUMNS, "audit", "LABEL", "The class that a high score points to (the positive one).")
     value: Role = option(COMMON, "mean", "COL", "The per-row number; several are compared.", repeatable=True)
+    judge: Role = option(
+        COLUMNS, "mean", "COL", "A cheap score on every row, corrected by --value on a random few.", repeatable=True
+    )
     selected: Role = option(COMMON, "impact", "COL", "Who was selected: 1 or yes, or the value named by --positive.")
     cluster: Role = option(
         COMMON, ROWS_OR_IMPACT, "COL", "The patient, user or document that several rows share.", known_as="groups group"
@@ -262,7 +265,7 @@ class Analysis(Seeded):
     )
     confidence: float = option(
         MEASURES,
-        f"{ANALYSES} impact",
+        f"{ANALYSES} impact plan",
         "LEVEL",
         "The level of every interval.",
         default=0.95,
@@ -369,6 +372,31 @@ class Counts(Record):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
+class Planning(Record):
+    metric: str | None = option(COMMON, "plan", "NAME", "share, accuracy, recall, specificity, roc_auc or mean.")
+    expect: float | None = option(COMMON, "plan", "X", "The value that you expect, such as 0.8.", check=number)
+    within: float | None = option(COMMON, "plan", "X", "How closely to know it, to each side.", check=_ABOVE_ZERO)
+    difference: float | None = option(
+        COMMON,
+        "plan",
+        "X",
+        "Or the gap to detect: a second model's value minus --expect.",
+        check=number_that(lambda x: 1e-30 <= abs(x) <= 1e30, "a number other than 0"),
+        known_as="margin detect delta effect",
+    )
+    sd: float | None = option(COMMON, "plan", "X", "For a mean: the SD of one case's value.", check=_ABOVE_ZERO)
+    prevalence: float | None = option(COMMON, "plan", "P", "The share of cases that are positive.", check=_SHARE)
+    power: float | None = option(MEASURES, "plan", "P", "The chance of detecting the gap (0.8).", check=_LEVEL)
+    correlation: float | None = option(
+        MEASURES,
+        "plan",
+        "R",
+        "Between the two models' results on the same cases (0).",
+        check=number_that(lambda x: 0 <= x < 1, "from 0 to below 1, such as 0.5"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Inputs(Record):
     """What the doors hand to a stage as an argument of its own."""
 
@@ -387,7 +415,7 @@ class Inputs(Record):
 
 OPTIONS = tuple(
     declared
-    for record in (Counts, Fitting, Inputs, Reading, Analysis, Wording, Saving)
+    for record in (Counts, Fitting, Inputs, Reading, Analysis, Planning, Wording, Saving)
     for declared in record.declared()
 )
 

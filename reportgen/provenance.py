@@ -22,17 +22,17 @@ from reportgen.table import Table
 
 
 def provenance_of(
-    kind: Literal["audit", "cv", "mean", "counts", "impact"],
+    kind: Literal["audit", "cv", "mean", "counts", "impact", "plan"],
     given: Mapping[str, Any],
     options: AnalysisOptions,
-    table: Table,
+    table: Table | None,
 ) -> Provenance:
     """The command is the same whichever door was used; what Python gave in memory stands as a word in capitals."""
     parts = ["reportgen", kind]
     if "data" in given:
         # `cv` takes one file. A list there holds rows, such as the texts for a pipeline.
         parts += ["DATA"] if kind == "cv" and not arguments.is_path(given["data"]) else _files(given["data"], "DATA")
-    has_columns, cases = given.get("data") is not None, _cases(table)
+    has_columns, cases = given.get("data") is not None, _cases(table) if table else 0
     for name, declared in sorted(options_of(kind).items()):
         if declared.shown and given.get(name) is not None:
             parts += _flag(declared, given[name], has_columns, cases)

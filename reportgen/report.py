@@ -40,6 +40,8 @@ class Report:
         """One row for each estimate, with its recommended interval and verdict; or for each impact ratio."""
         import pandas as pd
 
+        if self.results.plan:
+            return pd.DataFrame([self.to_dict()["plan"]]).drop(columns=["defaults", "variants"])
         if self.results.impact_ratios:
             return pd.DataFrame(self.to_dict()["impact_ratios"])
         columns = ("model", "metric", "subset", "n", "value", "se", "low", "high", "method", "verdict")
@@ -83,6 +85,8 @@ class Report:
 
     def __repr__(self) -> str:
         results = self.results
+        if results.plan:
+            return f"<Report: a plan for {results.plan.cases:,} {results.plan.counted}>"
         return f"<Report: {results.task}, {len(results.models)} model(s), {results.rows.used:,} rows>"
 
 

@@ -69,7 +69,7 @@ class Times(_PerRow):
 
 @dataclass(frozen=True, eq=False)
 class Model(_PerRow):
-    """One model's output for every row. All numbers are finite."""
+    """One model's output for every row. All numbers are finite, except in `human`."""
 
     name: str
     #: Indices into `Table.classes`: as given, or else from the scores. None for raw scores with no threshold.
@@ -85,6 +85,10 @@ class Model(_PerRow):
     is_negated: bool = False
     #: Regression predictions, or the per-row numbers of the task "mean".
     values: Floats | None = None
+    #: When `values` are a judge's scores: the human labels that correct them, NaN where there is none.
+    human: Floats | None = None
+    #: When `values` are each case's share of right answers: how many answers it had.
+    tries: Integers | None = None
     #: The ends of its own prediction interval.
     lower: Floats | None = None
     upper: Floats | None = None
@@ -92,6 +96,12 @@ class Model(_PerRow):
     halved: "Model | None" = None
     #: One for each training run, named after the run. This model's own arrays are then those of the first.
     runs: tuple["Model", ...] = ()
+
+    @property
+    def measured(self) -> Floats:
+        """The values on the scale of the result: with a judge, the human labels that there are."""
+        assert self.values is not None
+        return self.values if self.human is None else self.human[~np.isnan(self.human)]
 
     def as_given(self, cutoff: float) -> float:
         """A cut-off on the user's own scale."""

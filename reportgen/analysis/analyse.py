@@ -10,12 +10,14 @@ from threadpoolctl import ThreadpoolController
 
 from reportgen.analysis import comparisons, folds
 from reportgen.analysis.between import between_groups
+from reportgen.analysis.bounded import as_bounded_scores
 from reportgen.analysis.chosen_interval import check_choice_applies, with_fold_intervals
 from reportgen.analysis.diagnostics import diagnose
 from reportgen.analysis.follow_up import follow_up
 from reportgen.analysis.forecast import forecast_for
 from reportgen.analysis.groups import Subgroups, pool_small_groups, subgroups
 from reportgen.analysis.held_out import plan_for_test
+from reportgen.analysis.judged import judged
 from reportgen.analysis.measure import Measurement, Request, measure
 from reportgen.analysis.options import AnalysisOptions
 from reportgen.analysis.plan import AnalysisPlan, make_plan
@@ -47,7 +49,10 @@ def analyse(table: Table, options: AnalysisOptions, provenance: Provenance, test
     """A test set's audit is left whole in `test`, for `held_out.with_test_set` to file."""
     # The products here are small: more threads would only spin, and could change the last digits.
     with _thread_pools().limit(limits=1):
-        return _analyse(table, options, provenance, test).results
+        results = _analyse(table, options, provenance, test).results
+        if options.bounds is None and (scores := as_bounded_scores(table, results)):
+            return _analyse(scores, replace(options, bounds=(0, 1)), provenance, test).results
+        return results
 
 
 @cache
@@ -137,6 +142,7 @@ def _analyse(
         sites=sites.grouping,
         across=tuple(sites.across),
         follow_up=follow_up(first),
+        judged=judged(first, main),
         forecasts=of_forecasts,
         between_groups=tuple(between_groups(first)),
         fitting=table.fitting,

@@ -31,8 +31,7 @@ def check_fit(table: Table, options: AnalysisOptions) -> None:
         raise InputError("--gain needs forecasts of a number, or two classes with labels or a --threshold.")
     if options.bounds:
         low, high = options.bounds
-        for values in [table.truth] if task.outcome == "numbers" else [model.values for model in table.models]:
-            assert values is not None
+        for values in [table.truth] if task.outcome == "numbers" else [model.measured for model in table.models]:
             if len(outside := values[(values < low) | (values > high)]):
                 raise InputError(
                     f"--bounds is {low:g} to {high:g}, but {len(outside):,} of the values lie outside it, such as "

@@ -34,7 +34,7 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
         p_adjusted = adjusted.get((key, a, b), contrast.p_value)
         margin = plan.margins.get(key)
         outcome: Literal["a", "b", "equivalent", "undecided"] = "undecided"
-        needed, undone_by, is_borderline = None, None, False
+        needed, undone_by, is_borderline, is_for_margin = None, None, False, False
         if contrast.ends and contrast.difference is not None:
             low, high = contrast.ends
             sides = [measurement.evidence[Slot(model, key)] for model in (a, b) if model is not None]
@@ -48,6 +48,10 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
                 is_borderline = ahead != "undecided" and _is_borderline(p_adjusted, 1 - confidence)
             if outcome == "undecided" and plan.winning(key) and not undone_by:
                 growth = _growth_to_decide(contrast, margin, confidence, 1 if b is None else family[key])
+                to_detect = _growth_to_detect(contrast, margin, confidence, family[key]) if margin else 0
+                # A sample that could already detect the margin needs more only to settle the gap that it saw.
+                is_for_margin = b is not None and to_detect > 1
+                growth = to_detect if is_for_margin else growth
                 needed = need(measurement.evidence[Slot(a, key)], growth, contrast.run_share)
         found.append(
             Comparison(
@@ -65,6 +69,7 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
                 test=contrast.test,
                 margin=margin,
                 needed=needed,
+                is_need_for_margin=is_for_margin,
                 borderline=is_borderline,
                 undone_by=undone_by,
                 run_share=contrast.run_share or None,
@@ -109,6 +114,13 @@ def _winner(
     if better is None:
         return "undecided"
     return "a" if (difference > 0) == (better == "higher") else "b"
+
+
+def _growth_to_detect(contrast: Contrast, margin: float, confidence: float, tests: int) -> float:
+    """By the standard error where it is known, since the larger sample will not need this one's extra room."""
+    z = z_value(confidence)
+    side = z * contrast.se if contrast.se and not contrast.run_share else contrast.half_width
+    return growth_to_show(margin, side, z, z_value(1 - (1 - confidence) / max(tests, 1)))
 
 
 def _growth_to_decide(contrast: Contrast, margin: float | None, confidence: float, tests: int) -> float:

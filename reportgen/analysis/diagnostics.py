@@ -47,7 +47,7 @@ def _calibrations(sample: Sample, model: int, main: Measurement) -> Iterable[Any
 
 
 def _residuals(sample: Sample, model: int, main: Measurement) -> Iterable[Any]:
-    if sample.plan.is_complete:
+    if sample.plan.is_complete and sample.table.models[model].human is None:
         yield pictures.residuals(sample, model)
 
 

@@ -148,7 +148,7 @@ def _shares(table: Table, options: AnalysisOptions) -> frozenset[str]:
     return frozenset(
         model.name
         for model in table.models
-        if all(np.all((run.values == 0) | (run.values == 1)) for run in model.runs or (model,))
+        if all(np.all((run.measured == 0) | (run.measured == 1)) for run in model.runs or (model,))
     )
 
 

@@ -41,7 +41,7 @@ def resolve_repeats(table: Table, options: AnalysisOptions) -> Repeats:
         return Repeats(table, len(table))
     has_truth = TASKS[table.task].outcome != "none"
     rows = _complete_cases(case, table.repeat.codes)
-    if rows.shape[1] >= EVEN_REPEATS * len(once):
+    if rows.shape[1] >= EVEN_REPEATS * len(once) and not _asks_for_tries(options):
         crossed = _crossed(table, rows)
         if _differ_beyond_chance(crossed, options):
             return Repeats(crossed, rows.size, "runs")
@@ -49,9 +49,19 @@ def resolve_repeats(table: Table, options: AnalysisOptions) -> Repeats:
             return Repeats(replace(crossed, runs_are_random=False), len(table), "answers")
     if has_truth:
         return Repeats(table, len(table))
-    models = tuple(replace(m, values=np.bincount(case, m.values) / np.bincount(case)) for m in table.models)
     shares = frozenset(m.name for m in table.models if np.all((m.values == 0) | (m.values == 1)))
+    tries = np.bincount(case)
+    models = tuple(
+        replace(m, values=np.bincount(case, m.values) / tries, tries=tries if m.name in shares else None)
+        for m in table.models
+    )
     return Repeats(replace(once, repeat=None, case=None, models=models), len(table), "answers", shares)
+
+
+def _asks_for_tries(options: AnalysisOptions) -> bool:
+    """Whoever names pass@k has said that the repeats are answers, so no test is needed."""
+    given = (options.metrics, options.primary, options.headline, options.require, options.within, options.margin)
+    return "pass@" in str(given).casefold()
 
 
 def _about_cases(table: Table) -> Iterator[NDArray[Any]]:

@@ -45,6 +45,8 @@ def scored_rows(table: Table, setting: Setting, forecast: Forecast | None, share
             are_probabilities=model.are_probabilities,
             negative_probabilities=model.negative_probabilities,
             values=model.values,
+            human=model.human,
+            tries=model.tries,
             gain=table.gain,
             naive=forecast.naive if forecast else None,
             origin=forecast.origin if forecast else None,

@@ -155,6 +155,18 @@ def impact(data: str, **given: Any) -> None:
 
 
 @main.command()
+def plan(**given: Any) -> None:
+    """Say how many cases are needed, before there is data.
+
+    \b
+    Examples:
+      reportgen plan --metric accuracy --expect 0.9 --within 0.02
+      reportgen plan --metric roc_auc --expect 0.8 --difference 0.03 --prevalence 0.1
+    """
+    _run(reportgen.plan, given)
+
+
+@main.command()
 @click.argument("results")
 def render(results: str, **given: Any) -> None:
     """Write the documents again from a results.json.

@@ -21,7 +21,7 @@ def say_results(results: Results) -> None:
         _say_ratios(words)
     elif results.datasets:
         _say_means(words)
-    else:
+    elif not results.plan:
         _say_measures(words)
     answers = answers_for(words)
     _say_some([f"{answer.question} {answer.lead}" for answer in (answers.good, answers.sure, answers.next)])

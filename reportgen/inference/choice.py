@@ -16,6 +16,7 @@ PUBLISHED = (
     "cluster_robust",
     "batch_means",
     "wilson",
+    "ppi",
     "delong_logit",
     "newcombe_score",
     "wald",

@@ -221,3 +221,9 @@ STABILITY_INDEX_THAT_MATTERS = 0.1
 #: count it gets a fourth knot.
 FEWEST_FOR_A_CURVE = 30
 FEWEST_FOR_FOUR_KNOTS = 100
+
+# A judge corrected by human labels (study: benchmarks/judged.py).
+#: As Bonett and Price (2012) do for paired shares, the variance allows for one unseen disagreement each way.
+UNSEEN_DISAGREEMENTS = 2
+#: The smallest sample in the study. The judge's weight is fitted to the same labels.
+FEWEST_HUMAN_LABELS = 30

@@ -19,6 +19,8 @@ class Contrast:
     test: str | None = None
     #: The share of the squared half-width that comes from training runs.
     run_share: float = 0.0
+    #: From the cases, where the method has one.
+    se: float | None = None
 
     @property
     def half_width(self) -> float:
@@ -56,7 +58,8 @@ def _student(difference: float, uncertainty: Uncertainty, sides: Ends, method: s
     below, above = (max(side, hypot(uncertainty.corrected_se, unseen_se)) for side in sides)
     t = intervals.t_value(uncertainty.confidence, degrees)
     p_value = paired.two_sided_p(difference / (below if difference > 0 else above), degrees)
-    return Contrast(difference, (difference - t * below, difference + t * above), uncertainty.name(method), p_value)
+    ends = difference - t * below, difference + t * above
+    return Contrast(difference, ends, uncertainty.name(method), p_value, se=uncertainty.corrected_se)
 
 
 def against_constant(own: Estimation, constant: float) -> Contrast:

@@ -15,6 +15,7 @@ for _group in (
     "scores",
     "survival",
     "errors",
+    "tries",
     "quantiles",
     "correlations",
     "rates",

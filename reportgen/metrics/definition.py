@@ -134,7 +134,8 @@ def metric(
     """Registers a function under its own name. `more` holds any other fields of `MetricDefinition`."""
 
     def register(function: Function) -> Function:
-        METRICS[function.__name__] = MetricDefinition(function.__name__, function, label, meaning, tasks, needs, **more)
+        key = function.__name__.removesuffix("_")  # "pass" is a keyword.
+        METRICS[key] = MetricDefinition(key, function, label, meaning, tasks, needs, **more)
         return function
 
     return register

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.inference.arrays import Floats, Integers, quantiles_by_weight, weighted_quantile
+from reportgen.inference.families.judged import JudgedMean
 from reportgen.inference.families.mean import Ratio, RatioSums, Tail
 from reportgen.inference.families.proportion import share_of
 from reportgen.inference.families.statistic import Statistic, Undefined
@@ -241,6 +242,8 @@ def r2(rows: Scored) -> Statistic:
     has_unit=True,
 )
 def mean(rows: Scored) -> Statistic:
+    if rows.human is not None:
+        return JudgedMean(rows.human, rows.numbers, rows.weights, rows.setting.bounds, rows.is_share)
     if rows.is_share:
         return share_of(rows.numbers == 1, rows.weights)
     return rows.mean_of(rows.numbers, Tail("signed", rows.setting.bounds))

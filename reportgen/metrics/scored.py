@@ -54,6 +54,9 @@ class Scored:
     are_probabilities: bool = False
     negative_probabilities: Floats | None = None
     values: Floats | None = None
+    #: As in `table.Model`: the human labels that correct a judge's `values`, and the answers behind each value.
+    human: Floats | None = None
+    tries: Integers | None = None
     gain: Floats | None = None
     #: For forecasts: the naive forecast, and the value from which "up" is measured. NaN where there is none.
     naive: Floats | None = None

@@ -23,6 +23,8 @@ def draw_figures(
     from reportgen.plotting.gallery import DRAWINGS
     from reportgen.plotting.sheet import Sheet
 
+    if results.plan:
+        return {}
     if results.impact_ratios:
         only = ["glance"]
     if results.datasets:

@@ -155,10 +155,10 @@ def _groups(sheet: Sheet) -> str:
 
 
 def _mean(sheet: Sheet) -> str:
-    words, mean = sheet.words, _lead(sheet, "mean")
-    if mean is None or mean.value is None:
+    words, mean = sheet.words, _lead(sheet, _leading_metric(sheet) or "mean")
+    if sheet.results.task != "mean" or mean is None or mean.value is None:
         return ""
-    if words.is_percent("mean"):
+    if words.is_percent(mean.metric):
         return _dots(sheet, mean, "cases", "yes", "no")
     histogram = next((r.histogram for r in sheet.results.residuals if r.model == sheet.lead), None)
     if histogram is None or len(histogram.counts) < 2:

@@ -29,7 +29,7 @@ from reportgen.reading.values.factors import as_factor, missing_category
 from reportgen.table import Integers, Table
 
 _OUTPUTS = ("pred", "prob", "score", "value")
-_FOR_ONE_DATASET = "by site follow_up truth_file save_errors series made_at naive lower upper gain"
+_FOR_ONE_DATASET = "judge by site follow_up truth_file save_errors series made_at naive lower upper gain"
 _RUN = "run in the path"
 #: The name of the data set when nothing tells any apart.
 _ONLY = ""

@@ -11,6 +11,7 @@ from reportgen.arguments import is_path
 from reportgen.errors import InputError
 from reportgen.reading.formats.records import is_frame, is_sequence
 from reportgen.reading.formats.sheet import Sheet
+from reportgen.reading.judged import human_labels, judged_outputs
 from reportgen.reading.names import squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
@@ -34,7 +35,7 @@ def read_values(data: Any, options: ReadOptions) -> Table:
     rows_read = len(part)
     part = complete_rows(part, missing_numbers((o.columns[0] for o in part.outputs), remarks), options, remarks)
     check_same_scale([output.columns[0] for output in part.outputs])
-    models = tuple(Model(output.name, values=output.columns[0].numbers()) for output in part.outputs)
+    models = tuple(Model(o.name, values=o.columns[0].numbers(), human=human_labels(o, part)) for o in part.outputs)
     table = Table("mean", np.zeros(len(part)), models, rows_read, sources=sources)
     return with_structure(table, part, options, remarks)
 
@@ -53,6 +54,8 @@ def _assign(resolver: Resolver, part: Part, remarks: Remarks) -> Part:
         for given in resolver.several("value")
         for column in given.columns
     ]
+    if resolver.options.judge is not None:
+        return replace(part, truth=None, outputs=judged_outputs(named, resolver.several("judge")))
     if not named:
         column = _infer_value(resolver, part.layout)
         resolver.used.add(column)

@@ -65,6 +65,8 @@ class Output:
     #: The training run. The runs of one model share its name.
     run: str | None = None
     bounds: Bounds | None = None
+    #: When `predicted` is a judge's score: the human labels, which most rows lack.
+    human: Column | None = None
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -74,7 +76,8 @@ class Output:
         scores = self.scores and replace(self.scores, columns=_taken(self.scores.columns, rows))
         bounds = self.bounds and Bounds(self.bounds.lower.take(rows), self.bounds.upper.take(rows), self.bounds.level)
         predicted = None if self.predicted is None else self.predicted.take(rows)
-        return replace(self, predicted=predicted, scores=scores, bounds=bounds)
+        human = None if self.human is None else self.human.take(rows)
+        return replace(self, predicted=predicted, scores=scores, bounds=bounds, human=human)
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,6 +42,8 @@ def save(
     Returns what was written, with the paper kit as its folder. Neither `inputs` nor a template is ever replaced.
     """
     targets = destinations(Path(path), formats)
+    if results.plan and "paper" in targets:
+        raise InputError("A plan has no paper kit, since it has no results. Choose from html, pdf and json.")
     data = msgspec.json.format(results.to_json(), indent=1) + b"\n"
     files = {targets["json"]: data} if "json" in targets else {}
     missing_library = None

@@ -44,6 +44,8 @@ _ANNALS = "The Annals of Statistics"
 
 # fmt: off
 _RECORDS = (
+    Reference("angelopoulos2023", "Angelopoulos, A. N. and Duchi, J. C. and Zrnic, T.", 2023,
+              "PPI++: Efficient prediction-powered inference", "arXiv:2311.01453", doi="10.48550/arXiv.2311.01453"),
     Reference("azuma1967", "Azuma, K.", 1967, "Weighted sums of certain dependent random variables",
               "Tohoku Mathematical Journal", "19", "3", "357–367", "10.2748/tmj/1178243286"),
     Reference("binder1983", "Binder, D. A.", 1983,
@@ -73,6 +75,8 @@ _RECORDS = (
     Reference("carlstein1986", "Carlstein, E.", 1986,
               "The use of subseries values for estimating the variance of a general statistic from a stationary "
               "sequence", _ANNALS, "14", "3", "1171–1179", "10.1214/aos/1176350057"),
+    Reference("chen2021", "Chen, M. and Tworek, J. and Jun, H. and others", 2021,
+              "Evaluating large language models trained on code", "arXiv:2107.03374", doi="10.48550/arXiv.2107.03374"),
     Reference("clopper1934", "Clopper, C. J. and Pearson, E. S.", 1934,
               "The use of confidence or fiducial limits illustrated in the case of the binomial",
               "Biometrika", "26", "4", "404–413", "10.1093/biomet/26.4.404"),
@@ -273,6 +277,8 @@ def references_for(results: Results) -> list[Reference]:
         **dict.fromkeys(("graf1999", "blanche2013"), results.follow_up and results.follow_up.censored),
         **dict.fromkeys(("snell2018", "hartung2001", "higgins2009"), results.sites),
         **dict.fromkeys(("demsar2006", "wilcoxon1945"), results.datasets and len(results.models) > 1),
+        "angelopoulos2023": results.judged,
+        "chen2021": results.has_pass_at_k,
         "harrell1982": "c_index" in metrics,
         "davydenko2013": results.forecasts and results.forecasts.judged_series,
         "winkler1972": results.forecasts and results.forecasts.interval_level,

@@ -45,7 +45,7 @@ def downloads(results: Results) -> dict[str, str]:
     table = csv_text([header, *(_row(say, estimate) for estimate in results.estimates)])
     if results.impact_ratios:
         table = _ratios(results)
-    files = {"numbers.csv": data_uri(table.encode(), "text/csv")}
+    files = {"numbers.csv": data_uri(table.encode(), "text/csv")} if results.estimates else {}
     if len(whole := results.to_json()) <= _LARGEST_UNZIPPED:
         return files | {"results.json": data_uri(whole, "application/json")}
     zipped = BytesIO()

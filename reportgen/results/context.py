@@ -154,7 +154,7 @@ class Words:
 class Provenance:
     """What it takes to reproduce the analysis."""
 
-    kind: Literal["audit", "cv", "mean", "counts", "impact"]
+    kind: Literal["audit", "cv", "mean", "counts", "impact", "plan"]
     #: The command line that gives this analysis, with files by their bare names.
     command: str
     versions: dict[str, str]

@@ -56,6 +56,8 @@ from reportgen.results.estimates import (
 from reportgen.results.follow_up import FollowUp
 from reportgen.results.forecasts import BetweenGroups, Forecasts
 from reportgen.results.impact import ImpactColumn, ImpactRatio
+from reportgen.results.judged import Judged
+from reportgen.results.planning import Plan
 
 SCHEMA_VERSION = 1
 _OF_BOTH_SPLITS = ("answers", "holdout_checks", "shifts", "fitting", "notes", "words", "provenance")
@@ -104,7 +106,10 @@ class Results:
     follow_up: FollowUp | None = None
     #: With several data sets, every estimate has one in its subset, and none is of all the rows.
     datasets: Datasets | None = None
+    judged: tuple[Judged, ...] = ()
     across: tuple[Across, ...] = ()
+    #: From `plan`, which has no data and so no estimates.
+    plan: Plan | None = None
     impact_ratios: tuple[ImpactRatio, ...] = ()
     impact_columns: tuple[ImpactColumn, ...] = ()
     confusions: tuple[Confusion, ...] = ()
@@ -197,6 +202,10 @@ class Results:
         return bool(self.design.weighted_cases) and (self.follow_up is None or self.follow_up.has_sampling_weights)
 
     @property
+    def has_pass_at_k(self) -> bool:
+        return any(estimate.metric.startswith("pass@") for estimate in self.estimates)
+
+    @property
     def rows_excluded(self) -> int:
         """Rows that took no part. Those that were only learned from did take one."""
         only_learned_from = self.fitting.never_scored if self.fitting and not self.folds_overlap else 0
@@ -242,6 +251,8 @@ class Results:
         names = {model.name for model in self.models}
         if not 0 < self.confidence < 1:
             raise msgspec.ValidationError("`confidence` is not between 0 and 1")
+        if self.plan and names:
+            return
         if not names or set(self.ranked_models) != names or {e.model for e in self.estimates} != names:
             raise msgspec.ValidationError("`models`, `ranking` and `estimates` do not name the same models")
         if not self.headline or not {self.primary, *self.headline} <= {e.metric for e in self.estimates}:

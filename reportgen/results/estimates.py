@@ -14,7 +14,7 @@ GapOutcome = Literal["worse", "better", "higher", "lower", "similar", "undecided
 #: The gaps that are beyond chance.
 CLEAR_OUTCOMES = ("worse", "better", "higher", "lower")
 #: What is counted. "members" are the cases of the subset's class, "alarms" those predicted to be in it.
-Counted = Literal["cases", "positives", "negatives", "alarms", "all_clears", "members", "clusters", "blocks"]
+Counted = Literal["cases", "positives", "negatives", "alarms", "all_clears", "members", "clusters", "blocks", "labels"]
 
 
 @dataclass(frozen=True)
@@ -121,6 +121,8 @@ class Comparison:
     margin: float | None = None
     #: When undecided: the sample that has an 80% chance of deciding, if the difference is as seen.
     needed: Need | None = None
+    #: Whether `needed` is instead for a true difference of `margin`.
+    is_need_for_margin: bool = False
     #: Whether `p_adjusted` is so near α that a slightly different sample or method could change the outcome.
     borderline: bool = False
     #: When undecided though the interval leaves out 0: what the sample may lack that could undo the lead.

@@ -68,6 +68,8 @@ def followed_metrics(results: Results) -> list[str]:
 
 def worked_estimate(results: Results) -> Estimate | None:
     """The headline number that the report works through, and draws its teaching pictures from."""
+    if results.judged:
+        return None  # It is no plain sample of rows, and its own section explains it.
     shown = page_one_metrics(results)
     usable = [
         estimate

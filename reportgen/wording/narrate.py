@@ -11,6 +11,8 @@ from reportgen.wording.vocabulary import Vocabulary
 
 def narrate(results: Results) -> Results:
     """Sentences depend on the numbers and `words` alone, so saved results can be told again in other words."""
+    if results.plan:
+        return answered(results)
     words = Vocabulary(results)
     estimates = tuple(
         replace(estimate, reasons=tuple(replace(r, text=reason_text(r, estimate, words)) for r in estimate.reasons))

@@ -1,6 +1,6 @@
 """Where a model stands: against guessing, and against another model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite
 from typing import Literal
 
@@ -103,3 +103,11 @@ def _is_far_from(estimate: Estimate, guess: float) -> bool:
 
 def _direction(results: Results, metric: str) -> int:
     return -1 if Vocabulary(results).better(metric) == "lower" else 1
+
+
+def need_for_margin(say: Vocabulary, test: Comparison) -> str:
+    """The sample that would detect the difference that the user said matters. Empty if none was worked out."""
+    if not (test.needed and test.margin and test.is_need_for_margin):
+        return ""
+    total = replace(test.needed, more=test.needed.count)
+    return say("comparison.to_detect", margin=say.size(test.metric, test.margin), need=say.need(total))

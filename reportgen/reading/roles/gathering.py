@@ -78,7 +78,7 @@ def _read_sheet(sheet: Sheet, options: ReadOptions, assign: Callable[[Resolver, 
     part = replace(given_structure(resolver, sheet_layout(resolver)), truth=truth)
     given = resolver.columns("model_column")
     run = resolver.one("run")
-    resolver.reserve("pred", "prob", "score", "value", "lower", "upper")
+    resolver.reserve("pred", "prob", "score", "value", "judge", "lower", "upper")
     part = infer_structure(resolver, part, remarks)
     model_columns = given or infer_model_columns(resolver, part)
     part = assign(resolver, part)

@@ -25,6 +25,7 @@ _BASED_ON = {
     "wald": ("cox1958",),
 }
 _OWN_METHODS = {"expanded_bootstrap", "dirichlet", "delong_newcombe", "mean_of_wilson", "score", "skew_score"}
+_OWN_METHODS |= {"ppi_adjusted"}
 
 
 def methods_paragraphs(say: Vocabulary, cite: Cite) -> list[list[str]]:
@@ -146,7 +147,9 @@ def _interval_methods(say: Vocabulary, cite: Cite) -> Iterator[str]:
 
 def _runs(say: Vocabulary, cite: Cite) -> Iterator[str]:
     results, design = say.results, say.results.design
-    if design.repeats_are:
+    if design.repeats_are and results.has_pass_at_k:
+        yield say("judged.tries.paper", n=design.repeats, cite=cite("chen2021"))
+    elif design.repeats_are:
         yield say("runs.paper.tested" if design.repeats_are == "runs" else "runs.paper.answers", n=design.repeats)
     fewest, most = (pick(len(model.runs) for model in results.models) for pick in (min, max))
     if most > 1:
@@ -175,6 +178,9 @@ def _tests(say: Vocabulary, cite: Cite) -> Iterator[str]:
 def _more(say: Vocabulary, cite: Cite) -> Iterator[str]:
     results, options = say.results, say.results.provenance.options
     yield from clinical.methods(say, cite)
+    if results.judged:
+        labels = listed([numbers.count(n) for n in dict.fromkeys(record.labels for record in results.judged)])
+        yield say("judged.paper", n=labels, cite=cite("angelopoulos2023"))
     if results.calibrations:
         key = "paper.more.top_class" if results.task == "multiclass" else "paper.more.calibration"
         yield say(key, cite=cite("brocker2007"))

@@ -55,7 +55,7 @@ def _estimates(say: Vocabulary) -> Iterator[str]:
         size, positive = say.counted(sum(c.count for c in results.classes)), results.classes[1]
         yield say("paper.events", size=size, n=positive.count, label=say.label(positive.label))
     for model in models:
-        if results.task == "mean" and (mean := results.estimate(model, "mean")):
+        if results.headline == ("mean",) and (mean := results.estimate(model, "mean")):
             yield say("paper.mean", name=say.model(model), value=Cells(say).estimate(mean, model == models[0]))
         elif scores := _scores(say, model, results.headline, level=model == models[0]):
             yield _about(say, model, scores)

@@ -15,7 +15,9 @@ from reportgen.rendering.views import (
     forecasts,
     groups,
     impact,
+    judged,
     performance,
+    planning,
     probabilities,
     requirements,
     runs,
@@ -30,6 +32,7 @@ from reportgen.wording import Vocabulary
 _KINDS: tuple[SectionKind[Any], ...] = (
     requirements.SECTION,
     comparison.SECTION,
+    judged.SECTION,
     sites.SECTION,
     follow_up.SECTION,
     performance.SECTION,
@@ -69,6 +72,9 @@ def outline(results: Results) -> list[Section]:
     """The sections that have something to say, in order."""
     results = results.audited
     say = Vocabulary(results)
+    if results.plan:
+        page = planning.view(say, results.plan)
+        return [Section("summary", 1, page, say("summary.heading"), page.blocks, template="impact")]
     if results.impact_ratios:
         return _impact_outline(say)
     if results.datasets:

@@ -8,7 +8,7 @@ from reportgen.rendering.views.common import Capped, capped, main_metrics
 from reportgen.results import Estimate, Results
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.answers import comparison
-from reportgen.wording.standing import Duel, duel, has_better_side
+from reportgen.wording.standing import Duel, duel, has_better_side, need_for_margin
 
 _MOST_MODELS = 25
 _MOST_OTHER_METRICS = 3
@@ -77,7 +77,8 @@ def blocks(view: Comparisons, say: Vocabulary) -> list[Block]:
     if not point.is_sure:
         sentences.append(say("comparison.section.undecided"))
     if view.primary and view.primary.comparison.needed:
-        sentences.append(say("comparison.section.need", need=say.need(view.primary.comparison.needed)))
+        as_seen = say("comparison.section.need", need=say.need(view.primary.comparison.needed))
+        sentences.append(need_for_margin(say, view.primary.comparison) or as_seen)
     found: list[Block] = [
         Heading(point.question),
         Paragraph(sentences, say("answers.join.alone", clause=point.verdict)),

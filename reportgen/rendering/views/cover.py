@@ -1,6 +1,6 @@
 """The report's title, and the line under it."""
 
-from reportgen.wording import Vocabulary
+from reportgen.wording import Vocabulary, judged
 from reportgen.wording.follow_up import horizon_of
 from reportgen.wording.vocabulary import listed
 
@@ -69,6 +69,8 @@ def _design(say: Vocabulary) -> list[str]:
         parts.append(say("sites.count", n=len(results.sites.groups) + max(results.sites.pooled - 1, 0)))
     if results.follow_up:
         parts.append(say("follow_up.subtitle", horizon=horizon_of(say, results.follow_up)))
+    if record := judged.of_lead(results):
+        parts.append(say("judged.subtitle", n=record.labels))
     if results.has_sampling_weights:
         parts.append(say("summary.subtitle.weighted"))
     if design.folds and results.is_k_fold:

@@ -53,7 +53,8 @@ def view(results: Results) -> Performance | None:
     rows, forecast_rows = topic_rows(results, "performance"), topic_rows(results, "forecast")
     # With one number and no picture of the data, page one has said it all.
     has_spread = any(len(record.histogram.counts) > 1 for record in results.residuals)
-    if len(rows) + len(forecast_rows) <= 1 and not (has_spread or results.confusions):
+    is_one_number = len(rows) + len(forecast_rows) <= 1 or (results.task == "mean" and not results.residuals)
+    if is_one_number and not (has_spread or results.confusions):
         return None
     return Performance(
         models=models,

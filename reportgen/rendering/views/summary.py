@@ -203,8 +203,9 @@ def _unseen(say: Vocabulary) -> str:
     """The commonest kind of case or cluster whose absence from the sample would be no surprise."""
     design = say.results.design
     units, counted = (design.clusters, "clusters") if design.clusters else (design.cases, "cases")
+    units, counted = min([(units, counted), *((record.labels, "labels") for record in say.results.judged)])
     count, among = numbers.so_many_in(1 - (1 - say.results.confidence) ** (1 / units))
-    unit = say.cluster if design.clusters else say.case
+    unit = say.cluster if counted == "clusters" else say.case
     return say("summary.limits.unseen", sample=say.counted(units, counted), unit=unit, count=count, among=among)
 
 

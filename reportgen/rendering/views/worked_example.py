@@ -28,7 +28,7 @@ def worked_example(say: Vocabulary, estimate: Estimate, contrast: Contrast | Non
 
 
 def _is_plain_mean(estimate: Estimate) -> bool:
-    return estimate.metric in ROW_MEANS or estimate.successes is not None
+    return estimate.metric in ROW_MEANS or estimate.metric.startswith("pass@") or estimate.successes is not None
 
 
 def _standard_error(say: Vocabulary, estimate: Estimate) -> list[Block]:

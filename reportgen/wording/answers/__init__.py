@@ -16,7 +16,9 @@ from reportgen.wording.answers import (
     groups,
     holdout,
     impact,
+    judged,
     performance,
+    planning,
     probabilities,
     requirements,
     runs,
@@ -32,6 +34,7 @@ _POINTS: tuple[Callable[[Vocabulary], Point | None], ...] = (
     comparison.point,
     performance.point,
     caveats.doubtful_input,
+    judged.point,
     holdout.point,
     holdout.probabilities_point,
     follow_up.point,
@@ -78,6 +81,7 @@ class Answers:
 
 def answers_for(say: Vocabulary) -> Answers:
     makers = (impact.point,) if say.results.impact_ratios else _OF_DATASETS if say.results.datasets else _POINTS
+    makers = (planning.point,) if say.results.plan else makers
     first, *others = (point for make in makers if (point := make(say)))
     others.sort(key=lambda point: point.tone != "bad")
     bold = [first, *(point for point in others[:1] if point.tone == "bad" and point.verdict)]

@@ -3,7 +3,7 @@
 from reportgen.results import Estimate
 from reportgen.wording.answers.point import Point, is_within_reach
 from reportgen.wording.focus import chosen_metric, is_telling
-from reportgen.wording.standing import Duel, duel, has_better_side
+from reportgen.wording.standing import Duel, duel, has_better_side, need_for_margin
 from reportgen.wording.vocabulary import Vocabulary, listed
 
 _MOST_NAMED = 2
@@ -134,6 +134,8 @@ def _doubts(say: Vocabulary, nearest: Duel) -> tuple[str, ...]:
 def _advice(say: Vocabulary, beaten: str, undecided: list[Duel]) -> tuple[str, ...]:
     advice = [say("comparison.drop", beaten=beaten)] if beaten else []
     need = undecided[0].comparison.needed if undecided else None
-    if need and is_within_reach(say, need):
+    if undecided and (to_detect := need_for_margin(say, undecided[0].comparison)):
+        advice.append(to_detect)
+    elif need and is_within_reach(say, need):
         advice.append(say("answers.advice.settle", need=say.need(need)))
     return tuple(advice)

@@ -306,7 +306,7 @@ def _with_error_sizes(say: Vocabulary, general: Point, found: Score) -> Point:
 def _average(say: Vocabulary, estimate: Estimate) -> Point:
     is_fragile = estimate.verdict == "fragile" or estimate.low is None
     count = estimate.successes
-    return Point(
+    average = Point(
         question=say("answers.question.result"),
         verdict=say("answers.mean.verdict", value=say.value(estimate)),
         gist="" if count is None else say("answers.mean.count", count=count, all=say.counted(estimate.n)),
@@ -316,3 +316,10 @@ def _average(say: Vocabulary, estimate: Estimate) -> Point:
         step=say("answers.mean.more") if is_fragile else say("answers.mean.step", span=say.span(estimate)),
         tells=("fragile_estimate",),
     )
+    if not (tries := estimate.metric.partition("pass@")[2]):
+        return average
+    average = replace(average, verdict=say("judged.tries.verdict", n=int(tries), value=say.value(estimate)))
+    if is_fragile:
+        return average
+    slots = {"span": say.span(estimate), "metric": say.metric_in_sentence(estimate.metric)}
+    return replace(average, doubts=(say("judged.tries.expect", **slots),), step=say("judged.tries.step", **slots))

@@ -14,12 +14,14 @@ from reportgen.wording.findings import (
     stability,
 )
 from reportgen.wording.follow_up import informative_censoring
+from reportgen.wording.judged import labels_not_random
 from reportgen.wording.vocabulary import Vocabulary
 
 # Each finder stands in order of importance, which orders the findings of equal severity.
 _FINDERS = (
     performance.reversed_score,
     informative_censoring,
+    labels_not_random,
     performance.baseline_not_beaten,
     forecasts.no_naive_forecast,
     forecasts.broken_promise,

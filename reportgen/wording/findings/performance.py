@@ -6,7 +6,7 @@ from reportgen.results import Estimate, Finding
 from reportgen.results.context import Severity
 from reportgen.wording import numbers
 from reportgen.wording.focus import has_default_cutoff, judged_by_ranking
-from reportgen.wording.standing import LOPSIDED, Score, score
+from reportgen.wording.standing import LOPSIDED, Score, need_for_margin, score
 from reportgen.wording.vocabulary import Vocabulary, listed, quoted
 
 
@@ -193,7 +193,7 @@ def comparison_undecided(say: Vocabulary) -> Iterator[Finding]:
     if nearest.difference == 0 and nearest.low is None:
         step = say("findings.comparison_undecided.same")
     elif nearest.needed:
-        step = say("findings.comparison_undecided.need", need=say.need(nearest.needed))
+        step = need_for_margin(say, nearest) or say("findings.comparison_undecided.need", need=say.need(nearest.needed))
     else:
         step = say("findings.comparison_undecided.step")
     rivals = listed([say.subject(rival) for rival in open_pairs], 3)

@@ -1,0 +1,96 @@
+"""Simulates a biased judge, and prints the table in docs/language-models.md: python -m benchmarks.judged"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from scipy import special
+
+from reportgen.inference.design import SamplingDesign
+from reportgen.inference.design.clusters import clusters_of
+from reportgen.inference.design.weights import UnequalWeights, normalised
+from reportgen.inference.estimation import Estimation
+from reportgen.metrics import METRICS
+from reportgen.metrics.scored import Scored
+
+ROWS, SAMPLES = 1000, 1000
+CLUSTERS = np.arange(ROWS) // 10
+
+
+def verdicts(rng, rate, found, false_alarms, ease=None):
+    """People pass a share `rate` of the rows. The judge passes `found` of those, and `false_alarms` of the others."""
+    latent = rng.normal(size=ROWS) if ease is None else (ease + rng.normal(size=ROWS)) / np.sqrt(2)
+    human = latent < special.ndtri(rate)
+    return human * 1.0, (rng.random(ROWS) < np.where(human, found, false_alarms)) * 1.0
+
+
+def shares(rate, found, false_alarms):
+    return lambda rng: ([verdicts(rng, rate, found, false_alarms)], rate, {})
+
+
+def ratings(rng):
+    quality = rng.gamma(2, size=ROWS)
+    return [(quality, 1 + quality + rng.normal(0, 1, ROWS))], 2.0, {}
+
+
+def clustered(rng):
+    return [verdicts(rng, 0.5, 0.95, 0.25, rng.normal(size=ROWS // 10)[CLUSTERS])], 0.5, {"clusters": CLUSTERS}
+
+
+def weighted(rng):
+    is_heavy = rng.random(ROWS) < 0.5
+    return [verdicts(rng, np.where(is_heavy, 0.6, 0.2), 0.95, 0.25)], 0.5, {"weights": normalised(1 + 2.0 * is_heavy)}
+
+
+def paired(rng, knows_only_ease=False):
+    ease = rng.normal(size=ROWS)
+    models = [verdicts(rng, 0.6, 0.9, 0.1, ease), verdicts(rng, 0.5, 0.98, 0.35, ease)]
+    if knows_only_ease:
+        models = [(human, (ease + rng.normal(0, 0.7, ROWS) < 0) * 1.0) for human, _ in models]
+    return models, 0.1, {}
+
+
+POPULATIONS: dict[str, Callable] = {
+    "42% pass; a lenient judge": shares(0.42, 0.9, 0.2),
+    "50% pass; a judge that errs on 2%, one way": shares(0.5, 1, 0.04),
+    "92% pass; a harsh judge": shares(0.92, 0.85, 0.1),
+    "42% pass; a judge that guesses": shares(0.42, 0.7, 0.7),
+    "Skewed ratings; a judge that adds 1": ratings,
+    "100 clusters": clustered,
+    "Weights of 1 and 3": weighted,
+    "A difference; the judge favours one model": paired,
+    "A difference; the judge knows only what is hard": partial(paired, knows_only_ease=True),
+}
+
+
+def interval(models, labelled, alone, clusters=None, weights=None):
+    """With the judge, or from the labelled rows `alone`."""
+    rows = labelled if alone else slice(None)
+    weights = None if weights is None else normalised(weights[rows])
+    sources = [] if weights is None else [UnequalWeights(weights)]
+    sources += [] if clusters is None else [clusters_of(clusters[rows])]
+    design, sides = SamplingDesign((), 0, tuple(sources), weights), []
+    for human, judge in models:
+        given = {"values": human[rows]} if alone else {"values": judge, "human": np.where(labelled, human, np.nan)}
+        scored = Scored(np.zeros(ROWS)[rows], is_share=human.max() == 1, weights=weights, **given)
+        sides.append(Estimation(METRICS["mean"].statistic(scored), design, 0.95, (-np.inf, np.inf), {}))
+    return (sides[0].statistic.compare(*sides) if sides[1:] else sides[0]).ends or (np.nan, np.nan)
+
+
+def simulate(draw, labels, samples):
+    """The coverage, and the mean width over that of the human labels alone."""
+    rng, ends = np.random.default_rng(labels), []
+    for _ in range(samples):
+        models, truth, design = draw(rng)
+        labelled = rng.permutation(ROWS) < labels
+        ends.append([interval(models, labelled, alone, **design) for alone in (False, True)])
+    low, high = np.moveaxis(ends, 2, 0)
+    ours, alone = np.nanmean(high - low, axis=0)
+    return np.mean((low[:, 0] <= truth) & (truth <= high[:, 0])), ours / alone
+
+
+if __name__ == "__main__":
+    print("| Population | Coverage, 30 labels | 150 labels | Width, 30 labels | 150 labels |\n|---|--:|--:|--:|--:|")
+    for name, draw in POPULATIONS.items():
+        (few, few_width), (many, many_width) = (simulate(draw, labels, SAMPLES) for labels in (30, 150))
+        print(f"| {name} | {few:.1%} | {many:.1%} | {few_width:.2f} | {many_width:.2f} |", flush=True)

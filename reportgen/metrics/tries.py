@@ -1,0 +1,41 @@
+"""Several answers to each question."""
+
+import numpy as np
+from scipy import special
+
+from reportgen.errors import InputError
+from reportgen.inference.families.mean import Tail
+from reportgen.inference.families.proportion import share_of
+from reportgen.inference.families.statistic import Statistic
+from reportgen.metrics.definition import Parameter, metric
+from reportgen.metrics.scored import Scored
+
+
+@metric(
+    "Pass@{parameter}",
+    "the chance of at least one right answer in {parameter}",
+    ("mean",),
+    "values",
+    percent=True,
+    parameter=Parameter(5, is_count=True),
+    computed="on_request",
+)
+def pass_(rows: Scored, k: int) -> Statistic:
+    """The mean over questions of 1 − C(wrong, k) / C(tries, k), which is unbiased (Chen et al. 2021)."""
+    if rows.human is not None:
+        raise InputError(f"pass@{k} cannot be combined with --judge, which corrects a plain mean.")
+    if rows.tries is None and not (rows.is_share and k == 1):
+        raise InputError(
+            f"pass@{k} needs several answers to each question, each scored 0 or 1. Give --repeat the column that "
+            "numbers the answers and --id the one that names the question, without --run or --fold."
+        )
+    tries = np.ones(len(rows)) if rows.tries is None else rows.tries
+    if short := int(np.count_nonzero(tries < k)):
+        raise InputError(
+            f"pass@{k} needs at least {k} answers to every question, but {short:,} of the {len(rows):,} have fewer. "
+            f"Ask for pass@{int(tries.min())} or less, or sample more answers."
+        )
+    if (tries == k).all():
+        return share_of(rows.numbers > 0, rows.weights)
+    wrong = np.rint(tries * (1 - rows.numbers))
+    return rows.mean_of(1 - special.comb(wrong, k) / special.comb(tries, k), Tail("signed", (0.0, 1.0)))

@@ -1,0 +1,53 @@
+"""Can the judge be trusted?"""
+
+from reportgen.rendering.views import tables
+from reportgen.rendering.views.blocks import Block, Cell, Heading, Paragraph, Row, SectionKind, Table
+from reportgen.rendering.views.common import Capped, capped
+from reportgen.results import Results
+from reportgen.results.judged import Judged
+from reportgen.wording import Vocabulary, judged, numbers
+
+_MOST_ROWS = 12
+
+
+def view(results: Results) -> Capped[Judged] | None:
+    ranked = sorted(results.judged, key=lambda record: results.ranked_models.index(record.model))
+    return capped(ranked, _MOST_ROWS) if ranked else None
+
+
+def blocks(view: Capped[Judged], say: Vocabulary) -> list[Block]:
+    first = view.shown[0]
+    lead = say("answers.join.alone", clause=judged.bias(say, first))
+    how = say("judged.how", n=first.labels, weight=f"{first.judge_weight:.2f}")
+    widths = {"name": 0, "labels": 9, "judge": 9, "humans": 18, "corrected": 18, "bias": 18, "worth": 10}
+    columns = [(say(f"judged.table.{name}"), width) for name, width in widths.items()]
+    notes = [say("judged.table.note"), tables.hidden_note(say, view.hidden)]
+    return [
+        Heading(say("judged.heading")),
+        Paragraph([judged.worth(say, first), how], lead),
+        Table(say("judged.table.label"), columns, [_row(say, record) for record in view.shown], notes),
+        Paragraph([say("judged.random"), say("judged.paired") if len(view.shown) > 1 else ""], say("judged.must")),
+    ]
+
+
+def _row(say: Vocabulary, record: Judged) -> Row:
+    estimate = judged.corrected_mean(say, record)
+    digits = say.digits(estimate)
+
+    def cell(value: str, low: float | None, high: float | None) -> Cell:
+        return Cell(tables.bracketed(digits.range(low, high)), value)
+
+    return Row(
+        [
+            Cell(model=record.model),
+            Cell(numbers.count(record.labels)),
+            Cell(digits.value(record.judge_mean)),
+            cell(digits.value(record.human_mean), record.human_low, record.human_high),
+            cell(digits.value(estimate.value), estimate.low, estimate.high),
+            cell(digits.bare(record.bias, signed=True), record.bias_low, record.bias_high),
+            Cell(numbers.UNDEFINED if record.worth is None else numbers.roughly(record.worth)),
+        ]
+    )
+
+
+SECTION = SectionKind("judged", view, blocks, is_asked=lambda results: results.judged)

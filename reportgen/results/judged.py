@@ -1,0 +1,28 @@
+"""A judge's scores beside the human labels that correct them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Judged:
+    """For one model. Its corrected mean is in the estimates."""
+
+    model: str
+    #: The rows that have a human label.
+    labels: int
+    #: The judge's own mean over all rows.
+    judge_mean: float
+    #: From the labelled rows alone.
+    human_mean: float
+    human_low: float | None
+    human_high: float | None
+    #: The judge's mean minus the corrected one.
+    bias: float
+    bias_low: float | None
+    bias_high: float | None
+    #: The tuned weight λ on the judge, from 0 to 1.
+    judge_weight: float
+    #: The human labels that alone would give an interval as narrow.
+    worth: float | None
+    #: Whether the judge scores the labelled rows unlike the rest, beyond what a random choice would do.
+    is_unlike_the_rest: bool

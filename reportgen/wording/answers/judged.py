@@ -1,0 +1,27 @@
+"""A judge: how far it is off, and the condition on which its correction holds."""
+
+from reportgen.wording import judged
+from reportgen.wording.answers.point import Point
+from reportgen.wording.vocabulary import Vocabulary
+
+
+def point(say: Vocabulary) -> Point | None:
+    record = judged.of_lead(say.results)
+    if record is None:
+        return None
+    if any(each.is_unlike_the_rest for each in say.results.judged):
+        return Point(
+            verdict=say("judged.answer.not_random"),
+            tone="bad",
+            certainty=say("judged.answer.unsure"),
+            doubts=(say("judged.answer.doubt"),),
+            undermines=True,
+            step=say("judged.not_random.step"),
+        )
+    is_wanting = judged.corrected_mean(say, record).verdict != "solid"
+    return Point(
+        verdict=judged.bias(say, record),
+        tone="weak" if is_wanting else "good",
+        doubts=(say("judged.answer.random", n=record.labels), judged.worth(say, record)),
+        step=say("judged.answer.more") if is_wanting else "",
+    )

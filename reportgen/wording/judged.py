@@ -1,0 +1,45 @@
+"""What the answers, the findings and the section say about a judge."""
+
+from collections.abc import Iterator
+
+from reportgen.results import Estimate, Finding, Results
+from reportgen.results.judged import Judged
+from reportgen.wording import numbers
+from reportgen.wording.vocabulary import Vocabulary
+
+# Below this gain, "worth about so many labels" would only restate their number.
+_WORTH_TELLING = 1.1
+
+
+def of_lead(results: Results) -> Judged | None:
+    return next((record for record in results.judged if record.model == results.lead_model), None)
+
+
+def corrected_mean(say: Vocabulary, record: Judged) -> Estimate:
+    estimate = say.results.estimate(record.model, "mean")
+    assert estimate
+    return estimate
+
+
+def bias(say: Vocabulary, record: Judged) -> str:
+    digits = say.digits(corrected_mean(say, record))
+    is_shown = (
+        record.bias_low is not None and record.bias_high is not None and not record.bias_low <= 0 <= record.bias_high
+    )
+    kind = "unclear" if not is_shown else "high" if record.bias > 0 else "low"
+    alone = say.of_model(say("judged.the_score"), record.model)
+    return say(f"judged.bias.{kind}", what=alone, value=digits.value(record.judge_mean), gap=digits.amount(record.bias))
+
+
+def worth(say: Vocabulary, record: Judged) -> str:
+    if record.worth is None or record.worth < _WORTH_TELLING * record.labels:
+        return say("judged.worth.nothing", n=record.labels)
+    return say("judged.worth.more", n=record.labels, worth=numbers.roughly(record.worth))
+
+
+def labels_not_random(say: Vocabulary) -> Iterator[Finding]:
+    for record in say.results.judged:
+        if record.is_unlike_the_rest:
+            title, step = say("judged.not_random.title"), say("judged.not_random.step")
+            text = say("judged.not_random.text", name=say.subject(record.model), n=record.labels)
+            yield Finding("labels_not_random", "warning", record.model, text, title, step, "judged")

@@ -8,6 +8,8 @@ from reportgen.results.datasets import Standings
 from reportgen.wording import datasets as wording
 
 _MOST_METHODS = 30
+#: More would hide the range that they stand on.
+_MOST_TICKS = 8
 
 
 def datasets(sheet: Sheet) -> Figure | None:
@@ -37,6 +39,7 @@ def datasets(sheet: Sheet) -> Figure | None:
     return sheet.finish(
         words("datasets.figure.caption"),
         words("datasets.figure.gaps") if len(facets) > 1 else "",
+        words("datasets.figure.ticks") if len(facets) > 1 and total <= _MOST_TICKS else "",
         words("datasets.table.partial") if standings.shared < total else "",
         sheet.about(models),
         alt=words("datasets.figure.alt", metric=name, methods=words("datasets.methods", n=len(models))),
@@ -57,4 +60,10 @@ def _gap(sheet: Sheet, standings: Standings, model: str) -> Range | None:
         if own and first and own.value is not None and first.value is not None:
             ticks.append(own.value - first.value)
     low, high = (None if end is None else -end for end in (pair.high, pair.low))
-    return Range(-pair.difference, low, high, _colour(standings, model), others=ticks)
+    return Range(
+        -pair.difference,
+        low,
+        high,
+        _colour(standings, model),
+        others=ticks if len(wording.study(sheet.words).each) <= _MOST_TICKS else (),
+    )

@@ -197,12 +197,15 @@ def notes(say: Vocabulary, standings: Standings) -> list[str]:
     return list(filter(None, sentences))
 
 
-def pairs_panel(say: Vocabulary, standings: Standings) -> Panel:
+def pairs_panel(say: Vocabulary, standings: Standings, is_brief: bool = False) -> Panel:
+    """A brief one gives each test as its p-value alone, in bold if it decides."""
     digits = digits_for(say, standings.metric)
 
     def verdict(outcome: str, p_value: float | None) -> Entry:
         if p_value is None:
             return Entry(say("datasets.pairs.untested"))
+        if is_brief and outcome != "b":
+            return Entry(numbers.p_value(p_value, say.results.confidence), is_bold=outcome == "a")
         text = say("datasets.pairs.with_p", outcome=say(f"datasets.pairs.outcome.{outcome}"), p=_p(say, p_value))
         return Entry(text)
 

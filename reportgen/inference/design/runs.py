@@ -5,8 +5,9 @@ s² is the variance between the runs' values, plus the covariance that any two r
 Assumes that the runs are independent draws from the method, with values that are roughly normal.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import sqrt
 
 import numpy as np
@@ -34,7 +35,7 @@ class RunSpread:
     def count(self) -> int:
         return len(self.values)
 
-    @property
+    @cached_property
     def variance(self) -> float:
         return float(self.values.var(ddof=1)) if np.ptp(self.values) else 0.0
 
@@ -50,12 +51,19 @@ def added_square(spreads: Sequence[RunSpread], alpha: float) -> float:
     The cases' own interval holds the noise already, so z²·Σnoise/R is taken off. The runs keep a t of their own
     (Banerjee 1961): Satterthwaite's degrees of freedom for the whole would miss 8% of the time with three runs.
     """
+    return added_square_by_alpha(spreads)(alpha)
+
+
+def added_square_by_alpha(spreads: Sequence[RunSpread]) -> Callable[[float], float]:
+    """`added_square`, for a search over α."""
     random = [spread for spread in spreads if spread.are_random and spread.variance]
     if not random:
-        return 0.0
+        return lambda alpha: 0.0
     seen, degrees = variance_and_degrees(random)
     noise = sum(spread.noise / spread.count for spread in random)
-    return max(float(special.stdtrit(degrees, alpha / 2) ** 2 * seen - special.ndtri(alpha / 2) ** 2 * noise), 0)
+    return lambda alpha: max(
+        float(special.stdtrit(degrees, alpha / 2) ** 2 * seen - special.ndtri(alpha / 2) ** 2 * noise), 0
+    )
 
 
 def variance_and_degrees(spreads: Sequence[RunSpread]) -> tuple[float, float]:

@@ -12,7 +12,7 @@ from reportgen.inference import intervals
 from reportgen.inference.arrays import Ends, Floats
 from reportgen.inference.contrasts import Contrast
 from reportgen.inference.design import Uncertainty
-from reportgen.inference.design.runs import RunSpread, added_square, widened
+from reportgen.inference.design.runs import RunSpread, added_square, added_square_by_alpha, widened
 from reportgen.inference.estimation import Estimation
 from reportgen.inference.families.statistic import Statistic
 from reportgen.inference.tallies import Term
@@ -139,13 +139,14 @@ def _with_runs(difference: float, sides: Ends, estimations: list[Estimation], me
     """From the cases' distances below and above. The p-value is the α at which the interval would just reach zero."""
     spreads: list[RunSpread] = [e.uncertainty.runs for e in estimations if e.uncertainty.runs]
     uncertainty = estimations[0].uncertainty
-    square = added_square(spreads, 1 - uncertainty.confidence)
+    square_at = added_square_by_alpha(spreads)
+    square = square_at(1 - uncertainty.confidence)
     ends = widened(difference, (difference - sides[0], difference + sides[1]), square)
     error = sides[difference <= 0] / uncertainty.z
     reaches, falls_short = _LEAST_LOG_P, 0.0
     for _ in range(40):
         log_p = (reaches + falls_short) / 2
-        reach = (special.ndtri(10**log_p / 2) * error) ** 2 + added_square(spreads, 10**log_p)
+        reach = (special.ndtri(10**log_p / 2) * error) ** 2 + square_at(10**log_p)
         reaches, falls_short = (log_p, falls_short) if reach >= difference**2 else (reaches, log_p)
     share = square / (square + fmean(sides) ** 2) if square else 0.0
     return Contrast(difference, ends, method, 10**falls_short, run_share=share)

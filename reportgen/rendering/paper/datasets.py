@@ -18,9 +18,9 @@ def tables(say: Vocabulary) -> list[Table]:
         suffix = f"_metric_{index + 1}" if index else ""
         found += _of_datasets(say, standings, f"datasets{suffix}")
         if standings.pairs:
-            panel = datasets.pairs_panel(say, standings)
+            panel = datasets.pairs_panel(say, standings, is_brief=True)
             caption = say("datasets.pairs.caption", metric=datasets.metric_name(say, standings.metric))
-            note = " ".join(datasets.pairs_notes(say, standings))
+            note = " ".join([say("datasets.pairs.brief"), *datasets.pairs_notes(say, standings)])
             found.append(Table(f"pairs{suffix}", caption, panel.header, _rows(panel), 2, note))
     return found
 

@@ -84,7 +84,8 @@ def _mean(say: Vocabulary, standings: Standings) -> str:
 
 def _bold(say: Vocabulary, standings: Standings) -> str:
     leaders = [dataset.leaders[standings.metric] for dataset in datasets.study(say).each]
-    return say("datasets.good.bold", n=sum(standings.order[0] in each for each in leaders)) if any(leaders) else ""
+    count = sum(standings.order[0] in each for each in leaders)
+    return say("datasets.good.bold", sets=say("datasets.count", n=count)) if any(leaders) else ""
 
 
 def _lacking(say: Vocabulary, standings: Standings) -> str:

@@ -8,7 +8,7 @@ from reportgen.wording.answers import answers_for
 from reportgen.wording.datasets import Panel
 
 #: The characters of small type that a line holds, beside its rows' names.
-_LINE = 90
+_LINE = 76
 
 
 def tables(say: Vocabulary) -> list[Table]:

@@ -17,7 +17,8 @@ from reportgen.positional import as_roles
 from reportgen.privacy import without_ids, without_lone_names, without_small_parts
 from reportgen.provenance import provenance_of
 from reportgen.reading import ReadOptions, read_predictions, read_test, read_values
-from reportgen.reading.datasets import has_datasets, read_datasets
+from reportgen.reading.datasets import UNNAMED_DATASET, has_datasets, read_datasets
+from reportgen.reading.means import with_bare_array_as_value
 from reportgen.reading.selections import read_selections
 from reportgen.report import Report, told
 from reportgen.saved_errors import errors_file, write_errors
@@ -264,8 +265,10 @@ def mean(
     given = dict(locals())
     reading, analysis, words = record(ReadOptions, given), record(AnalysisOptions, given), record(WordOptions, given)
     if has_datasets(data, reading):
-        return _table_report("mean", given, read_datasets(data, reading, read_values), analysis, words)
-    return _report("mean", given, read_values(data, reading), analysis, words)
+        tables = read_datasets(*with_bare_array_as_value(data, reading), read_values)
+    else:
+        tables = {UNNAMED_DATASET: read_values(data, reading)}
+    return _table_report("mean", given, tables, analysis, words)
 
 
 @takes_options_of("counts")
@@ -418,7 +421,9 @@ def _table_report(
             "--test is for one data set at a time. With --dataset or a folder, each is a test set already."
         )
     smallest = min(tables.values(), key=len)
-    if len(tables) == 1 and given["dataset"] is None:
+    # One score for each run has no cases for the ordinary report to speak of.
+    is_scores_only = kind == "mean" and len(smallest) == 1 and given["run"] is not None
+    if len(tables) == 1 and given["dataset"] is None and not is_scores_only:
         return _report(kind, given, smallest, analysis, words)
     tables = {name: without_ids(table, analysis.min_group) for name, table in tables.items()}
     results = analyse_datasets(tables, analysis, provenance_of(kind, given, analysis, smallest), without_small_parts)

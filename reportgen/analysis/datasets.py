@@ -14,6 +14,7 @@ from reportgen.analysis.plan import make_plan
 from reportgen.analysis.scores import analyse_scores
 from reportgen.analysis.standings import Grid, across, leaders_on, standings
 from reportgen.errors import InputError, in_dataset
+from reportgen.limits import FEWEST_CASES
 from reportgen.metrics import describe_metric
 from reportgen.progress import progress
 from reportgen.results import Design, ModelInfo, Note, Provenance, Ranking, Requirement, Results, Rows
@@ -47,6 +48,11 @@ def analyse_datasets(
             f"The table marks the best method, but {joined.primary} has no better side. Name another with --primary."
         )
     grids = [Grid.of(joined, parts, metric, side) for metric, side in sides.items()]
+    if not grids[0].cells:
+        raise InputError(
+            f"No data set gives a value for {joined.primary}: each has under {FEWEST_CASES} cases, or leaves it "
+            "undefined. If the rows are the scores of training runs, name their column with --run."
+        )
     ranked = tuple(map(standings, grids))
     each = tuple(
         Dataset(name, part.task, part.positive, part.design, {grid.metric: leaders_on(grid, name) for grid in grids})

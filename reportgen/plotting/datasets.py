@@ -18,8 +18,6 @@ def datasets(sheet: Sheet) -> Figure | None:
     words, standings = sheet.words, sheet.results.datasets.standings[0]
     metric, models = standings.metric, standings.order[:_MOST_METHODS]
     means, digits = wording.means(words, metric), wording.digits_for(words, metric)
-    if means[models[0]].value is None:
-        return None
     ranks = standings.average_ranks if standings.pairs else {}
     total = len(sheet.results.datasets.each)
     rows = [

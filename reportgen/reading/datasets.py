@@ -32,7 +32,7 @@ _OUTPUTS = ("pred", "prob", "score", "value")
 _FOR_ONE_DATASET = "judge by site follow_up truth_file save_errors series made_at naive lower upper gain"
 _RUN = "run in the path"
 #: The name of the data set when nothing tells any apart.
-_ONLY = ""
+UNNAMED_DATASET = "all"
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ def read_datasets(data: Any, options: ReadOptions, read: Callable[[Any, ReadOpti
     tables = {}
     for pieces in found.values():
         first, names = pieces[0], [piece.method for piece in pieces if piece.method]
-        with in_dataset(first.dataset):
+        with in_dataset(first.dataset if len(found) > 1 else ""):
             if len(set(names)) < len(names) and first.options.run is None:
                 twice = next(name for name in names if names.count(name) > 1)
                 raise InputError(
@@ -147,7 +147,7 @@ def _pieces(sheet: Sheet, labels: Labels, options: ReadOptions, remarks: Remarks
     method, resolver = labels.get("method", ""), Resolver(sheet, options)
     resolver.truth()
     if (column := resolver.one("dataset")) is None:
-        yield _Piece(labels.get("dataset", _ONLY), sheet, method, options)
+        yield _Piece(labels.get("dataset", UNNAMED_DATASET), sheet, method, options)
         return
     _check_count(column.distinct, column.place)
     if (missing := missing_category(column)).any():

@@ -27,9 +27,7 @@ from reportgen.table import Model, Table
 
 def read_values(data: Any, options: ReadOptions) -> Table:
     """`data` is whatever `read_predictions` takes, or the numbers themselves."""
-    if _is_bare_array(data):
-        name = options.value if isinstance(options.value, str) else None
-        data, options = None, replace(options, value=data if name is None else {name: data})
+    data, options = with_bare_array_as_value(data, options)
     remarks = Remarks()
     part, sources = gather(data, options, lambda resolver, part: _assign(resolver, part, remarks), remarks)
     rows_read = len(part)
@@ -38,6 +36,13 @@ def read_values(data: Any, options: ReadOptions) -> Table:
     models = tuple(Model(o.name, values=o.columns[0].numbers(), human=human_labels(o, part)) for o in part.outputs)
     table = Table("mean", np.zeros(len(part)), models, rows_read, sources=sources)
     return with_structure(table, part, options, remarks)
+
+
+def with_bare_array_as_value(data: Any, options: ReadOptions) -> tuple[Any, ReadOptions]:
+    if not _is_bare_array(data):
+        return data, options
+    name = options.value if isinstance(options.value, str) else None
+    return None, replace(options, value=data if name is None else {name: data})
 
 
 def _is_bare_array(data: Any) -> bool:

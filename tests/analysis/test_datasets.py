@@ -170,3 +170,16 @@ def test_a_tiny_data_set_gives_no_ones_number_away():
 def test_what_cannot_be_tabled_is_refused(change, options, message):
     with pytest.raises(InputError, match=message):
         reportgen.audit(change(predictions({"a": 0.9, "b": 0.7})), **FLAGS, **options)
+
+
+def test_scores_of_runs_need_their_flag_but_no_data_set():
+    data = scores(np.random.default_rng(3).normal(size=(2, 2, 3)))
+    with pytest.raises(InputError, match="name their column with --run"):
+        reportgen.mean(data, **FLAGS)
+    results = reportgen.mean(data[data.dataset == "d0"], model_column="method", run="seed").results
+    assert "luck of the test cases is left out" in results.answers["sure"]
+
+
+def test_bare_numbers_can_be_split_into_data_sets():
+    results = reportgen.mean(np.arange(20.0), dataset=["a"] * 5 + ["b"] * 15).results
+    assert results.across[0].value == pytest.approx((2 + 12) / 2)

@@ -21,21 +21,18 @@ def point(say: Vocabulary) -> Point:
         if rivals
         else "clear"
     )
-    sets, metric = say("datasets.count", n=len(found.each)), datasets.metric_name(say, standings.metric)
-    if not (mean := _mean(say, standings)):
-        verdict = say("datasets.good.none", metric=metric)
-        return Point(verdict=verdict, certainty=say("datasets.sure.untested"), step=say("datasets.next.untested"))
+    sets = say("datasets.count", n=len(found.each))
     ahead_of = [pair.b for pair in standings.against_first() if pair.rank_outcome == "a"]
     is_general = kind != "alone" and len(ahead_of) == len(standings.order) - 1
     step = ("claim_others" if is_general else "claim_these") if kind == "clear" else kind
     fragile = sum(map(datasets.is_shaky, datasets.cells(say, standings.metric)))
     doubts = [
+        say("datasets.sure.fragile", n=fragile) if fragile else "",
         say("datasets.sure.scores_only") if found.are_scores_only else "",
         _beyond_these(say, standings, ahead_of) if kind != "alone" else "",
         say("datasets.sure.one_run") if datasets.has_lone_runs(say) and say.results.task != "mean" else "",
-        say("datasets.sure.fragile", n=fragile) if fragile else "",
     ]
-    evidence = [mean, _lacking(say, standings), _guessing(say, standings), _bold(say, standings)]
+    evidence = [_mean(say, standings), _lacking(say, standings), _guessing(say, standings), _bold(say, standings)]
     return Point(
         question="" if kind == "alone" else say("datasets.good.question"),
         verdict=say(f"datasets.good.{kind}", others=_named(say, rivals), sets=sets),
@@ -70,8 +67,6 @@ def _named(say: Vocabulary, models: Iterable[str]) -> str:
 
 def _mean(say: Vocabulary, standings: Standings) -> str:
     across = datasets.means(say, standings.metric)[standings.order[0]]
-    if across.value is None:
-        return ""
     digits = datasets.digits_for(say, standings.metric)
     return say(
         "datasets.good.mean_bare" if across.low is None else "datasets.good.mean",
@@ -96,6 +91,7 @@ def _lacking(say: Vocabulary, standings: Standings) -> str:
 
 def _guessing(say: Vocabulary, standings: Standings) -> str:
     tests = [test for test in say.results.comparisons if test.b is None and test.metric == standings.metric]
+    tests = [test for test in tests if test.difference is not None]
     beaten = {test.subset["dataset"] for test in tests if test.outcome == "a"}
     names = dict.fromkeys(quoted(test.subset["dataset"]) for test in tests if test.subset["dataset"] not in beaten)
     return say("datasets.good.guessing", names=listed(list(names), 3)) if names else ""

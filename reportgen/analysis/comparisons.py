@@ -42,7 +42,7 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
             if margin and -margin < low and high < margin and not any(side.doubts for side in sides):
                 outcome = "equivalent"
             elif _can_decide(sides, contrast, plan.definitions[key].must_exceed):
-                undone_by = could_undo(contrast, *sides) if is_shown and b is not None else None
+                undone_by = could_undo(contrast, *sides) if is_shown else None
                 ahead = "undecided" if undone_by else _winner(measurement, key, a, b, contrast.difference, plan)
                 outcome = ahead if is_shown else "undecided"
                 is_borderline = ahead != "undecided" and _is_borderline(p_adjusted, 1 - confidence)

@@ -1,4 +1,4 @@
-"""Whether a difference between two models would survive what their sample may lack."""
+"""Whether a difference between two models, or from guessing, would survive what their sample may lack."""
 
 from math import hypot
 from typing import Literal
@@ -12,17 +12,20 @@ from reportgen.inference.contrasts import Contrast
 TAIL_DOUBTS = ("few_rows_decide", "unseen_tail")
 
 
-def could_undo(contrast: Contrast, a: Evidence, b: Evidence) -> Literal["unseen_cluster", "unseen_tail"] | None:
+def could_undo(
+    contrast: Contrast, a: Evidence, b: Evidence | None = None
+) -> Literal["unseen_cluster", "unseen_tail"] | None:
     """What could bring the difference a - b to zero, though its interval leaves zero out.
 
     Pairing cancels the luck that the models share, but one of them alone may have a bad cluster or a long tail.
+    With no `b` the rival is guessing, whose comparison leaves room for bad clusters already.
     """
     assert contrast.ends
     assert contrast.difference is not None
     gap = abs(contrast.difference)
     side = gap - min(map(abs, contrast.ends))
     higher, lower = (a, b) if contrast.difference > 0 else (b, a)
-    if gap < hypot(side, higher.cluster_room[0] + lower.cluster_room[1]):
+    if higher and lower and gap < hypot(side, higher.cluster_room[0] + lower.cluster_room[1]):
         return "unseen_cluster"
     is_overwhelming = (contrast.p_value or 0) <= OVERWHELMING_P
     if gap < side + max(_tail_room(higher)[0], _tail_room(lower)[1]) and not is_overwhelming:
@@ -30,9 +33,11 @@ def could_undo(contrast: Contrast, a: Evidence, b: Evidence) -> Literal["unseen_
     return None
 
 
-def _tail_room(evidence: Evidence) -> Ends:
+def _tail_room(evidence: Evidence | None) -> Ends:
     """The distances below and above a value with a doubtful tail: the long side of its own interval."""
-    if evidence.ends is None or evidence.value is None or all(d.code not in TAIL_DOUBTS for d in evidence.doubts):
+    if evidence is None or evidence.ends is None or evidence.value is None:
+        return 0.0, 0.0
+    if all(doubt.code not in TAIL_DOUBTS for doubt in evidence.doubts):
         return 0.0, 0.0
     below, above = evidence.value - evidence.ends[0], evidence.ends[1] - evidence.value
     return (below, 0.0) if below > above else (0.0, above)

@@ -113,3 +113,13 @@ def test_a_requirement_at_the_end_of_the_interval_is_called_borderline(bound, bo
     results = reportgen.counts(correct=80, of=100, require=f"accuracy>={bound}").to_dict()
     assert results["requirements"][0]["borderline"] == borderline
     assert ("borderline" in results["answers"]["sure"]) == borderline
+
+
+def test_a_slight_lead_over_guessing_must_outlast_a_doubtful_tail():
+    rng = np.random.default_rng(0)
+    truth, errors = rng.normal(size=(2, 100))
+    slight, ample = (
+        reportgen.audit(truth, truth + size * errors, metrics="r2").results.comparisons[0] for size in (0.8, 0.3)
+    )
+    assert (slight.low > 0, slight.outcome, slight.undone_by) == (True, "undecided", "unseen_tail")
+    assert ample.outcome == "a"

@@ -180,7 +180,7 @@ def _pair(grid: Grid, a: str, b: str) -> Pair:
     leads = ranks.differences(grid.merits(a, names), grid.merits(b, names))
     difference = float(ranks.differences(grid.values(a, names), grid.values(b, names)).mean())
     tests = [grid.comparisons.get((frozenset((a, b)), name)) for name in names]
-    average = _average(grid, difference, [a, b], names, tests, [test and test.run_share for test in tests])
+    average = _average(grid, difference, [a, b], names, tests, [test.run_share if test else None for test in tests])
     half_width = average.half_width(grid.alpha) if average else None
     excess, rank_p_value = ranks.signed_rank(leads)
     # Where no data set's own test is allowed to decide, as with a handful of clusters, neither is their mean.

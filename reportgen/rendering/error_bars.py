@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from reportgen.inference.methods import describe_method
-from reportgen.rendering.references import base_method, sources_of
+from reportgen.inference.methods import base_method, describe_method
+from reportgen.rendering.references import sources_of
 from reportgen.wording import Vocabulary, datasets
 from reportgen.wording.vocabulary import listed
 

@@ -3,6 +3,9 @@
 The methods are equally good on every data set. A sample is a whole table, so the share of columns rests on the samples
 times the data sets. Cases differ in difficulty, which all methods share. Where there are runs, half the variance of a
 run's luck follows it through every data set, as when one trained model is scored on them all.
+
+The test of two means found a false difference in 18 of 300 tables, and in 4 of 60. Its nominal rate is 5%, and so few
+tables cannot show that it keeps under 6%. With three runs the marks are cautious, and power is low.
 """
 
 from dataclasses import dataclass

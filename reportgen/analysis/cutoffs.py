@@ -117,15 +117,15 @@ def net_benefit(sample: Sample, model: int) -> NetBenefit | None:
     benefit, half = (part[1:] for part in acts.mean(1.0, -charges))
     over_all, over_all_half = (part[1:] for part in acts.mean(0.0, 0.0, rest=(-1.0, charges)))
     useful = _longest_run((benefit > half) & (over_all > over_all_half))
+    last_relevant = min(max(int(np.searchsorted(thresholds, highest)), *useful[-1:], 1), len(thresholds) - 1)
     return NetBenefit(
         sample.table.models[model].name,
         tuple(thresholds.tolist()),
         band(benefit, benefit - half, benefit + half),
         tuple(np.round(benefit - over_all, 9).tolist()),
-        *((float(thresholds[useful[0]]), float(thresholds[useful[-1]])) if useful else (None, None)),
-        relevant_to=float(
-            thresholds[min(max(int(np.searchsorted(thresholds, highest)), *useful[-1:], 1), len(thresholds) - 1)]
-        ),
+        useful_from=float(thresholds[useful[0]]) if useful else None,
+        useful_to=float(thresholds[useful[-1]]) if useful else None,
+        relevant_to=float(thresholds[last_relevant]),
     )
 
 

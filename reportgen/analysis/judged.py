@@ -32,14 +32,18 @@ def _of_model(sample: Sample, index: int, main: Measurement) -> Judged:
     on_labelled = JudgedMean(np.where(corrected.is_labelled, rows.numbers, np.nan), np.zeros(len(rows)), rows.weights)
     p_value = _difference(sample, judge, on_labelled).p_value
     worth = corrected.n * (alone.half_width / together.half_width) ** 2 if alone.ends and together.ends else None
+    human_low, human_high = alone.ends or (None, None)
+    bias_low, bias_high = bias.ends or (None, None)
     return Judged(
         model.name,
         corrected.n,
         judge.value,
         alone.value,
-        *(alone.ends or (None, None)),
+        human_low,
+        human_high,
         judge.value - corrected.value,
-        *(bias.ends or (None, None)),
+        bias_low,
+        bias_high,
         judge_weight=corrected.judge_weight,
         worth=worth and min(worth, len(rows)),
         is_unlike_the_rest=p_value is not None and p_value * len(sample.table.models) < constants.OVERWHELMING_P,

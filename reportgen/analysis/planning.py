@@ -82,7 +82,8 @@ def _assumptions(options: Planning) -> tuple[Assumptions, tuple[str, ...]]:
     usual = {"power": 0.8, "correlation": 0.0} if compares else {}
     usual |= {"mean": {}, "roc_auc": {"prevalence": 0.5}}.get(metric, {"expect": 0.5})
     defaults = {option: value for option, value in usual.items() if getattr(options, option) is None}
-    assumed = Assumptions(**vars(options) | defaults | {"metric": metric})
+    stated: dict[str, Any] = vars(options) | defaults | {"metric": metric}
+    assumed = Assumptions(**stated)
     if not _is_possible(assumed):
         raise InputError(
             f"For {metric}, give fractions: 80% is 0.8, and 3 points is 0.03. --expect must lie between 0 and 1, as "

@@ -44,7 +44,7 @@ class Stretches:
 
     def gaps(self, influence: Floats) -> Floats:
         """To first order, the statistic in each stretch minus the statistic on the other rows."""
-        return self._contrasts @ (self._totals(influence) / self._root)
+        return np.asarray(self._contrasts @ (self._totals(influence) / self._root))
 
     def half_widths(self, influence: Floats, confidence: float) -> Floats:
         """Of the interval for each of those gaps. It is infinite when there are too few times to tell."""

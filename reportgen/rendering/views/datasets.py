@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reportgen.rendering.error_bars import error_bar_sentences
 from reportgen.rendering.references import references_for
-from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, Table
+from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, Table, finding_paragraph
 from reportgen.rendering.views.reproduction import reproduction
 from reportgen.results.datasets import Standings
 from reportgen.wording import Vocabulary, datasets, numbers
@@ -37,14 +37,7 @@ class DatasetsView:
 
 def view(say: Vocabulary) -> DatasetsView:
     results, found = say.results, datasets.study(say)
-    findings = [
-        Paragraph(
-            [finding.text, finding.next_step],
-            say("summary.warning", title=finding.title) if finding.severity == "warning" else finding.title,
-            f"finding {finding.severity}",
-        )
-        for finding in results.findings
-    ]
+    findings = [finding_paragraph(say, finding) for finding in results.findings]
     warnings = [paragraph for paragraph in findings if paragraph.style.endswith("warning")][:_MOST_WARNINGS]
     page_one: list[Block] = [*warnings]
     tables: list[Block] = [table for standings in found.standings for table in _tables(say, standings)]

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from reportgen.rendering.references import references_for
 from reportgen.rendering.views import tables
-from reportgen.rendering.views.blocks import Block, Cell, Heading, Paragraph, Row, Table
+from reportgen.rendering.views.blocks import Block, Cell, Heading, Paragraph, Row, Table, finding_paragraph
 from reportgen.rendering.views.reproduction import reproduction
 from reportgen.results.impact import ImpactColumn, ImpactRatio
 from reportgen.wording import Vocabulary, numbers
@@ -33,14 +33,7 @@ class Impact:
 
 def view(say: Vocabulary) -> Impact:
     results, lead = say.results, say.results.lead_model
-    findings = [
-        Paragraph(
-            [finding.text, finding.next_step],
-            say("summary.warning", title=finding.title) if finding.severity == "warning" else finding.title,
-            f"finding {finding.severity}",
-        )
-        for finding in results.findings
-    ]
+    findings = [finding_paragraph(say, finding) for finding in results.findings]
     warnings = [paragraph for paragraph in findings if paragraph.style.endswith("warning")]
     columns = results.impact_columns
     heights = accumulate(len(ratios_of(results, each.column)) + len(each.left_out) // 3 + _AROUND for each in columns)

@@ -37,7 +37,7 @@ def calibration_intercept(rows: Scored) -> Statistic:
 
 @_calibration(
     "Observed against expected",
-    "how many happened for each one that the probabilities promised; 1 is ideal",
+    "real events divided by predicted ones; above 1, it predicts too few",
     within=0.1,
     ideal=1,
     uses_censored_rows=True,

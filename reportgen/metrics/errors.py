@@ -133,7 +133,7 @@ def _middle_of_the_shortest_span(rows: Scored, level: float = 0.5) -> NoSkill:
 
 
 @error_metric(
-    "Typical miss (median)",
+    "Miss that half stay within",
     "half of the predictions miss by less than this, and half by more",
     baseline=_middle_of_the_shortest_span,
     computed="on_request",

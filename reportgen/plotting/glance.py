@@ -10,6 +10,7 @@ from reportgen.plotting.sheet import Sheet
 from reportgen.plotting.tallies import Bar, Dots, draw_bars, draw_dots, draw_heading, draw_remark
 from reportgen.results import Estimate
 from reportgen.wording import impact, numbers
+from reportgen.wording.answers import requirements, sites
 from reportgen.wording.answers.forecasts import leading_metric
 from reportgen.wording.answers.performance import leading_score
 from reportgen.wording.answers.probabilities import have_slipped
@@ -26,8 +27,8 @@ _TOP_SHARE = 0.2
 def glance(sheet: Sheet) -> Figure | None:
     """Each part draws itself and returns its alt text, or draws nothing and returns ""."""
     sheet.canvas.width = _WIDTH
-    parts = (_selection_rates, _models, _slipped, _groups, _mean, _chosen, _misses, _classes, _ranked, _found, _right)
-    for part in parts:
+    asked = (_selection_rates, _models, _target, _slipped, _sites, _groups)
+    for part in (*asked, _mean, _chosen, _misses, _classes, _ranked, _found, _right):
         if alt := part(sheet):
             return sheet.finish(alt=alt)
     return None
@@ -111,6 +112,35 @@ def _models(sheet: Sheet) -> str:
     )
 
 
+def _target(sheet: Sheet) -> str:
+    """The requirement that is furthest from being met, when it is on all the rows."""
+    words, item = sheet.words, next(iter(requirements.worst_first(sheet.results)), None)
+    if item is None or item.subset or not (estimate := _lead(sheet, item.metric)):
+        return ""
+    bound = words.in_unit(item.metric, numbers.as_given(item.bound, words.is_percent(item.metric)))
+    name = (
+        sheet.model_names([sheet.lead], 100)[0] if sheet.results.task == "mean" else words("figures.glance.the_model")
+    )
+    bars = [_bar(sheet, name, estimate), Bar(words("figures.glance.target"), item.bound, bound, GREY)]
+    return _bars(sheet, sheet.metric_name(item.metric), bars, _direction(sheet, item.metric))
+
+
+def _sites(sheet: Sheet) -> str:
+    """Where the sites differ: those at each end."""
+    words, every, across = sheet.words, sheet.results.sites, sites.clearest_difference(sheet.words)
+    if every is None or across is None or len(found := sites.lowest_first(words, across)) < 2:
+        return ""
+    shown = found if len(found) <= _MOST_BARS else found[: _MOST_BARS // 2] + found[-_MOST_BARS // 2 :]
+    names, hidden = sheet.names("site", [e.subset["site"] for e in shown], 115), len(every.groups) - len(shown)
+    return _bars(
+        sheet,
+        words("figures.glance.by", metric=sheet.metric_name(across.metric), column=words("figures.glance.site")),
+        _compared(sheet, names, shown),
+        words("figures.glance.as_predicted") if across.metric == "oe_ratio" else _direction(sheet, across.metric),
+        words("figures.glance.not_drawn", n=hidden) if hidden else "",
+    )
+
+
 def _slipped(sheet: Sheet) -> str:
     """Probabilities that failed on the test set come before the groups, as in the answers."""
     positives = sheet.results.classes[1] if sheet.results.positive else None
@@ -144,11 +174,17 @@ def _groups(sheet: Sheet) -> str:
     shown.sort(key=lambda i: each[i].value or 0, reverse=words.better(gap.metric) != "higher")
     names = sheet.names("group", [group.level for group in groups], 115, shown)
     column, hidden = sheet.names("grouping", [gap.column], 100)[0], len(groups) - len(shown)
+    remark = _direction(sheet, gap.metric)
+    if gap.metric in FALSE_ALARM_RATES:
+        worse = (g for g in gaps if (g.column, g.metric, g.outcome) == (gap.column, "false_negative_rate", "worse"))
+        level = next((g.level for g in worse), None)
+        missed = next((name for name, i in zip(names, shown, strict=True) if groups[i].level == level), None)
+        remark = words("figures.glance.missed_more", name=missed) if missed else words("figures.glance.costs_misses")
     return _bars(
         sheet,
         words("figures.glance.by", metric=sheet.metric_name(gap.metric), column=column),
         _compared(sheet, names, [each[index] for index in shown]),
-        words("figures.glance.costs_misses") if gap.metric in FALSE_ALARM_RATES else _direction(sheet, gap.metric),
+        remark,
         words("figures.glance.gaps_unsure") if gap.outcome == "undecided" else "",
         words("figures.glance.not_drawn", n=hidden) if hidden else "",
     )
@@ -297,8 +333,8 @@ def _promised(sheet: Sheet, rate: float) -> str:
         return ""
     promised = rate / ratio.value
     bars = [
-        Bar(words("figures.glance.predicted"), promised, numbers.share(promised), GREY),
-        Bar(words("figures.glance.happened"), rate, numbers.share(rate), colour),
+        Bar(words("figures.glance.predicted"), promised, numbers.share(promised), GREY, is_share=True),
+        Bar(words("figures.glance.happened"), rate, numbers.share(rate), colour, is_share=True),
     ]
     return _bars(sheet, words("figures.glance.overall", cases=sheet.cases), bars)
 

@@ -112,6 +112,11 @@ def _whole_flags(text: str) -> Markup:
     return Markup(re.sub(r"(?<!\S)--[a-z][a-z-]*", r'<span class="unsplit">\g<0></span>', str(escape(text))))
 
 
+def _breakable(text: str) -> Markup:
+    """Lets a long identifier break after its underscores, where a narrow cell would cut it anywhere."""
+    return Markup(re.sub(r"\w{20,}", lambda word: word[0].replace("_", "_<wbr>"), str(escape(text))))
+
+
 def _users_fault(folder: Path, error: Exception, name: str) -> str | None:
     """Where a user's template failed; None when the fault is not theirs."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_relative_to(folder)]
@@ -154,6 +159,7 @@ def _environment(folder: Path | None) -> ImmutableSandboxedEnvironment:
         loader=ChoiceLoader(loaders), autoescape=True, undefined=StrictUndefined, optimized=False
     )
     environment.filters |= WORDING_FILTERS | {
+        "breakable": _breakable,
         "enough_for": _enough_for,
         "listed": lambda items, most=4: listed(list(items), most),
         "quote": "“{}”".format,

@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import floor, inf, log10
 
-UNDEFINED = "undefined"
+from reportgen.wording.sentences import sentence
+
+UNDEFINED = sentence("words.undefined")
 # As a share of the last digit shown, a gap this small is floating-point error.
 _NOISE = 1e-7
 _MOST_EXTRA = 12
@@ -46,7 +48,7 @@ class Digits:
 
     def range(self, low: float | None, high: float | None) -> str:
         if low is None or high is None:
-            return "no range"
+            return sentence("words.no_range")
         return " to ".join(self.ends(low, high))
 
     def spoken_range(self, low: float | None, high: float | None) -> str:
@@ -64,7 +66,7 @@ class Digits:
         if difference is None:
             return UNDEFINED
         text = self.bare(abs(difference))
-        return f"{text} point{'' if text == '1' else 's'}" if self.percent else text
+        return sentence("words.points", n=1 if text == "1" else 2, size=text) if self.percent else text
 
     def apart(self, *values: float | None) -> "Digits":
         """These digits, or as many more as it takes for values that differ to look different."""

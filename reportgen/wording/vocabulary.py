@@ -11,7 +11,7 @@ from reportgen.metrics import MetricDefinition, describe_metric
 from reportgen.results import Baseline, Comparison, Drift, Estimate, Gap, Need, Results, Subset
 from reportgen.wording import numbers
 from reportgen.wording.numbers import Digits
-from reportgen.wording.sentences import Slot, entries, sentence
+from reportgen.wording.sentences import Slot, Verbatim, entries, sentence
 from reportgen.wording.sentences import sentence_case as sentence_case
 
 _CODES = frozenset({"true", "false", "yes", "no", "y", "n", "t", "f", "positive", "negative"})
@@ -79,7 +79,7 @@ class Vocabulary:
         return replace(record, ideal=forecasts.ideals[metric]) if forecasts and metric in forecasts.ideals else record
 
     def model(self, name: str) -> str:
-        return self._words.names.get(name, name)
+        return Verbatim(self._words.names.get(name, name))
 
     def subject(self, name: str) -> str:
         """A model inside a sentence: "the model" when it is alone, and otherwise its name in quotes."""
@@ -91,6 +91,8 @@ class Vocabulary:
 
     def metric(self, key: str) -> str:
         record = self.record(key)
+        if record.is_own:
+            return Verbatim(record.label)
         return (record.clinical_label if self._words.terms == "clinical" else None) or record.label
 
     def metric_in_sentence(self, key: str) -> str:
@@ -304,7 +306,10 @@ class Vocabulary:
         reference = levels[0] if len(levels) == 1 else grouping.reference
         if gap.other_is_average:
             return self("groups.the_others_on_average")
-        return self("groups.the_rest") if reference is None else self.group(gap.column, reference)
+        if reference is not None:
+            return self.group(gap.column, reference)
+        # A group called "Other" would be taken for the rest.
+        return self("groups.the_remaining" if gap.level.casefold().startswith("other") else "groups.the_rest")
 
     def _members(self, label: str, n: int) -> str:
         results, name = self.results, self.answer(label)
@@ -313,6 +318,9 @@ class Vocabulary:
         # An abbreviation such as ME2 or HIV can stand before any noun. A word such as "relapse" cannot.
         if label in self._words.labels and name.isalnum() and name.isupper():
             return f"{name} {self.case if n == 1 else self.cases}"
+        # So can a participle: "defaulted" loans. Both classes then take the unit, so that they read as a pair.
+        if results.task == "binary" and self.label(results.positive or "").endswith("ed"):
+            return sentence("words.members.described", n=n, label=name, case=self.case, cases=self.cases)
         return sentence("words.members.labelled", n=n, label=name)
 
 
@@ -329,8 +337,9 @@ def quoted(text: str) -> str:
 def listed(items: Sequence[str], most: int = 4) -> str:
     """ "a, b and c", or "a, b, c and 5 more"."""
     if len(items) > most:
-        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+        items = [*items[: most - 1], sentence("words.n_more", n=len(items) - most + 1)]
+    text = sentence("words.and", first=", ".join(items[:-1]), last=items[-1]) if len(items) > 1 else "".join(items)
+    return Verbatim(text) if items and isinstance(items[0], Verbatim) else text
 
 
 def _is_code(label: str) -> bool:

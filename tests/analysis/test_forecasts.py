@@ -283,7 +283,7 @@ def test_a_pooled_r2_that_comes_from_the_groups_is_pointed_out(role, spread, war
         (1, 0, "pays more than both always acting and never acting", "more than luck"),
         (0, 0.5, "more than never acting, but less than always acting", "pays less"),
         (0, -0.5, "more than always acting, but less than never acting", "pays less"),
-        (0.1, 0, "may pay no more than", "could be the luck"),
+        (0.1, 0, "too small to be sure", "could be the luck"),
     ],
 )
 def test_acting_is_set_against_always_and_never(skill, drift, good, sure):

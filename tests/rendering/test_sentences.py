@@ -38,7 +38,7 @@ def test_the_section_that_was_asked_for_comes_first(results, page, name, first):
 
 
 def test_a_section_opens_with_the_verdict_of_page_one(results, says):
-    assert says(results("forecast"), "#performance p").startswith("The model may be no better than guessing.")
+    assert says(results("forecast"), "#performance p").startswith("The model did better than guessing here, but")
     assert "is better" not in says(results("comparison"), "#comparison")
 
 

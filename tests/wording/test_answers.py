@@ -9,7 +9,8 @@ import pytest
 
 import reportgen
 from reportgen.wording import Vocabulary
-from reportgen.wording.answers import answers_for
+from reportgen.wording.answers import answers_for, caveats
+from reportgen.wording.sentences import entries, sentence_case
 
 ROWS = np.arange(2000)
 TRUTH = ROWS % 2
@@ -43,13 +44,14 @@ def risks(seed=0, scale=1):
         (10, "does much better than"),
         (35, "does only somewhat better than"),
         (46, "does barely better than"),
-        (49, "may be no better than"),
+        (49, "did better than"),
         (50, "did no better than"),
     ],
 )
 def test_the_lead_over_guessing_is_given_a_size(wrong, verdict):
     good = answers(truth=TRUTH, pred=wrong_in(wrong))["good"]
-    assert good.startswith(f"The model {verdict} guessing: it is right for {100 - wrong} cases in 100.")
+    hedge = " here, but the test is too small to be sure" * (wrong == 49)
+    assert good.startswith(f"The model {verdict} guessing{hedge}: it is right for {100 - wrong} cases in 100.")
 
 
 def test_a_model_that_misses_most_is_not_excused_by_its_accuracy():
@@ -67,7 +69,7 @@ def test_our_default_cutoff_is_no_verdict_but_the_users_is():
     assert "default_cutoff" in {finding.code for finding in reportgen.audit(**risks(), resamples=200).results.findings}
     given = answers(**risks(), threshold=0.5)
     assert given["good"].startswith("As it is set now, the model misses most")
-    assert given["next"].startswith("Ask its makers to try a more sensitive setting.")
+    assert given["next"].startswith("Do not rely on it as it is set now. Ask its makers to try a more sensitive")
 
 
 def test_the_more_sensitive_setting_is_one_that_exists():
@@ -105,7 +107,7 @@ def test_a_comparison_says_which_to_take_and_how_sure_that_is_of_each_rival():
 
 def test_a_winner_that_is_no_good_is_not_recommended():
     said = answers(truth=TRUTH, pred={"a": wrong_in(49), "b": 1 - TRUTH})
-    assert said["good"].startswith("“a” may be no better than guessing:")
+    assert said["good"].startswith("“a” did better than guessing here, but the test is too small to be sure:")
     assert said["good"].endswith("“a” does better than “b”.")
     assert said["next"].startswith("Do not rely on it")
 
@@ -190,3 +192,53 @@ def test_only_a_model_that_passes_is_recommended():
     said = answers(truth=TRUTH, pred={"a": TRUTH * (ROWS < 1600), "b": wrong_in(12)}, require="recall>=0.85")
     assert said["good"].startswith("Only “b” is proven to meet all that was required.")
     assert said["next"] == "Approve only “b”."
+
+
+def test_every_finding_about_the_input_is_a_doubt_or_is_known_not_to_be():
+    harmless = {
+        "earliest_never_scored",
+        "encoding_guessed",
+        "matched_by_position",
+        "possible_typo",
+        "probabilities_do_not_sum",
+        "probabilities_rounded",
+        "read_as_score",
+        "rows_dropped",
+        "text_among_numbers",
+        "threshold_unused",
+        "zero_weights",
+    }
+    codes = {key.split(".")[1] for key in entries() if re.fullmatch(r"(reading|fitting)\.\w+\.title", key)}
+    assert codes - {code for kind in caveats._DOUBTS.values() for code in kind} == harmless
+
+
+def test_unused_weights_are_part_of_the_answer():
+    weights = np.random.default_rng(0).uniform(1, 9, len(ROWS))
+    said = answers(data=pd.DataFrame({"truth": TRUTH, "pred": wrong_in(10), "sample_weight": weights}))
+    assert "these figures may be skewed" in said["good"]
+    assert said["sure"].startswith("Not sure until the data has been checked.")
+
+
+def test_no_other_measures_numbers_stand_beside_a_missed_target():
+    said = answers(truth=TRUTH, pred=wrong_in(20), require="recall>=0.9")
+    assert "recall (the share of positive cases found) at least 90%" in said["good"]
+    assert "in 100" not in said["good"] + said["sure"]
+
+
+def test_a_cutoff_that_flags_nobody_is_told_as_a_choice_to_make():
+    risk = np.random.default_rng(0).uniform(0, 0.4, len(ROWS))
+    results = reportgen.audit(truth=TRUTH, prob=risk + TRUTH / 20, unit="loan", resamples=200).results
+    note = next(finding for finding in results.findings if finding.code == "default_cutoff")
+    assert note.text.startswith("No loan was given a chance over one half, so it takes a lower line")
+    assert "default" not in note.title + note.text
+
+
+def test_the_users_own_names_keep_their_case():
+    def profit(truth, pred):
+        return float(np.mean(truth == pred))
+
+    pred = {"new": wrong_in(10), "old": wrong_in(30)}
+    say = Vocabulary(reportgen.audit(truth=TRUTH, pred=pred, metrics=["recall", profit], resamples=200).results)
+    assert sentence_case(say.metric_of("profit", "new")) == "profit of “new”"
+    assert sentence_case(say.metric_of("recall", "new")) == "Recall of “new”"
+    assert sentence_case(say.model("new")) == "new"

@@ -1,12 +1,15 @@
 """The report's title, and the line under it."""
 
+import re
+
 from reportgen.wording import Vocabulary, judged
+from reportgen.wording.focus import was_given
 from reportgen.wording.follow_up import horizon_of
 from reportgen.wording.vocabulary import listed
 
 # Column names that would tell a reader nothing.
 _BARE_TARGETS = "y y_true ytrue y_test true truth target label labels class actual obs observed outcome value".split()  # noqa: SIM905
-_BARE_MODELS = "model pred predicted prediction predictions prob probability p score y_pred y_prob y_score".split()  # noqa: SIM905
+_BARE_MODELS = "model pred predicted prediction predictions prob proba probability p pd risk score yhat".split()  # noqa: SIM905
 _MOST_NAMED = 3
 
 
@@ -40,17 +43,23 @@ def _models(say: Vocabulary) -> str:
     names = [say.model(model.name) for model in results.models]
     if len(names) > _MOST_NAMED:
         return say("summary.subtitle.columns" if results.task == "mean" else "summary.subtitle.models", n=len(names))
-    is_bare = results.task == "mean" or results.provenance.kind == "counts" or names[0].lower() in _BARE_MODELS
+    is_named = results.words.names or was_given(results, "--name")
+    is_column = not is_named and any(word in _BARE_MODELS for word in re.split(r"[_.]", names[0].lower()))
+    is_bare = results.task == "mean" or results.provenance.kind == "counts" or is_column
     return "" if len(names) == 1 and is_bare else listed(names)
 
 
 def _sample(say: Vocabulary) -> list[str]:
     results, design = say.results, say.results.design
     parts = [say("summary.subtitle.tested", size=say.sample()) if results.is_of_test_set else say.sample()]
+    if results.rows.used > design.cases and not design.folds:
+        if results.forecasts and design.time_column and not results.is_of_test_set:
+            size = say.sample() if results.words.unit else say("summary.subtitle.outcomes", n=design.cases)
+            parts = [say("summary.subtitle.forecasts", n=results.rows.used, size=size)]
+        else:
+            parts.append(say("summary.subtitle.rows", n=results.rows.used))
     if results.forecasts and results.forecasts.series > 1:
         parts.insert(0, say("forecasts.subtitle", n=results.forecasts.series))
-    if results.rows.used > design.cases and not design.folds:
-        parts.append(say("summary.subtitle.rows", n=results.rows.used))
     if results.task == "binary" and results.positive is not None:
         positives = results.classes[1].count
         parts.append(say.counted(positives, "positives"))

@@ -177,6 +177,17 @@ def _note(say: Vocabulary, lines: list[Line], models: list[str]) -> str:
     sentences.append(tables.paired_note(say, (line.score for line in lines)))
     verdicts = {estimate.verdict for estimate in estimates}
     sentences += [say(f"summary.table.means.{v}") for v in ("solid", "rough", "fragile") if v in verdicts]
+    if any(line.score.estimate.verdict == "fragile" and line.score.beats == "yes" for line in lines):
+        sentences.append(say("summary.table.far_ahead"))
+    for found in (line.score for line in lines if len(models) > 1 and not line.is_repeat):
+        # Several models leave the rows no room for what a measure means, or for what guessing gets.
+        metric = found.estimate.metric
+        if metric not in ("accuracy", "mean"):
+            sentences.append(say("tables.meaning", metric=say.metric(metric), meaning=say.meaning(metric)))
+        if metric in ("mape", "wape") and found.beats != "yes" and (guess := tables.guess(say, found)):
+            sentences.append(say("summary.table.small_share", value=guess))
+    if results.groupings:
+        sentences.append(say("summary.table.pooled"))
     if 1 < len(models) < len(results.models):
         sentences.append(say("summary.table.first_few", n=len(models), all=len(results.models)))
     counts_answers = any(say.record(estimate.metric).needs == "labels" for estimate in estimates)
@@ -205,8 +216,8 @@ def _unseen(say: Vocabulary) -> str:
     units, counted = (design.clusters, "clusters") if design.clusters else (design.cases, "cases")
     units, counted = min([(units, counted), *((record.labels, "labels") for record in say.results.judged)])
     count, among = numbers.so_many_in(1 - (1 - say.results.confidence) ** (1 / units))
-    unit = say.cluster if counted == "clusters" else say.case
-    return say("summary.limits.unseen", sample=say.counted(units, counted), unit=unit, count=count, among=among)
+    things = say.clusters if counted == "clusters" else say.cases
+    return say("summary.limits.unseen", n=units, things=things, count=count, among=among)
 
 
 def _closing(say: Vocabulary, required: Capped[Requirement], shown: list[Finding], rest: list[Finding]) -> list[Block]:

@@ -123,6 +123,10 @@ def _sure(say: Vocabulary, bold: list[Point], asides: list[Point]) -> Answer:
         lead = _joined(say, bold[0].certainty, bold[1].certainty, is_contrast=bold[0].is_sure != bold[1].is_sure)
     # Every claim's certainty comes before any further detail.
     covered = [[*_sentences(say, point.certainty), *point.doubts] for point in asides]
+    claims = [point for point in asides if point.verdict]
+    if len(claims) > 1 and not bold[0].is_sure and all(p.tone == "weak" and not p.is_sure for p in claims):
+        # One "not sure" after another is not read.
+        covered = [[say("answers.rest_unsure")], *(list(point.doubts) for point in asides if not point.verdict)]
     room = max(0, _MOST_SUPPORT - sum(map(bool, covered)))
     details = [list(point.doubts) for point in bold if point.doubts][:room]
     return Answer(question, lead, _shared_out(details + covered))

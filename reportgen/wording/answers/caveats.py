@@ -9,7 +9,19 @@ from reportgen.wording.vocabulary import Vocabulary, listed, quoted
 
 # The warnings that put every figure in doubt, by the kind of doubt.
 _DOUBTS = {
-    "misread": ("reversed_score", "scores_contradict_labels", "truth_guessed", "possible_models"),
+    "misread": (
+        "reversed_score",
+        "scores_contradict_labels",
+        "truth_guessed",
+        "truth_equals_predictions",
+        "possible_models",
+        "missing_value_code",
+        "rows_never_scored",
+        "classes_renumbered",
+        "class_only_predicted",
+        "class_without_probability",
+        "word_read_as_class",
+    ),
     "flatter": (
         "model_not_refitted",
         "feature_leaks_target",
@@ -18,8 +30,11 @@ _DOUBTS = {
         "duplicate_rows",
         "training_rows",
         "test_overlap",
+        "test_shares_clusters",
+        "clusters_span_folds",
     ),
-    "related": ("possible_cluster", "possible_time"),
+    "skewed": ("weights_unused", "possible_follow_up"),
+    "related": ("possible_cluster", "possible_time", "exact_copies", "leading_zeros_lost"),
 }
 
 

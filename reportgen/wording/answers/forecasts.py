@@ -157,5 +157,6 @@ def with_series(say: Vocabulary, general: Point) -> Point:
         evidence = [say("forecasts.no_rival")]
     elif forecasts.judged_series > 1 and leading_metric(results) == "relative_mae":
         won = forecasts.series_won[results.lead_model]
-        evidence.append(say("forecasts.series_won", won=won, all=forecasts.judged_series))
+        kind = "all" if won == forecasts.judged_series else "some"
+        evidence.append(say(f"forecasts.series_won.{kind}", won=won, all=forecasts.judged_series))
     return replace(general, evidence=tuple(evidence), tells=(*general.tells, "pooled_r2", "no_naive_forecast"))

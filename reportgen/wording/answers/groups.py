@@ -90,7 +90,7 @@ def over_time(say: Vocabulary) -> Point | None:
         kind = "small" if drift else "steady" if outcomes == {"similar"} else "open"
         if not drift and gaps.drift_with_guessing(results, results.lead_model):
             kind = "with_guessing"
-        return Point(doubts=(say(f"groups.time.{kind}"),))
+        return None if kind == "open" else Point(doubts=(say(f"groups.time.{kind}"),))
     trend = gaps.trend(results, drift)
     if trend == "better":
         return Point(doubts=(say("groups.time.better"),))

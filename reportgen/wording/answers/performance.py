@@ -22,8 +22,15 @@ _SENSITIVE = 0.6
 def point(say: Vocabulary) -> Point | None:
     """Among several models, the comparison gives the figures. It remains to say that the winner is any good at all."""
     found, own = leading_score(say), assessment(say)
-    if len(say.results.models) == 1 or found is None:
+    if found is None:
         return own
+    if len(say.results.models) == 1:
+        unmet = {item.metric for item in say.results.requirements if item.status != "met"}
+        if not unmet or found.estimate.metric in unmet:
+            return own
+        # Another measure's numbers, beside a missed target, are read as meeting it.
+        if own.tone == "bad":
+            return replace(own, gist="", evidence=(), brief="", doubts=())
     if own.tone == "bad" or found.beats == "untested":
         return None
     return replace(own, gist="", evidence=(), doubts=(), step=own.step if found.beats == "seems" else "")
@@ -243,8 +250,10 @@ def _misses_most(say: Vocabulary, recall: Estimate) -> Point:
         certainty=say("answers.misses.sure" if is_sure else "answers.misses.unsure"),
         is_sure=is_sure,
         doubts=_expectation(say, found),
-        step=say("answers.misses.reset" if can_be_reset else "answers.misses.step"),
-        advice=_sensitive_setting(say, counts) if can_be_reset else (say("answers.advice.better_model"),),
+        step=say("answers.misses.step_as_set" if can_be_reset else "answers.misses.step"),
+        advice=(say("answers.misses.reset"), *_sensitive_setting(say, counts))
+        if can_be_reset
+        else (say("answers.advice.better_model"),),
         tells=("baseline_not_beaten", "accuracy_flatters") if flattery else (),
     )
 
@@ -305,14 +314,15 @@ def _with_error_sizes(say: Vocabulary, general: Point, found: Score) -> Point:
 
 def _average(say: Vocabulary, estimate: Estimate) -> Point:
     is_fragile = estimate.verdict == "fragile" or estimate.low is None
-    count = estimate.successes
+    count, is_share = estimate.successes, say.is_percent(estimate.metric)
+    expect = say("answers.mean.expect_share" if is_share else "answers.mean.expect", span=say.span(estimate))
     average = Point(
         question=say("answers.question.result"),
-        verdict=say("answers.mean.verdict", value=say.value(estimate)),
+        verdict=say("answers.mean.share" if is_share else "answers.mean.verdict", value=say.value(estimate)),
         gist="" if count is None else say("answers.mean.count", count=count, all=say.counted(estimate.n)),
         certainty=say(f"answers.known.{estimate.verdict}"),
         is_sure=estimate.verdict == "solid",
-        doubts=(say("answers.mean.too_little") if is_fragile else say("answers.mean.expect", span=say.span(estimate)),),
+        doubts=(say("answers.mean.too_little") if is_fragile else expect,),
         step=say("answers.mean.more") if is_fragile else say("answers.mean.step", span=say.span(estimate)),
         tells=("fragile_estimate",),
     )

@@ -7,6 +7,7 @@ from reportgen.wording.answers.runs import wants_more_runs
 from reportgen.wording.vocabulary import Vocabulary, listed
 
 _ORDER = ("not_met", "not_shown", "met")
+_EXPLAINED = ("recall", "precision", "specificity", "npv")
 _OPERATORS = {">=": "at_least", ">": "above", "<=": "at_most", "<": "below"}
 
 
@@ -38,7 +39,7 @@ def point(say: Vocabulary) -> Point | None:
     return Point(
         question=say("requirements.question"),
         verdict=verdict,
-        gist=rule(say, worst) if status == "met" and len(ordered) == 1 else "",
+        gist=rule(say, worst, explain=True) if status == "met" and len(ordered) == 1 else "",
         evidence=() if status == "met" else (_shortfall(say, worst),),
         tone="good" if status == "met" else "bad",
         certainty=say(f"requirements.certainty.{status}"),
@@ -69,18 +70,21 @@ def _some_pass(say: Vocabulary, passing: list[str], worst: Requirement) -> Point
 
 
 def _shortfall(say: Vocabulary, item: Requirement) -> str:
-    return say("requirements.asked", rule=rule(say, item), result=result(say, item))
+    return say("requirements.asked", rule=rule(say, item, explain=True), result=result(say, item))
 
 
-def rule(say: Vocabulary, item: Requirement) -> str:
+def rule(say: Vocabulary, item: Requirement, *, explain: bool = False) -> str:
     """ "recall at least 80% (sex: female)"."""
+    metric = say.metric_of(item.metric, item.model)
+    if explain and item.metric in _EXPLAINED and say.results.task == "binary" and "class" not in item.subset:
+        metric = say(f"requirements.explained.{item.metric}", metric=metric)
     text = say(
         f"requirements.rule.{_OPERATORS[item.operator]}",
-        metric=say.metric_of(item.metric, item.model),
+        metric=metric,
         bound=numbers.as_given(item.bound, say.is_percent(item.metric)),
     )
     rows = {"split": "test"} | item.subset if say.results.is_of_test_set else item.subset
-    return f"{text} ({say.subset(rows)})" if rows else text
+    return say("words.bracketed", text=text, aside=say.subset(rows)) if rows else text
 
 
 def result(say: Vocabulary, item: Requirement) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from reportgen.inference.constants import FEWEST_SITES_TO_PREDICT
-from reportgen.results import Across
+from reportgen.results import Across, Estimate
 from reportgen.wording.answers.point import Point
 from reportgen.wording.focus import is_telling
 from reportgen.wording.numbers import Digits
@@ -24,17 +24,26 @@ def digits_of(say: Vocabulary, across: Across) -> Digits:
     return replace(say.digits(replace(pooled, value=across.value, low=across.low, high=across.high)), marks=())
 
 
+def _judged(say: Vocabulary) -> list[Across]:
+    """Scores such as Brier's move with each site's event rate, even when the model is as good at all of them."""
+    found = [across for across in summaries(say) if across.widest]
+    return [*found[:1], *(across for across in found[1:] if across.metric in ("roc_auc", "oe_ratio"))]
+
+
+def clearest_difference(say: Vocabulary) -> Across | None:
+    differing = [across for across in _judged(say) if across.outcome == "differ"]
+    return min(differing, key=lambda across: across.metric != "oe_ratio", default=None)
+
+
 def point(say: Vocabulary) -> Point | None:
     if say.results.sites is None:
         return None
-    found = [across for across in summaries(say) if across.widest]
+    judged = _judged(say)
     still_open = Point(tone="weak", certainty=say("sites.certainty.open"), step=say("sites.step.open"))
-    if not found:
+    if not judged:
         return replace(still_open, verdict=say("sites.verdict.none"))
-    # Scores such as Brier's move with each site's event rate, even when the model is as good at all of them.
-    judged = [found[0], *(across for across in found[1:] if across.metric in ("roc_auc", "oe_ratio"))]
-    if differing := [across for across in judged if across.outcome == "differ"]:
-        return _differ(say, next((a for a in differing if a.metric == "oe_ratio"), differing[0]))
+    if differing := clearest_difference(say):
+        return _differ(say, differing)
     first = next((across for across in judged if across.outcome != "similar"), judged[0])
     sites = say("sites.count", n=first.count)
     if first.outcome == "similar":
@@ -61,13 +70,18 @@ def has_few(across: Across) -> bool:
     return across.count < FEWEST_SITES_TO_PREDICT / 2
 
 
-def _extremes(say: Vocabulary, across: Across) -> str:
+def lowest_first(say: Vocabulary, across: Across) -> list[Estimate]:
+    """The sites' results, without the fragile ones where two others remain."""
     own = (e for e in say.results.estimates if (e.model, e.metric) == (across.model, across.metric))
     found = sorted((e for e in own if "site" in e.subset and e.value is not None), key=lambda e: e.value or 0)
     firm = [estimate for estimate in found if estimate.verdict != "fragile"]
-    low, *_, high = firm if len(firm) > 1 else found
+    return firm if len(firm) > 1 else found
+
+
+def _extremes(say: Vocabulary, across: Across) -> str:
+    low, *_, high = lowest_first(say, across)
     return say(
-        "sites.gist.seen",
+        "sites.gist.seen_events" if across.metric == "oe_ratio" else "sites.gist.seen",
         metric=say.metric_in_sentence(across.metric),
         low=say.value(low),
         lowest=quoted(low.subset["site"]),

@@ -91,8 +91,12 @@ def default_cutoff(say: Vocabulary) -> Iterator[Finding]:
     recall, specificity = results.estimate(lead, "recall"), results.estimate(lead, "specificity")
     cutoff = next(model.threshold for model in results.models if model.name == lead)
     if judged_by_ranking(results) and recall and specificity and cutoff is not None:
-        found, cleared = (numbers.share(rate.value or 0) for rate in (recall, specificity))
-        text = [say("findings.default_cutoff.text", recall=found, specificity=cleared)]
+        found, cleared = recall.value or 0, specificity.value
+        kind = "none" if (found, cleared) == (0, 1) else "few" if found < 0.5 else "many"
+        line = say(
+            f"findings.default_cutoff.line.{'half' if cutoff == 0.5 else 'score'}", cutoff=numbers.as_given(cutoff)
+        )
+        text = [say(f"findings.default_cutoff.text.{kind}", line=line)]
         if (accuracy := score(results, lead, "accuracy")) and accuracy.baseline and _is_flattered(accuracy):
             strategy, guess = say.strategy(accuracy.baseline), numbers.share(accuracy.guess or 0)
             text.append(say("findings.default_cutoff.accuracy", strategy=strategy, guess=guess))
@@ -101,7 +105,7 @@ def default_cutoff(say: Vocabulary) -> Iterator[Finding]:
             "note",
             lead,
             " ".join(text),
-            say("findings.default_cutoff.title", cutoff=numbers.as_given(cutoff), name=say.subject(lead)),
+            say("findings.default_cutoff.title", name=say.subject(lead)),
             say("findings.default_cutoff.step"),
             "performance",
         )

@@ -12,10 +12,14 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from reportgen.wording import numbers
-
 #: A whole number is written with its thousands marked. Any other number is rounded by the caller.
 Slot = str | int
+
+
+class Verbatim(str):
+    """Text that begins with a name of the user's, and so takes no capital letter."""
+
+    __slots__ = ()
 
 
 @cache
@@ -31,9 +35,11 @@ def sentence(key: str, /, **slots: Slot) -> str:
     filled = {}
     for name in slots_of(entry):
         slot = slots[name.lower()]
-        text = slot if isinstance(slot, str) else numbers.count(slot)
+        text = slot if isinstance(slot, str) else f"{slot:,}"
         filled[name] = sentence_case(text) if name[0].isupper() else text
-    return entry.format_map(filled)
+    before, first, _, _ = next(Formatter().parse(entry), ("", None, None, None))
+    whole = entry.format_map(filled)
+    return Verbatim(whole) if first and not before and isinstance(filled[first], Verbatim) else whole
 
 
 def slots_of(entry: str) -> list[str]:
@@ -41,7 +47,7 @@ def slots_of(entry: str) -> list[str]:
 
 
 def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    return text if isinstance(text, Verbatim) else text[:1].upper() + text[1:]
 
 
 def _flattened(key: str, value: Any) -> Iterator[tuple[str, str | dict[str, str]]]:

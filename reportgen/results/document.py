@@ -231,7 +231,9 @@ class Results:
 
     def to_json(self) -> bytes:
         """Strict JSON: a number that is not finite becomes null."""
-        return msgspec.json.encode(self, enc_hook=lambda scalar: scalar.item())
+        return msgspec.json.encode(
+            self, enc_hook=lambda scalar: str(scalar) if isinstance(scalar, str) else scalar.item()
+        )
 
     @staticmethod
     def from_json(data: bytes, name: str) -> "Results":

@@ -73,7 +73,7 @@ def test_one_column_can_be_both_site_and_cluster():
 def test_sites_that_differ_lead_page_one():
     answers = audit(COHORT, **TIMED).results.answers
     assert "differ between sites" in answers["good"]
-    assert "recalibrate" in answers["next"]
+    assert "have its risks corrected" in answers["next"]
 
 
 def test_few_sites_are_said_to_be_worth_little():

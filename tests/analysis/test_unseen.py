@@ -75,9 +75,9 @@ def test_few_telling_rows_widen_a_calibration_intercept():
 @pytest.mark.parametrize(
     ("rows", "options", "limit"),
     [
-        (100, {}, "3 in 100 cases might not turn up even once in a sample of 100"),
-        (900, {}, "3 in 1,000 cases might not turn up even once in a sample of 900"),
-        (900, {"cluster": CLUSTERS}, "10 in 100 clusters might not turn up even once in a sample of 30"),
+        (100, {}, "3 in 100 cases might not turn up even once among these 100"),
+        (900, {}, "3 in 1,000 cases might not turn up even once among these 900"),
+        (900, {"cluster": CLUSTERS}, "10 in 100 clusters might not turn up even once among these 30"),
     ],
 )
 def test_the_report_says_how_common_a_kind_its_sample_can_lack(rows, options, limit, tmp_path):

@@ -106,7 +106,7 @@ def test_a_comparison_says_which_to_take_and_how_sure_that_is_of_each_rival():
 
 
 def test_a_winner_that_is_no_good_is_not_recommended():
-    said = answers(truth=TRUTH, pred={"a": wrong_in(49), "b": 1 - TRUTH})
+    said = answers(truth=TRUTH, pred={"a": wrong_in(49), "b": wrong_in(60)})
     assert said["good"].startswith("“a” did better than guessing here, but the test is too small to be sure:")
     assert said["good"].endswith("“a” does better than “b”.")
     assert said["next"].startswith("Do not rely on it")

@@ -195,6 +195,9 @@ _RECORDS = (
     Reference("wilson1927", "Wilson, E. B.", 1927,
               "Probable inference, the law of succession, and statistical inference",
               _JASA, "22", "158", "209–212", "10.1080/01621459.1927.10502953"),
+    Reference("yurdakul2020", "Yurdakul, B. and Naranjo, J.", 2020,
+              "Statistical properties of the population stability index",
+              "Journal of Risk Model Validation", "14", "4", "89–100", "10.21314/JRMV.2020.227"),
     Reference("zou2008", "Zou, G. Y. and Donner, A.", 2008,
               "Construction of confidence limits about effect measures: a general approach",
               "Statistics in Medicine", "27", "10", "1693–1702", "10.1002/sim.3095"),
@@ -272,7 +275,9 @@ def references_for(results: Results) -> list[Reference]:
     keys |= {key for allowance in allowances for key in _SOURCES.get(allowance, ())}
     metrics = {estimate.metric for estimate in results.estimates}
     used = {
-        "holm1979": len(results.models) > 2 and any(c.b is not None for c in results.comparisons),
+        "holm1979": results.broken_down.back_tests
+        or (len(results.models) > 2 and any(c.b is not None for c in results.comparisons)),
+        "yurdakul2020": results.whole.shifts,
         "zou2008": results.gaps or results.drifts,
         **dict.fromkeys(("graf1999", "blanche2013"), results.follow_up and results.follow_up.censored),
         **dict.fromkeys(("snell2018", "hartung2001", "higgins2009"), results.sites),

@@ -8,7 +8,8 @@ from reportgen.wording.vocabulary import Vocabulary
 #: These differ between groups with more and fewer positives even when the model errs at the same rates in each.
 MOVE_WITH_BASE_RATE = ("accuracy", "precision", "npv", "brier")
 FALSE_ALARM_RATES = ("false_positive_rate", "specificity")
-_OWN_WORDS = ("false_positive_rate", "false_negative_rate", "accuracy", "mae")
+_ERROR_RATES = ("false_positive_rate", "false_negative_rate")
+_OWN_WORDS = (*_ERROR_RATES, "accuracy", "mae")
 
 
 def telling_gaps(results: Results, model: str, column: str | None = None) -> list[Gap]:
@@ -76,10 +77,26 @@ def _plain_clause(say: Vocabulary, gap: Gap) -> str:
     )
 
 
+def weakest_level(say: Vocabulary, gap: Gap) -> str | None:
+    """The group with the worst result on this gap's measure. None where that is shared."""
+    results, sign = say.results, -1 if say.better(gap.metric) == "lower" else 1
+    levels = (group.level for each in results.groupings if each.column == gap.column for group in each.groups)
+    found = ((level, results.estimate(gap.model, gap.metric, {"group": {gap.column: level}})) for level in levels)
+    values = {level: sign * e.value for level, e in found if e and e.value is not None}
+    weakest = [level for level, value in values.items() if value == min(values.values())]
+    return weakest[0] if len(weakest) == 1 else None
+
+
 def unjudged_levels(results: Results, grouping: Grouping) -> list[str]:
-    """The groups that are too small for any gap to be judged."""
+    """The groups that are too small to be judged on the measures that the text quotes, or else on any."""
     gaps = [gap for gap in results.gaps if (gap.model, gap.column) == (results.lead_model, grouping.column)]
-    judged = {gap.level for gap in gaps if gap.outcome != "too_few"} | {grouping.reference}
+    judged = {gap.level for gap in gaps if gap.outcome != "too_few"}
+    if clearest := clearest_gap(Vocabulary(results), results.lead_model, grouping.column):
+        metrics = _ERROR_RATES if clearest.metric in _ERROR_RATES else (clearest.metric,)
+        quoted = [gap for gap in gaps if gap.metric in metrics]
+        judged -= {gap.level for gap in quoted if gap.outcome == "too_few"}
+        judged |= {gap.level for gap in quoted if gap.outcome in CLEAR_OUTCOMES}
+    judged |= {grouping.reference} if grouping.reference else set()
     return [group.level for group in grouping.groups if gaps and group.level not in judged]
 
 

@@ -32,6 +32,10 @@ class Score:
     def guess(self) -> float | None:
         return self.baseline.value if self.baseline else None
 
+    @property
+    def is_against_naive(self) -> bool:
+        return self.baseline is not None and self.baseline.strategy == "naive_forecast"
+
 
 @dataclass(frozen=True)
 class Duel:
@@ -76,6 +80,13 @@ def standing(found: Score, say: Vocabulary) -> str:
         return "better"
     closed = (value - found.guess) / (perfect - found.guess)
     return "much" if closed >= _MUCH else "somewhat" if closed >= _SOMEWHAT else "barely"
+
+
+def unseen_doubt(say: Vocabulary, metric: str) -> str:
+    """Why the lead model's lead over guessing is undecided, where luck is not the reason. Otherwise empty."""
+    test = say.results.comparison(say.results.lead_model, None, metric)
+    is_ahead = test is not None and (test.difference or 0) * _direction(say.results, metric) > 0
+    return say(f"performance.undone.{test.undone_by}") if test and test.undone_by and is_ahead else ""
 
 
 def duel(results: Results, first: str, second: str, metric: str) -> Duel | None:

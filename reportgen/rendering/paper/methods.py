@@ -31,7 +31,7 @@ _OWN_METHODS |= {"ppi_adjusted"}
 def methods_paragraphs(say: Vocabulary, cite: Cite) -> list[list[str]]:
     """The study and its measures; the intervals; the comparisons."""
     return [
-        [*_data(say), *_fitting(say, cite), *_splits(say), *_forecasts(say, cite), *_more(say, cite)],
+        [*_data(say), *_fitting(say, cite), *_splits(say, cite), *_forecasts(say, cite), *_more(say, cite)],
         [*_intervals(say, cite), *_runs(say, cite)],
         [*_tests(say, cite), software(say)],
     ]
@@ -62,7 +62,7 @@ def _fitting(say: Vocabulary, cite: Cite) -> Iterator[str]:
         yield say("paper.fit.before", name=say.model(name))
 
 
-def _splits(say: Vocabulary) -> Iterator[str]:
+def _splits(say: Vocabulary, cite: Cite) -> Iterator[str]:
     results, design, fitting = say.results, say.results.design, say.results.fitting
     how = f" ({fitting.splitting})" if fitting else ""
     if design.folds and results.is_k_fold:
@@ -78,9 +78,11 @@ def _splits(say: Vocabulary) -> Iterator[str]:
     if fitting and fitting.never_scored:
         yield say("paper.splits.never_scored", n=fitting.never_scored)
     if design.test_cases:
-        yield say(
-            "paper.splits.audited" if results.shifts else "paper.splits.test", size=say.counted(design.test_cases)
-        )
+        size = say.counted(design.test_cases)
+        if results.shifts:
+            yield say("paper.splits.audited", size=size, cite=cite("yurdakul2020"))
+        else:
+            yield say("paper.splits.test", size=size)
     for side in ("above", "below"):
         cut = (m for m in results.models if m.flags_below == (side == "below"))
         if cutoffs := {say.model(m.name): numbers.as_given(m.threshold) for m in cut if m.threshold is not None}:

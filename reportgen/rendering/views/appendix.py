@@ -76,12 +76,17 @@ def blocks(view: Appendix, say: Vocabulary) -> list[Block]:
 
 
 def _paired_methods(say: Vocabulary) -> list[str]:
-    """For the headline measures, one sentence for each method."""
+    """For the headline measures, one sentence for each method, with its use where a measure has two."""
     results, sentences = say.results, []
     paired = [c for c in results.comparisons if c.method and c.metric in (results.primary, *results.headline)]
-    for key in dict.fromkeys(base_method(c.method or "") for c in paired):
-        metrics = dict.fromkeys(c.metric for c in paired if base_method(c.method or "") == key)
-        sentences.append(say("appendix.differences", metrics=say.metrics(metrics), method=say.method(key)))
+    uses: dict[tuple[str, str], dict[str, None]] = {}
+    for pair in paired:
+        key = base_method(pair.method or "")
+        is_sole = all(base_method(c.method or "") == key for c in paired if c.metric == pair.metric)
+        use = "any" if is_sole else "models" if pair.b else "guessing"
+        uses.setdefault((use, key), {})[pair.metric] = None
+    for (use, key), measures in uses.items():
+        sentences.append(say(f"appendix.differences.{use}", metrics=say.metrics(measures), method=say.method(key)))
     # Only a comparison of models prints its p-values.
     for key in dict.fromkeys(c.test for c in paired if c.test and c.b):
         metrics = dict.fromkeys(c.metric for c in paired if c.test == key and c.b)

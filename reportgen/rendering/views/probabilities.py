@@ -81,12 +81,14 @@ def _calibration(view: Probabilities, say: Vocabulary) -> list[Block]:
     notes = [say("probabilities.calibration.enriched")] if say.results.design.is_enriched else []
     if view.calibrations:
         first, *others = view.calibrations
-        evidence = say("answers.join.alone", clause=probabilities.calibration_clause(say, first))
+        clause = (probabilities.calibration_clause if first.pattern else probabilities.totals_clause)(say, first)
+        evidence = say("answers.join.alone", clause=clause) if clause else ""
         # The faults of the other models are findings, which follow.
         sentences = [evidence, *(_judgement(say, other) for other in others if other.pattern is None)]
         found += [Paragraph(sentences, _judgement(say, first)), Figure("calibration")]
         floor, high = numbers.share(first.noise_floor), numbers.share(first.noise_high)
-        notes.append(say("probabilities.calibration.noise", floor=floor, high=high))
+        whose = probabilities.whose(say, first.model)
+        notes.append(say("probabilities.calibration.noise", whose=whose, floor=floor, high=high))
         if first.certain_rows:
             notes.append(say("probabilities.calibration.certain", size=say.counted(first.certain_rows)))
     if view.calibration_rows:

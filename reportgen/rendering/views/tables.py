@@ -65,6 +65,11 @@ def paired_note(say: Vocabulary, scores: Iterable[Score]) -> str:
     return ""
 
 
+def rival_note(say: Vocabulary, scores: Iterable[Score]) -> str:
+    metrics = dict.fromkeys(s.estimate.metric for s in scores if s.is_against_naive and s.beats != "untested")
+    return say("tables.naive", metrics=say.metrics(metrics)) if metrics else ""
+
+
 def scores_table(
     say: Vocabulary, label: str, rows: Sequence[Sequence[Score]], models: Sequence[str], *notes: str
 ) -> Table:
@@ -76,7 +81,7 @@ def scores_table(
         notes += (say("tables.unavailable", metrics=names, reason=absent[0].reasons[0].text),)
         rows = [row for row in rows if row[0].estimate not in absent]
     scores = [score for row in rows for score in row]
-    notes += (paired_note(say, scores),)
+    notes += (paired_note(say, scores), rival_note(say, scores))
     is_tested = any(score.beats != "untested" for score in scores)
     columns: list[tuple[str, float]] = [(say("tables.measure"), 0)]
     if len(models) == 1:
@@ -90,10 +95,15 @@ def scores_table(
     marks = [
         say("tables.ranges"),
         dagger_note(say, (score.estimate for score in scores)),
-        say("tables.short") if any(score.falls_short for score in scores) else "",
+        say("tables.short") if "‡" in map(_shortfall_mark, scores) else "",
+        say("tables.worse") if "§" in map(_shortfall_mark, scores) else "",
         *(f"{say.metric(metric)}: {reason}" for metric, reason in undefined.items()),
     ]
     return Table(label, columns, [_side_by_side(say, row, models, is_tested) for row in rows], [*marks, *notes])
+
+
+def _shortfall_mark(score: Score) -> str:
+    return "§" if score.beats == "worse" else "‡" if score.falls_short else ""
 
 
 def _measure_cell(say: Vocabulary, metric: str) -> Cell:
@@ -120,7 +130,7 @@ def _side_by_side(say: Vocabulary, row: Sequence[Score], models: Sequence[str], 
     by_model = {score.estimate.model: score for score in row}
     cells = [_measure_cell(say, row[0].estimate.metric)]
     for score in map(by_model.get, models):
-        cells.append(result_cell(say, score.estimate, "‡" if score.falls_short else "") if score else BLANK)
+        cells.append(result_cell(say, score.estimate, _shortfall_mark(score)) if score else BLANK)
     if is_tested:
         cells.append(next((Cell(text) for score in row if (text := guess(say, score))), BLANK))
     return Row(cells)

@@ -3,13 +3,14 @@
 from math import isclose, log, sqrt
 from statistics import NormalDist
 
-from reportgen.inference.methods import describe_method
+from reportgen.inference.methods import Method, describe_method
 from reportgen.rendering.views import tables
 from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, Table
 from reportgen.rendering.views.contrast import Contrast
 from reportgen.results import Estimate
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.focus import ROW_MEANS
+from reportgen.wording.vocabulary import listed
 
 
 def worked_example(say: Vocabulary, estimate: Estimate, contrast: Contrast | None) -> list[Block]:
@@ -116,6 +117,12 @@ def _recommendation(say: Vocabulary, estimate: Estimate, contrast: Contrast | No
     return Paragraph(sentences, say("worked.best" if is_fragile else "worked.go_by", span=say.span(estimate)), "opens")
 
 
+def _assumptions(say: Vocabulary, method: Method) -> str:
+    """Each allowance for dependence brings an assumption of its own."""
+    more = [say(f"worked.assumes.{allowance}") for allowance in method.allows_for]
+    return say("worked.table.also", assumes=method.assumes, more=listed(more)) if more else method.assumes
+
+
 def _method_table(say: Vocabulary, estimate: Estimate) -> Table:
     """Methods that give one and the same range share a row. The recommended one keeps its own."""
     alike: dict[tuple[Cell, bool], list[str]] = {}
@@ -125,7 +132,7 @@ def _method_table(say: Vocabulary, estimate: Estimate) -> Table:
     for (span, is_recommended), keys in alike.items():
         methods = [describe_method(key) for key in keys]
         name = "; ".join(method.label for method in methods)
-        assumes = methods[0].assumes if len(methods) == 1 else say("worked.table.agree")
+        assumes = _assumptions(say, methods[0]) if len(methods) == 1 else say("worked.table.agree")
         name = say("worked.table.recommended", name=name) if is_recommended else name
         rows.append(Row([Cell(name), span, Cell(assumes)], is_recommended))
     note = say("choice.table_note" if say.is_interval_chosen else "worked.table.note")

@@ -81,6 +81,9 @@ def is_worth_less(estimate: Estimate) -> bool:
 
 def worth(say: Vocabulary, estimate: Estimate) -> str:
     """What rows that depend on each other count as."""
+    # Such an estimate's reason already gives a count, and a more cautious one.
+    if any(reason.code == "few_blocks" for reason in estimate.reasons):
+        return say("findings.worth.unknown", metric=say.metric_in_sentence(estimate.metric))
     return say(
         f"findings.worth.{'fewer' if is_worth_less(estimate) else 'same'}",
         metric=say.metric_in_sentence(estimate.metric),

@@ -51,6 +51,7 @@ def miscalibrated(say: Vocabulary) -> Iterator[Finding]:
 def calibration_clause(say: Vocabulary, calibration: Calibration) -> str:
     """One bin where it shows the fault, and otherwise the figure that does."""
     results, shown = say.results, calibration.telling
+    who = _who(say, calibration.model)
     given, seen = numbers.share(shown.predicted), numbers.share(shown.observed)
     key = "oe_ratio" if calibration.pattern in ("too_high", "too_low") else "calibration_slope"
     figure = results.estimate(calibration.model, key)
@@ -61,14 +62,35 @@ def calibration_clause(say: Vocabulary, calibration: Calibration) -> str:
     if is_weak and figure and figure.value is not None:
         if key == "oe_ratio":
             if results.positive and figure.value >= _MANY_TIMES:
-                return say("probabilities.evidence.times", times=numbers.roughly(figure.value))
-            return say(
-                f"probabilities.evidence.{'events' if results.positive else 'ratio'}", n=round(100 * figure.value)
-            )
+                return say("probabilities.evidence.times", times=numbers.roughly(figure.value), who=who)
+            return _per_hundred(say, figure.value, who)
         if not (figure.low or 0) <= 1 <= (figure.high or 2):
             return say("probabilities.evidence.slope", value=say.value(figure))
     key = "probabilities.evidence.binary" if results.task == "binary" else "probabilities.evidence.multiclass"
-    return say(key, given=given, seen=seen)
+    return say(key, given=given, seen=seen, who=who)
+
+
+def totals_clause(say: Vocabulary, calibration: Calibration) -> str:
+    """The evidence for probabilities with no clear fault, which their worst bin would seem to refute."""
+    results, design, bins = say.results, say.results.design, calibration.bins
+    who = _who(say, calibration.model)
+    is_reweighted = design.weighted_cases or design.is_enriched or results.follow_up
+    if is_reweighted or design.repeats > 1 or results.run_summaries:
+        ratio = results.estimate(calibration.model, "oe_ratio")
+        return _per_hundred(say, ratio.value, who) if ratio and ratio.value is not None else ""
+    seen = round(sum(each.cases * each.observed for each in bins))
+    expected = round(sum(each.cases * each.predicted for each in bins))
+    if results.task == "binary":
+        return say("probabilities.totals.binary", who=who, expected=say.counted(expected, "positives"), seen=seen)
+    return say("probabilities.totals.multiclass", who=who, expected=say.counted(expected), seen=seen)
+
+
+def _per_hundred(say: Vocabulary, ratio: float, who: str) -> str:
+    return say(f"probabilities.evidence.{'events' if say.results.positive else 'ratio'}", n=round(100 * ratio), who=who)
+
+
+def _who(say: Vocabulary, model: str) -> str:
+    return say.subject(model) if len(say.results.models) > 1 else say("probabilities.it")
 
 
 def infinite_log_loss(say: Vocabulary) -> Iterator[Finding]:

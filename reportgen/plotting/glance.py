@@ -8,15 +8,16 @@ from reportgen.plotting.colours import ALERT, AMBER, GREY, tint
 from reportgen.plotting.figure import Figure
 from reportgen.plotting.sheet import Sheet
 from reportgen.plotting.tallies import Bar, Dots, draw_bars, draw_dots, draw_heading, draw_remark
-from reportgen.results import Estimate
+from reportgen.results import CLEAR_OUTCOMES, Estimate
 from reportgen.wording import impact, numbers
 from reportgen.wording.answers import requirements, sites
 from reportgen.wording.answers.forecasts import leading_metric
 from reportgen.wording.answers.performance import leading_score
 from reportgen.wording.answers.probabilities import have_slipped
 from reportgen.wording.focus import chosen_metric
-from reportgen.wording.gaps import FALSE_ALARM_RATES, clearest_gap, telling_gaps
+from reportgen.wording.gaps import FALSE_ALARM_RATES, clearest_gap, telling_gaps, weakest_level
 from reportgen.wording.sentences import sentence_case
+from reportgen.wording.standing import unseen_doubt
 
 _WIDTH = 150
 _MOST_DOTS = 100
@@ -170,7 +171,8 @@ def _groups(sheet: Sheet) -> str:
     }
     if len(each) < 2:
         return ""
-    shown = sorted(each, key=lambda i: (groups[i].level != gap.level, -groups[i].cases))[:_MOST_BARS]
+    named = gap.level if gap.outcome in CLEAR_OUTCOMES else weakest_level(words, gap)
+    shown = sorted(each, key=lambda i: (groups[i].level != named, -groups[i].cases))[:_MOST_BARS]
     shown.sort(key=lambda i: each[i].value or 0, reverse=words.better(gap.metric) != "higher")
     names = sheet.names("group", [group.level for group in groups], 115, shown)
     column, hidden = sheet.names("grouping", [gap.column], 100)[0], len(groups) - len(shown)
@@ -210,7 +212,7 @@ def _mean(sheet: Sheet) -> str:
 def _luck(sheet: Sheet, metric: str) -> str:
     contest = sheet.results.comparison(sheet.lead, None, metric)
     is_unsure = contest and contest.outcome == "undecided" and contest.difference
-    return sheet.words("figures.glance.lead_unsure") if is_unsure else ""
+    return unseen_doubt(sheet.words, metric) or (sheet.words("figures.glance.lead_unsure") if is_unsure else "")
 
 
 def _against_guessing(sheet: Sheet, metric: str, heading: str) -> str:

@@ -65,3 +65,27 @@ def test_a_short_series_is_given_one_count_of_its_worth(says):
 def test_the_stability_index_and_the_back_test_have_their_references(results):
     assert "yurdakul2020" in {reference.key for reference in references_for(results("everything"))}
     assert "holm1979" in {reference.key for reference in references_for(results("everything"))}
+
+
+def test_the_group_called_weakest_is_the_lowest_in_the_table():
+    place = np.where(ROWS < 100, "isle", np.where(ROWS < 1000, "north", "south"))
+    misses = np.resize([0.1, -1.9, 1, -1], 2000) * np.select([place == "isle", place == "north"], [1.04, 1.03], 1)
+    good = audit(truth=ROWS / 100, pred=ROWS / 100 + misses, by={"place": place}, metrics="mae").answers["good"]
+    assert "“isle” came out weakest on average miss" in good
+
+
+def test_mistakes_are_not_quoted_for_a_lead_that_they_do_not_show(risks):
+    truth, risk, _ = risks
+    # The same answers but for a few, in a far worse order.
+    blunt = np.where(risk > 0.5, 0.7, 0.3)
+    blunt[np.flatnonzero((risk < 0.5) & (truth == 0))[:2]] = 0.7
+    answers = audit(truth=truth, prob={"fine": risk, "blunt": blunt}).answers
+    assert answers["sure"].startswith("Sure that")
+    assert "mistakes" not in answers["good"]
+
+
+def test_a_lead_that_a_long_tail_could_undo_is_not_put_down_to_luck():
+    truth, errors = np.random.default_rng(0).normal(size=(2, 100))
+    sure = audit(truth=truth, pred=truth + 0.8 * errors, metrics="r2").answers["sure"]
+    assert "A few extreme cases that the sample lacks could undo the lead." in sure
+    assert "luck" not in sure

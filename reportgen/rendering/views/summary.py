@@ -145,6 +145,7 @@ def _line(say: Vocabulary, found: Score, bar: Bar | None, *, is_alone: bool, is_
     if metric in _PLAIN_NAMES and is_alone and estimate.successes is not None and estimate.n:
         detail = say("summary.table.counted", metric=name, count=estimate.successes, n=estimate.n)
         name = say(f"summary.plain.{metric}")
+    rival = "naive" if found.is_against_naive else "guessing"
     return Line(
         score=found,
         bar=bar,
@@ -157,7 +158,7 @@ def _line(say: Vocabulary, found: Score, bar: Bar | None, *, is_alone: bool, is_
         verdict=tables.verdict_word(say, estimate),
         cause=estimate.reasons[0].text if estimate.value is None and is_alone else "",
         beats="" if found.beats == "untested" else say(f"tables.beats.{found.beats}"),
-        guessing=say("summary.table.guessing", value=guess) if guess and is_alone else "",
+        guessing=say(f"summary.table.{rival}", value=guess) if guess and is_alone else "",
     )
 
 
@@ -174,6 +175,7 @@ def _note(say: Vocabulary, lines: list[Line], models: list[str]) -> str:
     sentences = [say("summary.table.bar")] if any(line.bar for line in lines) else []
     if any(line.bar and line.bar.baseline is not None for line in lines):
         sentences.append(say("summary.table.dashed"))
+    sentences.append(tables.rival_note(say, (line.score for line in lines)))
     sentences.append(tables.paired_note(say, (line.score for line in lines)))
     verdicts = {estimate.verdict for estimate in estimates}
     sentences += [say(f"summary.table.means.{v}") for v in ("solid", "rough", "fragile") if v in verdicts]

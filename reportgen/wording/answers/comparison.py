@@ -77,11 +77,14 @@ def _estimates(say: Vocabulary, metric: str) -> list[Estimate]:
 
 
 def _scores(say: Vocabulary) -> tuple[str, ...]:
-    """Mistakes are the plainest score, but are used only where they put the models in the same order."""
+    """Mistakes are the plainest score, but are used only where they put the models in the same order, as surely."""
     results = say.results
     scored, right = _estimates(say, results.primary), _estimates(say, "accuracy")
     mistakes = [e.n - e.successes for e in right if e.successes is not None]
     is_plain = chosen_metric(results) in (None, "accuracy") and is_telling(results, "accuracy")
+    for rival in results.ranked_models[1 : _MOST_NAMED + 1]:
+        deciding, plain = (duel(results, results.lead_model, rival, key) for key in (results.primary, "accuracy"))
+        is_plain &= bool(plain and plain.decided) or not (deciding and deciding.decided)
     if is_plain and len(mistakes) == len(scored) > 1 and mistakes == sorted(set(mistakes)):
         rest = [
             say("comparison.score_of", value=n, name=say.subject(e.model)) for e, n in zip(right, mistakes, strict=True)

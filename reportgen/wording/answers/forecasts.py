@@ -6,7 +6,7 @@ from reportgen.results import Results
 from reportgen.wording.answers.point import Point
 from reportgen.wording.focus import chosen_metric, has_default_cutoff
 from reportgen.wording.promises import promise_of
-from reportgen.wording.standing import score
+from reportgen.wording.standing import score, unseen_doubt
 from reportgen.wording.vocabulary import Vocabulary
 
 
@@ -81,7 +81,8 @@ def _acting(say: Vocabulary) -> Point | None:
         "span": say.span(estimate),
     }
     is_short = outcome in ("worse", "no", "unclear")
-    doubts = [say("answers.luck")] if outcome == "unclear" else []
+    doubt = say("answers.luck") if outcome == "unclear" else unseen_doubt(say, "gain") if outcome == "seems" else ""
+    doubts = [doubt] if doubt else []
     doubts.append(
         say("answers.too_little") if estimate.verdict == "fragile" else say("forecasts.acting.expect", **slots)
     )

@@ -34,10 +34,13 @@ def point(say: Vocabulary) -> Point | None:
         )
     worst = max(judged, key=lambda gap: _shortfall(say, gap))
     has_side = say.better(worst.metric) is not None
-    weakest = say("groups.widest" if has_side else "groups.lowest", group=say.group(worst.column, worst.level))
+    weakest = ""
+    if worst.difference and (worst.low or 0) <= 0 <= (worst.high or 0) and (level := gaps.weakest_level(say, worst)):
+        group, metric = say.group(worst.column, level), say.metric_in_sentence(worst.metric)
+        weakest = say("groups.widest" if has_side else "groups.lowest", group=group, metric=metric)
     return Point(
         verdict=say("groups.verdict.undecided", column=columns),
-        gist=weakest if worst.difference and (worst.low or 0) <= 0 <= (worst.high or 0) else "",
+        gist=weakest,
         tone="weak",
         certainty=say("groups.certainty.open"),
         doubts=doubts,

@@ -9,7 +9,7 @@ from reportgen.wording.answers.point import Point, is_within_reach
 from reportgen.wording.findings.probabilities import side
 from reportgen.wording.focus import chosen_metric, has_default_cutoff, judged_by_ranking
 from reportgen.wording.numbers import Digits
-from reportgen.wording.standing import LOPSIDED, Score, score, standing
+from reportgen.wording.standing import LOPSIDED, Score, score, standing, unseen_doubt
 from reportgen.wording.vocabulary import Vocabulary
 
 # The measures that have sentences of their own, and of those, the ones that are told as so many in 100.
@@ -157,6 +157,7 @@ def _against_guessing(say: Vocabulary, found: Score) -> Point:
         )
     rival = slots["strategy"] if kind == "relative_mae" else say("answers.guessing")
     guessed = () if kind == "relative_mae" else (say(f"answers.guess.{kind}", **slots),)
+    luck = unseen_doubt(say, estimate.metric) or say("answers.luck")
     step, advice = _step(say, found, size, rival, say(f"answers.use.{kind}", **slots))
     return Point(
         verdict=say(f"answers.verdict.{size}", rival=rival),
@@ -166,7 +167,7 @@ def _against_guessing(say: Vocabulary, found: Score) -> Point:
         tone="bad" if found.falls_short else "good" if size in ("much", "better") else "weak",
         certainty=say(f"answers.certainty.{found.beats}", rival=rival),
         is_sure=found.beats in ("yes", "worse"),
-        doubts=(say("answers.luck"),) if found.beats == "unclear" else _expectation(say, found),
+        doubts=(luck,) if found.beats == "unclear" else _expectation(say, found),
         step=step,
         advice=advice,
         tells=("baseline_not_beaten",) * found.falls_short + ("fragile_estimate",) * (estimate.verdict == "fragile"),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from reportgen.results import Results
 from reportgen.wording.answers.point import Point
 from reportgen.wording.findings import back_tests
-from reportgen.wording.findings.probabilities import calibration_clause
+from reportgen.wording.findings.probabilities import calibration_clause, whose
 from reportgen.wording.vocabulary import Vocabulary
 
 CALIBRATION_CHECKS = ("oe_ratio", "calibration_slope")
@@ -32,7 +32,7 @@ def in_groups(say: Vocabulary) -> Point | None:
         return None
     group = say.group(test.column, test.level)
     return Point(
-        verdict=back_tests.verdict(say, test, say("probabilities.its")),
+        verdict=back_tests.verdict(say, test, _whose(say)),
         gist=back_tests.evidence(say, test),
         tone="bad",
         certainty=say("back_test.certainty", group=group),
@@ -40,6 +40,10 @@ def in_groups(say: Vocabulary) -> Point | None:
         step=say("back_test.step", group=group),
         tells=("group_miscalibrated",),
     )
+
+
+def _whose(say: Vocabulary) -> str:
+    return whose(say, say.results.lead_model) if len(say.results.models) > 1 else say("probabilities.its")
 
 
 def _is_warned_of(results: Results, code: str) -> bool:
@@ -63,10 +67,10 @@ def _fault(say: Vocabulary) -> Point | None:
     if not calibration or not _is_warned_of(results, "miscalibrated"):
         return None
     return Point(
-        verdict=say(f"probabilities.pattern.{calibration.pattern}", whose=say("probabilities.its")),
+        verdict=say(f"probabilities.pattern.{calibration.pattern}", whose=_whose(say)),
         gist=calibration_clause(say, calibration),
         tone="bad",
-        certainty=say("probabilities.certainty"),
+        certainty=say("probabilities.certainty", whose=_whose(say)),
         is_sure=True,
         step=say("probabilities.step"),
         tells=("miscalibrated",),

@@ -17,7 +17,16 @@ def input_files(command: str, given: Mapping[str, Any]) -> tuple[Path, ...]:
     # `cv` takes one file. A list there holds rows, such as the texts for a pipeline.
     if command != "cv" or is_path(given.get("data")):
         values.append(given.get("data"))
-    return tuple(path for value in values for path in _paths_in(value))
+    return tuple(file for value in values for path in _paths_in(value) for file in _files_at(path))
+
+
+def _files_at(path: Path) -> list[Path]:
+    if path.is_file():
+        return [path]
+    # Reading loads pandas, which `--help` and `render` do without.
+    from reportgen.reading.folders import files_within
+
+    return [path, *files_within(path)]
 
 
 def _paths_in(given: Any) -> list[Path]:

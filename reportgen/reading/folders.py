@@ -45,6 +45,18 @@ def labelled_files(data: Any, options: ReadOptions, remarks: Remarks) -> dict[Pa
     return found
 
 
+def files_within(path: Path) -> list[Path]:
+    """The files that a folder or a pattern stands for."""
+    if path.is_dir():
+        return [file for file in _in_order(path.rglob("*")) if _is_table(file.relative_to(path))]
+    return list(_matching(path)) if PLACEHOLDER.search(str(path)) else []
+
+
+def _is_table(within: Path) -> bool:
+    is_hidden = any(part[0] in "._" for part in within.parts)
+    return bool(_TABLE.fullmatch(within.name)) and not _SUMMARY.fullmatch(within.name) and not is_hidden
+
+
 def logged_labels(path: PurePath | None, sheet: Sheet) -> Labels | None:
     """Inspect writes the model and the task in its log, and lm-evaluation-harness in the path."""
     model, task = sheet.get("eval.model"), sheet.get("eval.task")
@@ -92,7 +104,7 @@ def _in_folder(folder: Path, options: ReadOptions, remarks: Remarks) -> dict[Pat
     for path in _in_order(folder.rglob("*")):
         *folders, name = map(printable_name, path.relative_to(folder).parts)
         match = _TABLE.fullmatch(name)
-        if not match or _SUMMARY.fullmatch(name) or any(part[0] in "._" for part in (*folders, name)):
+        if not match or not _is_table(path.relative_to(folder)):
             skipped += 1
             continue
         parts = [*folders, match[1]]

@@ -37,6 +37,13 @@ def files(tmp_path, monkeypatch):
     Path("link.json").symlink_to("p.json")
     Path("linked").symlink_to("mine")
     Path("hard.json").hardlink_to("p.json")
+    for folder in ("runs/old", "runs/new", "pieces"):
+        Path(folder).mkdir(parents=True)
+    for method in ("old", "new"):
+        FRAME.to_json(f"runs/{method}/a.json", orient="records")
+        FRAME.to_csv(f"runs/{method}/b.csv", index=False)
+    FRAME.to_parquet("pieces/part-0.parquet")
+    Path("piece.json").symlink_to("pieces/part-0.parquet")
     for name in ("settings.json", "settings.csv"):
         Path(name).write_text("seed = 1")
     Path("mine/report.html").write_text('{% include "_banner.html" %}')
@@ -57,6 +64,11 @@ def files(tmp_path, monkeypatch):
         "audit p.csv --config settings.json -o settings.json",
         "audit p.csv --templates mine -o linked --format html",
         "audit p.csv --templates mine -o mine/_banner.html",
+        "audit runs -o runs/old/a.json",
+        "audit runs/{method}/{dataset}.json -o runs/new/a.json",
+        "audit runs/{method}/b.csv --save-errors runs/new/b.csv",
+        "audit pieces -o piece.json",
+        "audit p.csv --test pieces -o piece.json",
         "mean p.json --value y_prob -o p.json",
         "cv p.json --target y_true -o p.json",
         "cv p.csv --target y_true --save-predictions p.csv",
@@ -75,6 +87,14 @@ def test_save_spares_the_inputs_from_another_working_folder(monkeypatch):
     monkeypatch.chdir("mine")
     with pytest.raises(reportgen.InputError, match="would replace"):
         report.save("../p.json")
+
+
+def test_save_spares_the_tables_of_a_folder_but_not_an_earlier_report_in_it():
+    reportgen.audit("runs", resamples=200, metrics="accuracy").save("runs/report", format="json")
+    again = reportgen.audit("runs", resamples=200, metrics="accuracy")
+    assert again.save("runs/report", format="json")
+    with pytest.raises(reportgen.InputError, match="would replace"):
+        again.save("runs/old/a.json")
 
 
 def test_a_report_is_rendered_again_in_its_own_folder():

@@ -10,6 +10,7 @@ import pytest
 import reportgen
 from reportgen import limits
 from reportgen.inference.random_effects import random_effects
+from reportgen.plotting import draw_figures
 from reportgen.rendering.views import outline
 
 ROOT = Path(__file__).parents[2]
@@ -71,7 +72,9 @@ def test_one_column_can_be_both_site_and_cluster():
 
 
 def test_sites_that_differ_lead_page_one():
-    answers = audit(COHORT, **TIMED).results.answers
+    results = audit(COHORT, **TIMED).results
+    answers = results.answers
+    assert draw_figures(results)["glance"].alt.startswith("Observed against expected, by site:")
     assert "differ between sites" in answers["good"]
     assert "have its risks corrected" in answers["next"]
 

@@ -92,3 +92,10 @@ def test_the_group_served_worst_comes_first_and_a_tiny_one_is_not_judged():
     alt = glance(reportgen.audit(frame, truth="truth", pred="pred", by="site", resamples=200).results).alt
     assert alt.startswith("False alarm rate, by site: west 60%; east 20%.")
     assert alt.endswith("1 more not drawn.")
+
+
+def test_a_requirement_is_drawn_against_its_target_on_one_scale():
+    results = reportgen.counts(tp=60, fp=10, fn=40, tn=90, require="recall>=0.9").results
+    assert glance(results).alt.startswith("Recall: The model 60%; The target 90%.")
+    model, target = bar_lengths(results)
+    assert model / target == pytest.approx(60 / 90)

@@ -86,7 +86,7 @@ def scores_table(
     columns: list[tuple[str, float]] = [(say("tables.measure"), 0)]
     if len(models) == 1:
         is_explained = any(score.estimate.verdict == "fragile" for score in scores)
-        columns += [(say("tables.result"), 19), (say("tables.known"), 22 if is_explained else 9)]
+        columns += [(say("tables.result"), 19), (say("tables.known"), 22 if is_explained else 11)]
         columns += [(say("tables.guessing"), 10), (say("tables.beats_guessing"), 11)] if is_tested else []
         return Table(label, columns, [_full_row(say, score, is_tested) for score in scores], notes)
     columns += [(say.model(model), 22 if len(models) == 2 else 19) for model in models]

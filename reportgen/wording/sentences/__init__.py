@@ -37,7 +37,7 @@ def sentence(key: str, /, **slots: Slot) -> str:
         slot = slots[name.lower()]
         text = slot if isinstance(slot, str) else f"{slot:,}"
         filled[name] = sentence_case(text) if name[0].isupper() else text
-    before, first, _, _ = next(Formatter().parse(entry), ("", None, None, None))
+    before, first, _, _ = next(iter(Formatter().parse(entry)), ("", None, None, None))
     whole = entry.format_map(filled)
     return Verbatim(whole) if first and not before and isinstance(filled[first], Verbatim) else whole
 

@@ -32,6 +32,7 @@ def test_every_finding_is_printed_or_told_by_its_section(any_results, page, word
         "miscalibrated": "Are the probabilities right?",
         "subgroup_gap": "A gap shows that results differ",
         "drift": "Allowing for having searched",
+        "drift_with_guessing": "Against guessing, no such change is shown",
         "holdout_miss": "Outside",
         "scores_moved": "stability index",
         "biased": "predicts too",

@@ -41,7 +41,7 @@ def analyse_datasets(
             else:
                 parts[name] = withhold(_filed(analyse(table, options, provenance), name), table)
     joined = _joined(parts)
-    metrics = dict.fromkeys([joined.primary, *(joined.headline if is_chosen else ())])
+    metrics = dict.fromkeys([joined.primary, *(joined.headline if is_chosen else ()), *_called_for(joined, options)])
     sides = {metric: side for metric in metrics if (side := _better(joined, metric, options))}
     if joined.primary not in sides:
         raise InputError(
@@ -66,13 +66,25 @@ def analyse_datasets(
     )
     others = [Grid.of(joined, parts, key, "higher") for key in joined.headline if key not in sides]
     order = ranked[0].order
+    untabled = (
+        f"The tables mark the best method, and {key} has no better side. Its values are in results.json."
+        for key in metrics
+        if key not in sides
+    )
     return replace(
         joined,
         headline=tuple(sides),
         ranking=Ranking(joined.primary, order, ranked[0].leaders or order, None) if len(order) > 1 else None,
         across=tuple(summary for grid in (*grids, *others) for summary in across(grid)),
         datasets=Datasets(each, ranked, over_runs, are_scores_only),
+        provenance=replace(joined.provenance, skipped=(*joined.provenance.skipped, *untabled)),
     )
+
+
+def _called_for(results: Results, options: AnalysisOptions) -> list[str]:
+    """The metrics that an option of their own adds. Without a table each, the option would leave no trace."""
+    added = {"expected_cost": options.cost_miss, "precision_at_prevalence": options.prevalence}
+    return [*(key for key, given in added.items() if given), *(own.key for own in results.own_metrics)]
 
 
 def _are_scores_only(tables: Mapping[str, Table]) -> bool:

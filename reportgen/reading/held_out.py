@@ -1,6 +1,6 @@
 """A test set's predictions, read so that they can stand beside those of cross-validation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +9,9 @@ from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.options import ReadOptions, Role
 from reportgen.reading.parts import ROW_ROLES
 from reportgen.reading.predictions import read_predictions
-from reportgen.reading.remarks import quoted, quoted_list
+from reportgen.reading.remarks import noted, quoted, quoted_list
 from reportgen.reading.roles.gathering import load_all
+from reportgen.results import Note
 from reportgen.table import Model, Table
 
 
@@ -29,7 +30,18 @@ def read_test(data: Any, options: ReadOptions, like: Table) -> Table:
     if table.interval_level not in (None, like.interval_level) and like.interval_level:
         raise InputError("The test set's prediction intervals are for another level. Choose one with --level.")
     table = _with_models_of(table, like)
-    return replace(table, fold=None, repeat=None, notes=tuple(n for n in table.notes if n not in like.notes))
+    notes = (*(note for note in table.notes if note not in like.notes), *_lost_roles(table, options, like))
+    return replace(table, fold=None, repeat=None, notes=notes)
+
+
+def _lost_roles(test: Table, options: ReadOptions, like: Table) -> Iterator[Note]:
+    """The test set leads the report, whose reader would take it to be weighted and clustered as was asked."""
+    if like.weight is not None and options.weight is None:
+        yield noted("test_lacks_weights", "warning")
+    if like.cluster and not test.cluster:
+        yield noted("test_lacks_clusters", "warning", column=quoted(like.cluster.name))
+    if like.time and not test.time:
+        yield noted("test_lacks_time", column=quoted(like.time.name))
 
 
 def _for_test(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:

@@ -33,8 +33,8 @@ _DOUBTS = {
         "test_shares_clusters",
         "clusters_span_folds",
     ),
-    "skewed": ("weights_unused", "possible_follow_up"),
-    "related": ("possible_cluster", "possible_time", "exact_copies", "leading_zeros_lost"),
+    "skewed": ("weights_unused", "test_lacks_weights", "possible_follow_up"),
+    "related": ("possible_cluster", "test_lacks_clusters", "possible_time", "exact_copies", "leading_zeros_lost"),
 }
 
 

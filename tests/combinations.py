@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 import reportgen
+from reportgen.rendering.views import outline
 
 PLANTED = "zq9"
 CASES = 200
@@ -163,6 +164,8 @@ def outside(node, place=""):
 
 def faults(report, folder, formats="json"):
     report.save(folder, format=formats)
+    # Every section's text and tables, without the cost of drawing the figures.
+    outline(report.results)
     results = report.to_dict()
     yield from outside(results)
     if reportgen.load(folder).to_dict() != results:

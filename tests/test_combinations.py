@@ -3,12 +3,13 @@
 import pytest
 
 import reportgen
+from reportgen.rendering.views import outline
 from tests.combinations import drawn, faults, frame, keywords, numbers, report_of
 
 BINARY = {"truth": "event", "prob": ["pa", "pb"], "resamples": 200}
 
 
-@pytest.mark.parametrize(("kind", "names"), drawn(seed=1, count=16), ids=str)
+@pytest.mark.parametrize(("kind", "names"), list(drawn(seed=1, count=16)), ids=str)
 def test_a_combination_is_sound_or_is_refused_by_name(kind, names, tmp_path):
     try:
         report = report_of(kind, names, tmp_path)
@@ -30,6 +31,11 @@ def test_a_combination_is_sound_or_is_refused_by_name(kind, names, tmp_path):
 def test_the_metric_that_an_option_adds_has_a_table_of_data_sets(given, metric):
     results = reportgen.audit(frame(0, 1, 1), dataset="corpus", **BINARY, **given).to_dict()
     assert [table["metric"] for table in results["datasets"]["standings"]] == ["roc_auc", metric]
+
+
+def test_a_report_shows_the_periods_when_a_change_over_time_is_undecided(tmp_path):
+    report = report_of("numbers", ("cluster", "run", "time"), tmp_path)
+    assert "neither shown nor ruled out" in repr(outline(report.results))
 
 
 def test_a_metric_that_can_have_no_table_is_named():

@@ -82,6 +82,8 @@ def view(results: Results) -> Groups | None:
         return None
     say, notable = Vocabulary(results), capped(_notable(results, gaps), _MOST_GAPS)
     on_groups, on_time = (_opening(say, point) for point in (groups.point(say), groups.over_time(say)))
+    # Page one leaves out a change that is undecided, but the section still shows the periods.
+    on_time = on_time or (say("groups.time.open") if drifts else "")
     return Groups(by_column, gaps, _outcome(notable, gaps), notable, drifts, on_groups, on_time)
 
 

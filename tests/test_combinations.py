@@ -1,5 +1,6 @@
 """Options that are used together give a sound report, and none of them goes unheeded."""
 
+import pandas as pd
 import pytest
 
 import reportgen
@@ -36,6 +37,13 @@ def test_the_metric_that_an_option_adds_has_a_table_of_data_sets(given, metric):
 def test_a_report_shows_the_periods_when_a_change_over_time_is_undecided(tmp_path):
     report = report_of("numbers", ("cluster", "run", "time"), tmp_path)
     assert "neither shown nor ruled out" in repr(outline(report.results))
+
+
+def test_the_worst_forecasts_are_saved_from_every_repeat(tmp_path):
+    report_of("numbers", ("repeat", "save_errors", "series"), tmp_path)
+    saved = pd.read_csv(tmp_path / "errors.csv")
+    assert set(saved["again"]) == {0, 1}
+    assert (saved["effect on relative_mae"] > 0).all()
 
 
 def test_a_metric_that_can_have_no_table_is_named():

@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.analysis.forecast import forecast_for
 from reportgen.analysis.options import AnalysisOptions
 from reportgen.analysis.plan import make_plan
-from reportgen.analysis.sample import Sample
+from reportgen.analysis.sample import Sample, rows_by
 from reportgen.inference.arrays import Floats
 from reportgen.inference.families.statistic import Statistic
 from reportgen.metrics import MetricDefinition
@@ -29,25 +29,37 @@ class WorstCase:
 
 def worst_cases(table: Table, options: AnalysisOptions, results: Results) -> Iterator[WorstCase]:
     """Each model's in turn, worst first. Rows that do equal harm are ordered by the size of their miss."""
-    forecast = forecast_for(table)
-    plan = make_plan(table, options, forecast)
-    sample = Sample(table, plan, forecast=forecast, within_folds=bool(results.design.within_folds))
-    metric = plan.definitions[results.primary]
+    # As in the analysis, each repeat is scored alone: together they would have no naive forecast.
+    repeats = list(rows_by(table.repeat.codes).values()) if table.repeat else [np.arange(len(table))]
+    samples = [_sample(table.take(rows), options, results) for rows in repeats]
     # With follow-up, only the rows whose outcome is known are scored.
-    positions = np.arange(len(table))[sample.censoring.known if sample.censoring else slice(None)]
-    for index, (model, rows) in enumerate(zip(table.models, sample.scored, strict=True)):
-        statistic = None if metric.uses_censored_rows else sample.statistic(index, results.primary)
-        misses = _misses(rows)
-        if not isinstance(statistic, Statistic) or statistic.needs_resamples:
-            effects, harm = None, misses
-        else:
-            effects = statistic.influence() * (1 if rows.weights is None else rows.weights) / len(rows)
-            harm = effects * _harmful_side(statistic, metric)
+    positions = np.concatenate(
+        [rows[own.censoring.known] if own.censoring else rows for rows, own in zip(repeats, samples, strict=True)]
+    )
+    for index, model in enumerate(table.models):
+        misses = np.concatenate([_misses(sample.scored[index]) for sample in samples])
+        found = [pair for sample in samples if (pair := _effects_and_harm(sample, index, results.primary))]
+        effects, harm = np.hstack(found) / len(samples) if len(found) == len(samples) else (None, misses)
         # Rounded, so that the last digits do not part rows that are tied.
         harm = (harm / float(np.abs(harm).max() or 1)).round(12)
         for position in np.lexsort((-misses, -harm))[:MOST_CASES].tolist():
             if harm[position] > 0 or (not harm.any() and misses[position] >= 0.5):
                 yield WorstCase(model, int(positions[position]), None if effects is None else float(effects[position]))
+
+
+def _sample(table: Table, options: AnalysisOptions, results: Results) -> Sample:
+    forecast = forecast_for(table)
+    plan = make_plan(table, options, forecast)
+    return Sample(table, plan, forecast=forecast, within_folds=bool(results.design.within_folds))
+
+
+def _effects_and_harm(sample: Sample, model: int, key: str) -> tuple[Floats, Floats] | None:
+    metric, rows = sample.plan.definitions[key], sample.scored[model]
+    statistic = None if metric.uses_censored_rows else sample.statistic(model, key)
+    if not isinstance(statistic, Statistic) or statistic.needs_resamples:
+        return None
+    effects = statistic.influence() * (1 if rows.weights is None else rows.weights) / len(rows)
+    return effects, effects * _harmful_side(statistic, metric)
 
 
 def _harmful_side(statistic: Statistic, metric: MetricDefinition) -> int:

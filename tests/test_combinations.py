@@ -5,7 +5,7 @@ import pytest
 
 import reportgen
 from reportgen.rendering.views import outline
-from tests.combinations import drawn, faults, frame, keywords, numbers, report_of
+from tests.combinations import OF_MODELS, drawn, faults, frame, keywords, numbers, report_of
 
 BINARY = {"truth": "event", "prob": ["pa", "pb"], "resamples": 200}
 
@@ -44,6 +44,18 @@ def test_the_worst_forecasts_are_saved_from_every_repeat(tmp_path):
     saved = pd.read_csv(tmp_path / "errors.csv")
     assert set(saved["again"]) == {0, 1}
     assert (saved["effect on relative_mae"] > 0).all()
+
+
+def test_an_own_metric_in_groups_that_have_no_positives(tmp_path):
+    rows = frame(0, 1, 1).assign(event=lambda rows: rows.event * (rows.ward == "ward 0"))
+    report = reportgen.audit(rows, by="ward", **BINARY, **OF_MODELS["own"])
+    assert list(faults(report, tmp_path)) == []
+
+
+def test_the_widest_difference_is_inside_its_interval_with_follow_up(tmp_path):
+    rows = frame(0, 1, 1).assign(pa=lambda rows: rows.event * 1.0, pb=0.3)
+    report = reportgen.audit(rows, follow_up="months", horizon=12, by="region", metrics="recall", **BINARY)
+    assert list(faults(report, tmp_path)) == []
 
 
 def test_a_metric_that_can_have_no_table_is_named():

@@ -73,7 +73,7 @@ def average_of(groups: Sequence[Evidence]) -> Evidence:
     usable = [
         (group, group.value, group.strict_ends) for group in groups if group.value is not None and group.strict_ends
     ]
-    usable = [each for each in usable if not each[0].doubts] or usable
+    usable = [each for each in usable if not each[0].doubts] or [each for each in usable if each[0].count]
     if not usable:
         return replace(groups[0], value=None, ends=None, strict_ends=None)
     counted = [group for group, _, _ in usable]

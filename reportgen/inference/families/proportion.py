@@ -109,7 +109,9 @@ class Proportion(OfConfusion):
             ends = paired.tango(only_a, only_b, trials, uncertainty.confidence)
             return Contrast(difference, ends, "tango", p_value, "mcnemar_exact")
         fraction, name = uncertainty.effective_fraction, uncertainty.name("tango")
-        ends = paired.tango(only_a * fraction, only_b * fraction, trials * fraction, uncertainty.confidence)
+        low, high = paired.tango(only_a * fraction, only_b * fraction, trials * fraction, uncertainty.confidence)
+        # Weighted counts were rounded above, which could leave a difference of ±1 just outside.
+        ends = min(low, difference), max(high, difference)
         distance = (only_a - only_b) * sqrt(fraction / (only_a + only_b)) if only_a + only_b else 0.0
         return Contrast(difference, ends, name, paired.two_sided_p(distance), name)
 

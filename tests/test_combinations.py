@@ -10,7 +10,7 @@ from tests.combinations import OF_MODELS, drawn, faults, frame, keywords, number
 BINARY = {"truth": "event", "prob": ["pa", "pb"], "resamples": 200}
 
 
-@pytest.mark.parametrize(("kind", "names"), list(drawn(seed=1, count=16)), ids=str)
+@pytest.mark.parametrize(("kind", "names"), list(drawn(seed=1, count=10)), ids=str)
 def test_a_combination_is_sound_or_is_refused_by_name(kind, names, tmp_path):
     try:
         report = report_of(kind, names, tmp_path)

@@ -20,6 +20,16 @@ class TaskDefinition:
     #: Whether recall and the like are given for each class.
     is_by_class: bool = False
 
+    @property
+    def is_numeric(self) -> bool:
+        """Whether numbers are predicted, so that each row has an error."""
+        return self.outcome == "numbers"
+
+    @property
+    def is_plain_mean(self) -> bool:
+        """Whether there is no truth, and so no model and no guessing."""
+        return self.outcome == "none"
+
 
 _FOR_ANY = ("spreads", "outlooks")
 _FOR_CLASSES = (*_FOR_ANY, "confusions", "calibrations", "likelihoods")

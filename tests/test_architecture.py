@@ -27,7 +27,7 @@ COMPUTING = {"pandas", "scipy", "sklearn"}
 MAY_USE = {
     "inference": ({"inference", "results"}, DRAWING | {"pandas", "sklearn"}),
     "metrics": ({"metrics", "inference", "results"}, DRAWING | {"pandas", "sklearn"}),
-    "results": ({"results"}, DRAWING | COMPUTING),
+    "results": ({"results", "tasks"}, DRAWING | COMPUTING),
     "reading": ({"reading", "table", "results", "wording"}, DRAWING),
     "fitting": ({"fitting", "reading", "table", "results", "wording"}, DRAWING),
     "analysis": ({"analysis", "metrics", "inference", "tasks", "table", "results"}, DRAWING | {"pandas", "sklearn"}),

@@ -128,7 +128,7 @@ def _with_shared_metrics(tables: Mapping[str, Table], options: AnalysisOptions) 
 
 def _better(results: Results, metric: str, options: AnalysisOptions) -> Literal["higher", "lower"] | None:
     side = describe_metric(metric, results.own_metrics).better
-    if results.task == "mean":
+    if results.kind.is_plain_mean:
         return options.better or side or "higher"
     return side
 

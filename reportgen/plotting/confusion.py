@@ -40,7 +40,7 @@ def _class_names(sheet: Sheet, room: float, shown: list[int] | None = None) -> l
 
 def _grid(sheet: Sheet, table: Confusion, slot: tuple[float, float, float], widest: float) -> None:
     canvas, words, (left, right, top) = sheet.canvas, sheet.words, slot
-    size, binary = len(sheet.results.classes), sheet.results.task == "binary"
+    size, binary = len(sheet.results.classes), sheet.results.kind.has_positive
     order = [1, 0] if binary else list(range(size))
     names = _class_names(sheet, 66 if right - left < 300 else 140, order)
     start = left + max(text_width(words("figures.confusion.truth"), bold=True), *map(text_width, names)) + 6

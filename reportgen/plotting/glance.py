@@ -120,7 +120,9 @@ def _target(sheet: Sheet) -> str:
         return ""
     bound = words.in_unit(item.metric, numbers.as_given(item.bound, words.is_percent(item.metric)))
     name = (
-        sheet.model_names([sheet.lead], 100)[0] if sheet.results.task == "mean" else words("figures.glance.the_model")
+        sheet.model_names([sheet.lead], 100)[0]
+        if sheet.results.kind.is_plain_mean
+        else words("figures.glance.the_model")
     )
     bars = [_bar(sheet, name, estimate), Bar(words("figures.glance.target"), item.bound, bound, GREY)]
     return _bars(sheet, sheet.metric_name(item.metric), bars, _direction(sheet, item.metric))
@@ -194,7 +196,7 @@ def _groups(sheet: Sheet) -> str:
 
 def _mean(sheet: Sheet) -> str:
     words, mean = sheet.words, _lead(sheet, _leading_metric(sheet) or "mean")
-    if sheet.results.task != "mean" or mean is None or mean.value is None:
+    if not sheet.results.kind.is_plain_mean or mean is None or mean.value is None:
         return ""
     if words.is_percent(mean.metric):
         return _dots(sheet, mean, "cases", "yes", "no")
@@ -264,7 +266,7 @@ def _misses(sheet: Sheet) -> str:
 
 def _classes(sheet: Sheet) -> str:
     results, words = sheet.results, sheet.words
-    if results.task != "multiclass":
+    if not results.kind.is_by_class:
         return ""
     alt = _against_guessing(sheet, "accuracy", words("figures.glance.right_answers"))
     each = [results.estimate(sheet.lead, "recall", {"class": c.label}) for c in results.classes]
@@ -279,7 +281,7 @@ def _classes(sheet: Sheet) -> str:
 
 def _found(sheet: Sheet) -> str:
     recall, precision = _lead(sheet, "recall"), _lead(sheet, "precision_at_prevalence") or _lead(sheet, "precision")
-    if sheet.results.task != "binary" or recall is None:
+    if not sheet.results.kind.has_positive or recall is None:
         return ""
     alt = _dots(sheet, recall, "positives", "found", "missed")
     if precision is None:

@@ -24,7 +24,7 @@ def classes(sheet: Sheet) -> Figure | None:
         for metric in ("recall", "precision")
     }
     found = {metric: row for metric, row in found.items() if any(e and e.value is not None for e in row)}
-    if results.task != "multiclass" or not found:
+    if not results.kind.is_by_class or not found:
         return None
     first, deciding = next(iter(found.items()))
     values = [2 if e is None or e.value is None else e.value for e in deciding]
@@ -106,7 +106,7 @@ def _held(precisions: Values) -> Values:
 
 
 def residuals(sheet: Sheet) -> Figure | None:
-    words, is_mean = sheet.words, sheet.results.task == "mean"
+    words, is_mean = sheet.words, sheet.results.kind.is_plain_mean
     drawn = [r for r in sheet.of_best(sheet.results.residuals, 3 if is_mean else 1) if len(r.histogram.counts) > 1]
     if not drawn:
         return None

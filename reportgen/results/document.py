@@ -58,6 +58,7 @@ from reportgen.results.forecasts import BetweenGroups, Forecasts
 from reportgen.results.impact import ImpactColumn, ImpactRatio
 from reportgen.results.judged import Judged
 from reportgen.results.planning import Plan
+from reportgen.tasks import TASKS, TaskDefinition
 
 SCHEMA_VERSION = 1
 _OF_BOTH_SPLITS = ("answers", "holdout_checks", "shifts", "fitting", "notes", "words", "provenance")
@@ -176,6 +177,11 @@ class Results:
         return tuple(
             sorted(kept, key=lambda f: (f.severity != "warning", (f.code in noted) != (f.severity == "warning")))
         )
+
+    @property
+    def kind(self) -> TaskDefinition:
+        """What the task is like. Reports ask this, and not its name, so that a new task needs no new branch."""
+        return TASKS[self.task]
 
     @property
     def lead_model(self) -> str:

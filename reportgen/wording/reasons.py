@@ -8,7 +8,7 @@ from reportgen.wording.vocabulary import Vocabulary
 def reason_text(reason: Reason, estimate: Estimate, say: Vocabulary) -> str:
     count = reason.count or 0
     if reason.cause:
-        is_class = reason.cause == "no_alarms" and say.results.task == "multiclass"
+        is_class = reason.cause == "no_alarms" and say.results.kind.is_by_class
         return say(f"reasons.cause.{'never_answered' if is_class else reason.cause}", these=say.counted(count))
     return say(
         f"reasons.code.{'one_outcome' if reason.code == 'few_outcomes' and not count else reason.code}",

@@ -83,7 +83,7 @@ class Vocabulary:
 
     def subject(self, name: str) -> str:
         """A model inside a sentence: "the model" when it is alone, and otherwise its name in quotes."""
-        is_alone = len(self.results.models) == 1 and self.results.task != "mean"
+        is_alone = len(self.results.models) == 1 and not self.results.kind.is_plain_mean
         return sentence("words.the_model") if is_alone else quoted(self.model(name))
 
     def label(self, label: str) -> str:
@@ -114,7 +114,7 @@ class Vocabulary:
 
     def meaning(self, key: str) -> str:
         slots = self.standing_slots
-        if self.results.task == "multiclass":
+        if self.results.kind.is_by_class:
             slots = slots | {"positives": self("words.members_of_a_class"), "negatives": self("words.others")}
         return self.record(key).meaning.format_map(slots)
 
@@ -145,7 +145,7 @@ class Vocabulary:
         results, n, label = self.results, round(number), (subset or {}).get("class")
         if counted == "clusters":
             return self.cluster if n == 1 else self.clusters
-        if counted == "alarms" and label is not None and results.task == "multiclass":
+        if counted == "alarms" and label is not None and results.kind.is_by_class:
             return sentence("words.members.answers", n=n, label=self.label(label))
         if counted == "members" and label is not None:
             return self._members(label, n)
@@ -157,7 +157,7 @@ class Vocabulary:
             return sentence(f"words.members.{kind}", n=n, case=self.case, cases=self.cases)
         if counted == "cases" or not results.classes:
             return self.case if n == 1 else self.cases
-        if results.task != "binary":
+        if not results.kind.has_positive:
             return sentence("words.members.rarest", n=n, case=self.case, cases=self.cases)
         return self._members(results.classes[counted != "negatives"].label, n)
 
@@ -313,13 +313,13 @@ class Vocabulary:
 
     def _members(self, label: str, n: int) -> str:
         results, name = self.results, self.answer(label)
-        if results.task == "binary" and _is_code(name):
+        if results.kind.has_positive and _is_code(name):
             return sentence(f"words.members.{'positive' if label == results.positive else 'negative'}", n=n)
         # An abbreviation such as ME2 or HIV can stand before any noun. A word such as "relapse" cannot.
         if label in self._words.labels and name.isalnum() and name.isupper():
             return f"{name} {self.case if n == 1 else self.cases}"
         # So can a participle: "defaulted" loans. Both classes then take the unit, so that they read as a pair.
-        if results.task == "binary" and self.label(results.positive or "").endswith("ed"):
+        if results.kind.has_positive and self.label(results.positive or "").endswith("ed"):
             return sentence("words.members.described", n=n, label=name, case=self.case, cases=self.cases)
         return sentence("words.members.labelled", n=n, label=name)
 

@@ -15,7 +15,7 @@ def macros_for(say: Vocabulary) -> dict[str, str]:
     counts = {
         "Cases": design.cases,
         "Excluded": results.rows_excluded,
-        "Events": results.classes[1].count if results.task == "binary" and results.classes else None,
+        "Events": results.classes[1].count if results.kind.has_positive and results.classes else None,
         "Clusters": design.clusters,
         "Folds": design.folds,
     }

@@ -44,7 +44,7 @@ def software(say: Vocabulary) -> str:
 def _data(say: Vocabulary) -> Iterator[str]:
     results, size = say.results, say.sample()
     names = [say.model(model.name) for model in results.models]
-    kind = "mean" if results.task == "mean" else "counts" if results.provenance.kind == "counts" else "models"
+    kind = "mean" if results.kind.is_plain_mean else "counts" if results.provenance.kind == "counts" else "models"
     yield say(f"paper.data.{kind}", n=len(names), names=listed(names, _MOST_LISTED), size=size)
     if results.rows_excluded:
         yield say("paper.excluded", read=results.rows.read, n=results.rows_excluded)
@@ -164,7 +164,7 @@ def _tests(say: Vocabulary, cite: Cite) -> Iterator[str]:
     results = say.results
     paired = _paired(say)
     if methods := _metrics_by_method([c for c in paired if c.b is not None and c.metric == results.primary], "method"):
-        key = "paper.tests.means" if results.task == "mean" else "paper.tests.models"
+        key = "paper.tests.means" if results.kind.is_plain_mean else "paper.tests.models"
         method = next(iter(methods))
         yield say(
             key, method=say.method(method), cite=cite(*_sources(method)), metric=say.metric_in_sentence(results.primary)
@@ -184,7 +184,7 @@ def _more(say: Vocabulary, cite: Cite) -> Iterator[str]:
         labels = listed([numbers.count(n) for n in dict.fromkeys(record.labels for record in results.judged)])
         yield say("judged.paper", n=labels, cite=cite("angelopoulos2023"))
     if results.calibrations:
-        key = "paper.more.top_class" if results.task == "multiclass" else "paper.more.calibration"
+        key = "paper.more.top_class" if results.kind.is_by_class else "paper.more.calibration"
         yield say(key, cite=cite("brocker2007"))
         if results.estimate(results.lead_model, "calibration_slope"):
             yield say("paper.more.slope", cite=cite("cox1958"))
@@ -253,7 +253,7 @@ def _by_method(say: Vocabulary, cite: Cite, methods: dict[str, list[str]]) -> st
     for key, metrics in methods.items():
         name = say.method(key) + cite(*_sources(key))
         names = listed([say.metric_in_sentence(metric) for metric in metrics], len(metrics))
-        phrases.append(name if say.results.task == "mean" else say("paper.method_for", method=name, metrics=names))
+        phrases.append(name if say.results.kind.is_plain_mean else say("paper.method_for", method=name, metrics=names))
     return "; and ".join(filter(None, ["; ".join(phrases[:-1]), phrases[-1]]))
 
 

@@ -51,7 +51,7 @@ def _estimates(say: Vocabulary) -> Iterator[str]:
     results, models = say.results, say.results.ranked_models[:_MOST_MODELS]
     if results.follow_up:
         yield say("follow_up.paper.outcome", **slots(say, results.follow_up))
-    elif results.task == "binary" and results.classes:
+    elif results.kind.has_positive and results.classes:
         size, positive = say.counted(sum(c.count for c in results.classes)), results.classes[1]
         yield say("paper.events", size=size, n=positive.count, label=say.label(positive.label))
     for model in models:

@@ -92,7 +92,7 @@ def _counts(say: Vocabulary) -> Table:
         rows.append((say("paper.count.training"), results.fitting.never_scored))
     rows += [(say("paper.count.rows"), results.rows.used)] * (results.rows.used != design.cases)
     rows.append((say("paper.count.cases"), design.cases))
-    if results.task == "binary" and results.classes:
+    if results.kind.has_positive and results.classes:
         negative, positive = results.classes
         rows += [(say("paper.count.events"), positive.count)]
         rows += [(say("paper.count.non_events"), negative.count)]
@@ -154,7 +154,7 @@ def _classes(say: Vocabulary) -> Table:
         ]
         for model in models
         for c in results.classes
-        if metrics and results.task == "multiclass"
+        if metrics and results.kind.is_by_class
     ]
     header = [*_headings(say, "model", "class", "n"), *map(say.metric, metrics)]
     return _table(say, "classes", say("paper.caption.classes"), header, rows, 2, note)

@@ -14,7 +14,7 @@ SOURCE = "collins2024"
 def applies(say: Vocabulary) -> bool:
     """The statement is for one study of a prediction model, which a mean, a count or a benchmark is not."""
     results = say.results
-    return results.task != "mean" and results.provenance.kind != "counts" and not results.datasets
+    return not results.kind.is_plain_mean and results.provenance.kind != "counts" and not results.datasets
 
 
 def checklist(say: Vocabulary, tables: Collection[str], figures: Collection[str]) -> Table:

@@ -61,7 +61,7 @@ def blocks(view: Comparisons, say: Vocabulary) -> list[Block]:
     point = comparison.point(say)
     assert point
     sentences = []
-    is_directed = say.better(say.results.primary) or say.results.task == "mean"
+    is_directed = say.better(say.results.primary) or say.results.kind.is_plain_mean
     if (nearest := view.primary) and nearest.lead and nearest.low is not None and is_directed:
         digits = say.digits(nearest.comparison)
         lead = say(
@@ -95,7 +95,7 @@ def _outcome_cell(say: Vocabulary, contest: Duel, outcome: str) -> Cell:
 
 def _outcome(say: Vocabulary, contest: Duel) -> str:
     test = contest.comparison
-    is_undirected = not has_better_side(say, test.metric) and say.results.task != "mean"
+    is_undirected = not has_better_side(say, test.metric) and not say.results.kind.is_plain_mean
     if is_undirected and contest.low is not None and contest.low > 0:
         return say("comparison.outcome.differs")
     if contest.decided:

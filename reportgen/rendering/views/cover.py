@@ -23,7 +23,7 @@ def title(say: Vocabulary) -> str:
         return results.words.title
     if results.provenance.kind == "counts":
         kind = "counts"
-    elif results.task == "mean":
+    elif results.kind.is_plain_mean:
         kind = "averages" if count > 1 else "average"
     elif count > 1:
         kind = "models_of" if names_target(say) else "models"
@@ -42,10 +42,12 @@ def _models(say: Vocabulary) -> str:
     results = say.results
     names = [say.model(model.name) for model in results.models]
     if len(names) > _MOST_NAMED:
-        return say("summary.subtitle.columns" if results.task == "mean" else "summary.subtitle.models", n=len(names))
+        return say(
+            "summary.subtitle.columns" if results.kind.is_plain_mean else "summary.subtitle.models", n=len(names)
+        )
     is_named = results.words.names or was_given(results, "--name")
     is_column = not is_named and any(word in _BARE_MODELS for word in re.split(r"[_.]", names[0].lower()))
-    is_bare = results.task == "mean" or results.provenance.kind == "counts" or is_column
+    is_bare = results.kind.is_plain_mean or results.provenance.kind == "counts" or is_column
     return "" if len(names) == 1 and is_bare else listed(names)
 
 
@@ -60,7 +62,7 @@ def _sample(say: Vocabulary) -> list[str]:
             parts.append(say("summary.subtitle.rows", n=results.rows.used))
     if results.forecasts and results.forecasts.series > 1:
         parts.insert(0, say("forecasts.subtitle", n=results.forecasts.series))
-    if results.task == "binary" and results.positive is not None:
+    if results.kind.has_positive and results.positive is not None:
         positives = results.classes[1].count
         parts.append(say.counted(positives, "positives"))
         if say.label(results.positive) not in say.noun("positives"):

@@ -159,7 +159,7 @@ def blocks(view: Groups, say: Vocabulary) -> list[Block]:
         sentences = [*point.evidence, say("groups.section.why") if view.notable.shown else ""]
         if not view.notable.shown:
             sentences.append(say("answers.join.alone", clause=point.certainty))
-        found.append(Heading(say("groups.heading.mean" if results.task == "mean" else "groups.heading.model")))
+        found.append(Heading(say("groups.heading.mean" if results.kind.is_plain_mean else "groups.heading.model")))
         found += [Paragraph(sentences, view.on_groups, macro="groups"), Figure("groups_1")]
         found += [_group_table(say, table, is_first=table is view.tables[0]) for table in view.tables]
     if view.notable.shown:

@@ -53,7 +53,7 @@ def view(results: Results) -> Performance | None:
     rows, forecast_rows = topic_rows(results, "performance"), topic_rows(results, "forecast")
     # With one number and no picture of the data, page one has said it all.
     has_spread = any(len(record.histogram.counts) > 1 for record in results.residuals)
-    is_one_number = len(rows) + len(forecast_rows) <= 1 or (results.task == "mean" and not results.residuals)
+    is_one_number = len(rows) + len(forecast_rows) <= 1 or (results.kind.is_plain_mean and not results.residuals)
     if is_one_number and not (has_spread or results.confusions):
         return None
     return Performance(
@@ -62,7 +62,7 @@ def view(results: Results) -> Performance | None:
         forecast_rows=forecast_rows,
         tested=[s for row in rows + forecast_rows for s in row if s.estimate.model == lead and s.beats != "untested"],
         classes=capped(_class_rows(results), _MOST_CLASSES),
-        only_predicted=[c.label for c in results.classes if not c.count and results.task == "multiclass"],
+        only_predicted=[c.label for c in results.classes if not c.count and results.kind.is_by_class],
         mixups=_mixups(results),
         likelihoods=[likelihood for likelihood in results.likelihoods if likelihood.model in models],
     )
@@ -88,7 +88,7 @@ def _mixups(results: Results) -> list[Mixup]:
 
 def blocks(view: Performance, say: Vocabulary) -> list[Block]:
     results = say.results
-    if results.task == "mean":
+    if results.kind.is_plain_mean:
         return [
             Heading(say("performance.mean.heading")),
             Paragraph([say("performance.mean.text")]),
@@ -155,7 +155,7 @@ def _mistakes(view: Performance, say: Vocabulary) -> list[str]:
         sentences.append(say("follow_up.weighted_counts" if results.follow_up else "performance.weighted"))
     elif results.confusions and not errors:
         sentences.append(say("performance.no_mistake"))
-    elif errors and results.task == "binary":
+    elif errors and results.kind.has_positive:
         missed = sum(mixup.cases for mixup in view.mixups if mixup.truth == results.positive)
         false_alarms = say("performance.false_alarms", n=errors - missed)
         sentences.append(say("performance.two_errors", missed=say.counted(missed, "positives"), alarms=false_alarms))
@@ -165,7 +165,7 @@ def _mistakes(view: Performance, say: Vocabulary) -> list[str]:
         if worst.cases > 1:
             answer, truth, size = say.label(worst.answer), say.label(worst.truth), say.counted(worst.cases)
             sentences.append(say("performance.commonest", answer=answer, truth=truth, size=size))
-    if results.task == "binary" and results.positive is not None:
+    if results.kind.has_positive and results.positive is not None:
         info = next(info for info in results.models if info.name == results.lead_model)
         source = (
             "labels" if info.threshold is None else "default" if has_default_cutoff(results, info.name) else "given"

@@ -14,7 +14,7 @@ def blocks(view: Grouping, say: Vocabulary) -> list[Block]:
     lead = statement(say, point)
     if not found:
         return [Heading(say("sites.heading")), Paragraph([say("sites.pooled")], lead), Figure("sites")]
-    assumed = say("sites.assumed_mean" if say.results.task == "mean" else "sites.assumed")
+    assumed = say("sites.assumed_mean" if say.results.kind.is_plain_mean else "sites.assumed")
     return [
         Heading(say("sites.heading")),
         Paragraph([say("sites.how"), assumed, say("sites.pooled")], lead),

@@ -235,7 +235,7 @@ def _closing(say: Vocabulary, required: Capped[Requirement], shown: list[Finding
         blocks.append(Paragraph([finding.text], lead, f"finding {finding.severity}"))
     if warnings := sum(finding.severity == "warning" for finding in rest):
         blocks.append(Paragraph(lead=say("summary.more_warnings", n=warnings), style="alert"))
-    limits = [say("summary.limits.mean" if results.task == "mean" else "summary.limits.model")]
+    limits = [say("summary.limits.mean" if results.kind.is_plain_mean else "summary.limits.model")]
     limits.append(_unseen(say))
     if results.provenance.kind == "counts":
         limits.append(say("summary.limits.counts"))

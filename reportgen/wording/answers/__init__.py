@@ -138,6 +138,8 @@ def _next(say: Vocabulary, points: list[Point]) -> Answer:
     # Good news must not end in "use it" while a part of the study is still open.
     if not urgent:
         others = [point for point in points[1:] if point.tone == "weak"]
+    elif all(point.spares_lead for point in urgent):
+        others += points[:1]
     offers = [list(first.advice), *([point.step] for point in others if point.step not in ("", first.step))]
     return Answer(say("answers.question.next"), first.step, _shared_out(offers, most=2))
 

@@ -26,7 +26,7 @@ def point(say: Vocabulary) -> Point | None:
             certainty=say("comparison.none.certainty"),
             step=say("comparison.none.step"),
         )
-    if side == "highest" and results.task != "mean":
+    if side == "highest" and not results.kind.is_plain_mean:
         return Point(
             question=say("comparison.question.best"),
             verdict=say("comparison.undirected.verdict", metric=metric),
@@ -117,7 +117,7 @@ def _exceptions(say: Vocabulary, rival: str) -> tuple[str, ...]:
 def _doubts(say: Vocabulary, nearest: Duel) -> tuple[str, ...]:
     results, test = say.results, nearest.comparison
     rival = nearest.behind if nearest.ahead == results.lead_model else nearest.ahead
-    is_ranking = results.primary == "roc_auc" and results.task == "binary"
+    is_ranking = results.primary == "roc_auc" and results.kind.has_positive
     basis = say("comparison.ranking") if is_ranking else say.metric_in_sentence(results.primary)
     if test.outcome == "equivalent":
         return (say("comparison.doubt.level", basis=basis, margin=say.size(test.metric, test.margin or 0)),)

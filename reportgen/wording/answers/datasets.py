@@ -30,7 +30,7 @@ def point(say: Vocabulary) -> Point:
         say("datasets.sure.fragile", n=fragile) if fragile else "",
         say("datasets.sure.scores_only") if found.are_scores_only else "",
         _beyond_these(say, standings, ahead_of) if kind != "alone" else "",
-        say("datasets.sure.one_run") if datasets.has_lone_runs(say) and say.results.task != "mean" else "",
+        say("datasets.sure.one_run") if datasets.has_lone_runs(say) and not say.results.kind.is_plain_mean else "",
     ]
     evidence = [_mean(say, standings), _lacking(say, standings), _guessing(say, standings), _bold(say, standings)]
     return Point(

@@ -17,7 +17,7 @@ def leading_metric(results: Results) -> str | None:
         return results.primary
     if chosen := chosen_metric(results):
         return chosen
-    if results.task == "regression" and results.estimate(results.lead_model, "gain"):
+    if results.kind.is_numeric and results.estimate(results.lead_model, "gain"):
         return "gain"
     return results.primary if forecasts and forecasts.is_judged_by_naive else None
 
@@ -99,7 +99,7 @@ def _acting(say: Vocabulary) -> Point | None:
         doubts=tuple(doubts),
         step=say("forecasts.acting.stop" if is_short else "forecasts.acting.go", **slots),
         advice=() if is_short else (say("forecasts.acting.costs"),),
-        tells=("baseline_not_beaten",) * (results.task == "regression"),
+        tells=("baseline_not_beaten",) * (results.kind.is_numeric),
     )
 
 

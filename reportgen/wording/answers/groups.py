@@ -44,7 +44,7 @@ def point(say: Vocabulary) -> Point | None:
         tone="weak",
         certainty=say("groups.certainty.open"),
         doubts=doubts,
-        step="" if results.task == "mean" else say("groups.step.open"),
+        step="" if results.kind.is_plain_mean else say("groups.step.open"),
     )
 
 
@@ -56,7 +56,7 @@ def _shortfall(say: Vocabulary, gap: Gap) -> float:
 
 def _differ(say: Vocabulary, gap: Gap, found: list[Gap], doubts: tuple[str, ...]) -> Point:
     results = say.results
-    is_mean = results.task == "mean"
+    is_mean = results.kind.is_plain_mean
     kind = "small" if not gap.matters else "mean" if is_mean else "errors" if gap.metric in _ERROR_RATES else "results"
     # A group that is wrongly flagged more often is commonly missed less often, so one rate tells half the story.
     counterparts = [

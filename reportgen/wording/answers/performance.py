@@ -51,7 +51,7 @@ def assessment(say: Vocabulary) -> Point:
             certainty=say("answers.nothing.certainty"),
             step=say("answers.nothing.step"),
         )
-    if say.results.task == "mean":
+    if say.results.kind.is_plain_mean:
         return _average(say, found.estimate)
     if own := forecasts.point_for(say, found.estimate.metric):
         return own
@@ -67,9 +67,9 @@ def assessment(say: Vocabulary) -> Point:
         return _with_cutoff(say, general)
     if found.estimate.metric == "recall":
         return _misses_most(say, found.estimate)
-    if found.estimate.metric in ("accuracy", "balanced_accuracy") and say.results.task == "binary":
+    if found.estimate.metric in ("accuracy", "balanced_accuracy") and say.results.kind.has_positive:
         return _with_both_errors(say, general, found)
-    return _with_error_sizes(say, general, found) if say.results.task == "regression" else general
+    return _with_error_sizes(say, general, found) if say.results.kind.is_numeric else general
 
 
 def leading_score(say: Vocabulary) -> Score | None:
@@ -107,7 +107,7 @@ def _naive_is_harder(say: Vocabulary) -> bool:
 def _slots(say: Vocabulary, found: Score) -> tuple[str, dict[str, str]]:
     """Which sentences tell this score, and the values for them."""
     estimate, digits = found.estimate, say.digits(found.estimate)
-    is_plain = estimate.metric in _PLAIN and (estimate.metric != "roc_auc" or say.results.task == "binary")
+    is_plain = estimate.metric in _PLAIN and (estimate.metric != "roc_auc" or say.results.kind.has_positive)
     in_100, write = is_plain and estimate.metric in _IN_100, Digits.value
     if in_100:
         digits, write = Digits(0, percent=True, marks=digits.marks), Digits.bare

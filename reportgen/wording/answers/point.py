@@ -33,6 +33,8 @@ class Point:
 
     step: str = ""
     advice: tuple[str, ...] = ()
+    #: For a bad point: whether the leading point's step, such as which model to take, still stands beside its own.
+    spares_lead: bool = False
 
     #: Replaces "How good?" when this point comes first.
     question: str = ""

@@ -76,7 +76,7 @@ def _shortfall(say: Vocabulary, item: Requirement) -> str:
 def rule(say: Vocabulary, item: Requirement, *, explain: bool = False) -> str:
     """ "recall at least 80% (sex: female)"."""
     metric = say.metric_of(item.metric, item.model)
-    if explain and item.metric in _EXPLAINED and say.results.task == "binary" and "class" not in item.subset:
+    if explain and item.metric in _EXPLAINED and say.results.kind.has_positive and "class" not in item.subset:
         metric = say(f"requirements.explained.{item.metric}", metric=metric)
     text = say(
         f"requirements.rule.{_OPERATORS[item.operator]}",

@@ -54,7 +54,7 @@ def point(say: Vocabulary) -> Point | None:
 
 
 def _differ(say: Vocabulary, across: Across) -> Point:
-    step = "mean" if say.results.task == "mean" else "recalibrate" if across.metric == "oe_ratio" else "differ"
+    step = "mean" if say.results.kind.is_plain_mean else "recalibrate" if across.metric == "oe_ratio" else "differ"
     return Point(
         verdict=say("sites.verdict.differ"),
         gist=_gist(say, across) or _extremes(say, across),

@@ -112,7 +112,7 @@ def folds_widened(say: Vocabulary) -> Iterator[Finding]:
             None,
             say("findings.folds_widened.text", n=design.folds or 0),
             say("findings.folds_widened.title"),
-            "" if design.test_cases or say.results.task == "mean" else say("findings.folds_widened.step"),
+            "" if design.test_cases or say.results.kind.is_plain_mean else say("findings.folds_widened.step"),
             "folds",
         )
 

@@ -20,7 +20,7 @@ def subgroup_gap(say: Vocabulary) -> Iterator[Finding]:
                 text.append(say("groups.base_rate"))
             if not gap.matters:
                 text.append(say("findings.subgroup_gap.small"))
-            kind = "small" if not gap.matters else "mean" if results.task == "mean" else "model"
+            kind = "small" if not gap.matters else "mean" if results.kind.is_plain_mean else "model"
             yield Finding(
                 "subgroup_gap",
                 "warning" if gap.matters else "note",

@@ -125,7 +125,7 @@ def _is_flattered(found: Score) -> bool:
 def _flattery(say: Vocabulary, accuracy: Score) -> tuple[str, str, str]:
     """The text, title and next step."""
     assert accuracy.baseline and accuracy.guess
-    is_binary, is_common = say.results.task == "binary", accuracy.baseline.label == say.results.positive
+    is_binary, is_common = say.results.kind.has_positive, accuracy.baseline.label == say.results.positive
     instead = ("specificity", "npv") if is_common else ("recall", "precision")
     text = say(
         "findings.accuracy_flatters.rare" if is_binary else "findings.accuracy_flatters.text",
@@ -142,7 +142,7 @@ def missed_classes(say: Vocabulary) -> list[Estimate]:
     """The classes that the lead model is shown to miss more often than not, though it is mostly right overall."""
     results, model = say.results, say.results.lead_model
     accuracy = results.estimate(model, "accuracy")
-    if results.task != "multiclass" or accuracy is None or (accuracy.value or 0) <= 0.5:
+    if not results.kind.is_by_class or accuracy is None or (accuracy.value or 0) <= 0.5:
         return []
     recalls = (results.estimate(model, "recall", {"class": c.label}) for c in results.classes)
     weak = (e for e in recalls if e and e.verdict != "fragile" and (e.high or 1) < 0.5)

@@ -66,7 +66,7 @@ def calibration_clause(say: Vocabulary, calibration: Calibration) -> str:
             return _per_hundred(say, figure.value, who)
         if not (figure.low or 0) <= 1 <= (figure.high or 2):
             return say("probabilities.evidence.slope", value=say.value(figure))
-    key = "probabilities.evidence.binary" if results.task == "binary" else "probabilities.evidence.multiclass"
+    key = "probabilities.evidence.binary" if results.kind.has_positive else "probabilities.evidence.multiclass"
     return say(key, given=given, seen=seen, who=who)
 
 
@@ -80,7 +80,7 @@ def totals_clause(say: Vocabulary, calibration: Calibration) -> str:
         return _per_hundred(say, ratio.value, who) if ratio and ratio.value is not None else ""
     seen = round(sum(each.cases * each.observed for each in bins))
     expected = round(sum(each.cases * each.predicted for each in bins))
-    if results.task == "binary":
+    if results.kind.has_positive:
         return say("probabilities.totals.binary", who=who, expected=say.counted(expected, "positives"), seen=seen)
     return say("probabilities.totals.multiclass", who=who, expected=say.counted(expected), seen=seen)
 

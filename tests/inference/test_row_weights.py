@@ -21,7 +21,8 @@ EVERY = [
     (task, key)
     for task in ("binary", "multiclass", "regression")
     for key, metric in METRICS.items()
-    if task in metric.tasks and not metric.per_case
+    # Harrell's C needs follow-up times, and is checked against R with them.
+    if task in metric.tasks and not metric.per_case and key != "c_index"
 ]
 RESAMPLED = [(task, key) for task, key in EVERY if METRICS[key].topic != "calibration"]
 

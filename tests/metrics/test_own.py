@@ -178,6 +178,7 @@ def test_failures_in_resamples_are_counted(prices):
         (lambda y, p: np.sort(np.abs(y - p))[-2], 240, "resamples_at_edge"),
         (lambda y, p: len(np.unique(y)), 240, "shifted_resamples"),
         (lambda y, p: np.mean((y - p) ** 10), 240, "lopsided_resamples"),
+        (lambda y, p: float(f"{np.mean((y - p) ** 6):.0f}") // 40, 240, "lopsided_resamples"),
         (lambda y, p: 1.0, 240, "no_variation"),
         (mean_miss, 30, "few"),
     ],

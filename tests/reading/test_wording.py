@@ -22,4 +22,6 @@ def test_each_stated_choice_has_its_slots_filled():
     plain = [call for call in said if isinstance(call.args[0], ast.Constant)]
     assert plain
     for call in plain:
-        assert set(slots_of(entries()[call.args[0].value])) == {keyword.arg for keyword in call.keywords}
+        entry = entries()[call.args[0].value]
+        slots = slots_of(entry) if isinstance(entry, str) else ["n", *slots_of("".join(entry.values()))]
+        assert set(slots) == {keyword.arg for keyword in call.keywords}

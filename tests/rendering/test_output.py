@@ -92,7 +92,9 @@ for name in ("out.json", "out.html"):
     save(results, name, summary=True)
     print(sorted({"jinja2", "matplotlib", "weasyprint", "pandas", "scipy"} & set(sys.modules)))
 """
-    assert run_on(results("counts"), tmp_path, script).stdout.splitlines() == ["[]", "['jinja2', 'matplotlib']"]
+    # SciPy comes with the metrics' records, which stand beside their functions.
+    loaded = run_on(results("counts"), tmp_path, script).stdout.splitlines()
+    assert loaded == ["['scipy']", "['jinja2', 'matplotlib', 'scipy']"]
 
 
 def test_another_process_makes_the_same_bytes_from_the_json(results, tmp_path, monkeypatch):

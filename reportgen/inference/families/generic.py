@@ -106,10 +106,15 @@ class Resampled(Statistic):
 
 
 def _tail_skewness(uncertainty: Uncertainty) -> float:
-    """The skewness that tells of a long tail. A quantile's resamples take few values, and are skewed by chance gaps."""
+    """The skewness that tells of a long tail. A quantile's resamples take few values, and are skewed by chance gaps.
+
+    A rounded value or a count takes few too, but they are evenly spaced, and its skewness is real.
+    """
     assert uncertainty.replicates is not None
     values = bootstrap.usable(uncertainty.replicates)
-    return uncertainty.skewness if len(np.unique(values)) > len(values) / 2 else 0.0
+    gaps = np.diff(np.unique(values))
+    is_evenly_spaced = len(gaps) > 1 and np.isclose(gaps.min(), np.median(gaps), atol=0)
+    return uncertainty.skewness if len(gaps) >= len(values) / 2 or is_evenly_spaced else 0.0
 
 
 def _fault_of_resamples(value: float, uncertainty: Uncertainty) -> Reason | None:

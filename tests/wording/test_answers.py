@@ -204,6 +204,7 @@ def test_every_finding_about_the_input_is_a_doubt_or_is_known_not_to_be():
         "probabilities_rounded",
         "read_as_score",
         "rows_dropped",
+        "test_lacks_time",
         "text_among_numbers",
         "threshold_unused",
         "zero_weights",
@@ -242,3 +243,13 @@ def test_the_users_own_names_keep_their_case():
     assert sentence_case(say.metric_of("profit", "new")) == "profit of “new”"
     assert sentence_case(say.metric_of("recall", "new")) == "Recall of “new”"
     assert sentence_case(say.model("new")) == "new"
+
+
+def test_a_winner_with_faulty_probabilities_is_still_the_one_to_take():
+    rng = np.random.default_rng(0)
+    logit = rng.normal(0, 1.5, 2000)
+    truth = rng.random(2000) < 1 / (1 + np.exp(-logit))
+    given = {"bold": 1 / (1 + np.exp(-2.5 * logit)), "noisy": 1 / (1 + np.exp(-logit - rng.normal(0, 2, 2000)))}
+    step = reportgen.audit(truth=truth, prob=given, resamples=200).to_dict()["answers"]["next"]
+    assert "face value" in step
+    assert "Take “bold”" in step

@@ -73,5 +73,6 @@ def _fault(say: Vocabulary) -> Point | None:
         certainty=say("probabilities.certainty", whose=_whose(say)),
         is_sure=True,
         step=say("probabilities.step"),
+        spares_lead=len(results.models) > 1,
         tells=("miscalibrated",),
     )

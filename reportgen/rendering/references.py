@@ -237,6 +237,7 @@ _SOURCES = {
     "expanded_bootstrap": ("efron1979",),
     "percentile": ("efron1979",),
     "pesaran_timmermann": ("pesaran1992",),
+    "ppi": ("angelopoulos2023",),
     "run": ("obuchowski1995", "welch1947"),
     "student_t": ("student1908",),
     "studentized": ("davison1997",),

@@ -3,6 +3,7 @@
 import re
 from dataclasses import astuple, fields
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from bs4 import BeautifulSoup
@@ -14,8 +15,9 @@ from reportgen.results import Estimate, Results
 from reportgen.results.impact import ImpactRatio
 from reportgen.wording import Vocabulary
 
-# In bytes. More would take the page past a megabyte, which is awkward to send.
-_LARGEST_UNZIPPED = 400_000
+# In bytes, unzipped. More would take the page past a megabyte, which is awkward to send.
+_LARGEST_TABLE = 100_000
+_LARGEST_RESULTS = 400_000
 
 
 def with_labelled_cells(html: Markup) -> Markup:
@@ -45,13 +47,17 @@ def downloads(results: Results) -> dict[str, str]:
     table = csv_text([header, *(_row(say, estimate) for estimate in results.estimates)])
     if results.impact_ratios:
         table = _ratios(results)
-    files = {"numbers.csv": data_uri(table.encode(), "text/csv")} if results.estimates else {}
-    if len(whole := results.to_json()) <= _LARGEST_UNZIPPED:
-        return files | {"results.json": data_uri(whole, "application/json")}
+    files = _download("numbers.csv", table.encode(), "text/csv", _LARGEST_TABLE) if results.estimates else {}
+    return files | _download("results.json", results.to_json(), "application/json", _LARGEST_RESULTS)
+
+
+def _download(name: str, content: bytes, media_type: str, largest_unzipped: int) -> dict[str, str]:
+    if len(content) <= largest_unzipped:
+        return {name: data_uri(content, media_type)}
     zipped = BytesIO()
     with ZipFile(zipped, "w") as archive:
-        archive.writestr(ZipInfo("results.json"), whole, ZIP_DEFLATED)
-    return files | {"results.zip": data_uri(zipped.getvalue(), "application/zip")}
+        archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    return {f"{Path(name).stem}.zip": data_uri(zipped.getvalue(), "application/zip")}
 
 
 def _ratios(results: Results) -> str:

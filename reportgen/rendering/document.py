@@ -108,6 +108,7 @@ class Document:
             "model_names": [say.model(model.name) for model in self._results.models],
             "alone": self._summary,
             "on_screen": on_screen,
+            "styles_questions": self._templates.styles_questions,
             "sections": {section.key: section for section in self._outline},
             "colours": model_colours(self._results),
             "figures": figures,

@@ -16,7 +16,9 @@ from jinja2 import (
     PrefixLoader,
     StrictUndefined,
     TemplateError,
+    UndefinedError,
 )
+from jinja2.runtime import Context, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup, escape
 
@@ -25,8 +27,10 @@ from reportgen.errors import InputError, did_you_mean
 from reportgen.inference.methods import describe_method
 from reportgen.metrics import describe_metric
 from reportgen.plotting.names import without_shared_start
+from reportgen.rendering.views import Section
 from reportgen.results import Interval
 from reportgen.wording import numbers
+from reportgen.wording.sentences import entries
 from reportgen.wording.vocabulary import listed, sentence_case
 
 _LOGOS = ("logo.svg", "logo.png", "logo.jpg")
@@ -44,6 +48,29 @@ WORDING_FILTERS: dict[str, Callable[..., Any]] = {
     "sentence": sentence_case,
     "share": numbers.share,
 }
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    def call(self, context: Context, callee: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """A report or a section that a house's headings.html does not know keeps its own heading."""
+        if isinstance(callee, Macro) and callee.name == "title" and "sections" in context:
+            summary = context["sections"]["summary"]
+            # A house's title speaks of predictions or an average, which a plan or impact ratios are not.
+            if summary.template:
+                return summary.view.title
+        try:
+            return super().call(context, callee, *args, **kwargs)
+        except UndefinedError as error:
+            match callee, args:
+                case Macro(name="section"), [Section() as section] if repr(section.key) in str(error):
+                    return section.heading
+            raise
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        """Where a house words what a range allows for, as version 0.1 did, the catalogue words the rest."""
+        if isinstance(obj, dict) and obj.keys() == {"cv", "cluster", "block"} and argument not in obj:
+            return entries()[f"worked.allowance.{argument}"]
+        return super().getitem(obj, argument)
 
 
 class Templates:
@@ -75,6 +102,12 @@ class Templates:
     def has_house_style(self) -> bool:
         """Whether the folder may set colours of its own, which were chosen for a white page."""
         return self.folder is not None and any((self.folder / name).is_file() for name in ("house.css", "style.css"))
+
+    @property
+    def styles_questions(self) -> bool:
+        """A style.css copied from version 0.1 lays out page one's answer as a paragraph, with no questions."""
+        sheet = self.folder and self.folder / "style.css"
+        return not (sheet and sheet.is_file()) or b".answer dt" in sheet.read_bytes()
 
     def _logo(self) -> str | None:
         return next((self.asset(name) for name in _LOGOS if self.folder and (self.folder / name).is_file()), None)
@@ -155,9 +188,7 @@ def _environment(folder: Path | None) -> ImmutableSandboxedEnvironment:
     loaders = [_built_in(), PrefixLoader({"default": _built_in()})]
     if folder is not None:
         loaders.insert(0, FileSystemLoader(folder, encoding="utf-8-sig"))
-    environment = ImmutableSandboxedEnvironment(
-        loader=ChoiceLoader(loaders), autoescape=True, undefined=StrictUndefined, optimized=False
-    )
+    environment = _Sandbox(loader=ChoiceLoader(loaders), autoescape=True, undefined=StrictUndefined, optimized=False)
     environment.filters |= WORDING_FILTERS | {
         "breakable": _breakable,
         "enough_for": _enough_for,

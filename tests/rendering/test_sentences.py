@@ -79,6 +79,18 @@ def test_the_templates_of_version_0_1_still_work_as_a_house_style(any_results, p
     assert page(any_results, templates=tmp_path).select_one("p.answer b")
 
 
+def test_a_house_style_of_version_0_1_falls_back_on_what_it_does_not_know(page, words, tmp_path):
+    with ZipFile(Path(__file__).with_name("house_style_0.1.zip")) as templates:
+        templates.extractall(tmp_path)
+    plan = reportgen.plan(metric="accuracy", expect=0.9, within=0.03).results
+    assert page(plan, templates=tmp_path).title == page(plan).title
+    seed, case = np.divmod(np.arange(600), 200)
+    runs = audit(truth=case % 2, pred=case % 2 ^ (case < 10 + 20 * seed), run=seed, id=case)
+    made = page(runs, templates=tmp_path)
+    assert words(made.select_one("#runs h2")) == words(page(runs).select_one("#runs h2"))
+    assert "allows for the luck of the training runs" in words(made.select_one("#certainty"))
+
+
 def test_page_one_counts_the_rows_left_out(results, says):
     assert "3 of 103 rows left out" in says(replace(results("counts"), rows=Rows(103, 100)), ".subtitle")
 

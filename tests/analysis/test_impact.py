@@ -157,6 +157,6 @@ def test_a_real_file_from_the_command_line_and_again_from_its_results(real, tmp_
 
 def test_the_paper_kit_has_each_table_and_cites_the_method():
     kit = paper_files(audit(people(a=(120, 300), b=(45, 200), c=(1, 3)), min_group=5).results)
-    assert "b,200,45,22.5%,0.56,0.42 to 0.75,Shown below" in kit["tables/impact_1.csv"].decode()
+    assert "b,200,45,22.5%,0.56,0.42 to 0.75,Clearly below" in kit["tables/impact_1.csv"].decode()
     assert "“c” (3 people)" in kit["tables/impact_1.md"].decode()
     assert "(Donner and Zou, 2012)" in kit["methods.md"].decode()

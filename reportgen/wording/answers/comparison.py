@@ -131,7 +131,7 @@ def _doubts(say: Vocabulary, nearest: Duel) -> tuple[str, ...]:
         return (say("comparison.doubt.tie", basis=basis),)
     if wins := _wins(say, results.lead_model, rival):
         return (say("comparison.doubt.elsewhere", metrics=say.metrics(wins[:2]), basis=basis),)
-    return (say("comparison.doubt.open", basis=basis),)
+    return (say("comparison.doubt.open", basis=basis, rival=say.subject(rival)),)
 
 
 def _advice(say: Vocabulary, beaten: str, undecided: list[Duel]) -> tuple[str, ...]:

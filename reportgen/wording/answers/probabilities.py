@@ -6,7 +6,7 @@ from reportgen.results import Results
 from reportgen.wording.answers.point import Point
 from reportgen.wording.findings import back_tests
 from reportgen.wording.findings.probabilities import calibration_clause, whose
-from reportgen.wording.vocabulary import Vocabulary
+from reportgen.wording.vocabulary import Vocabulary, listed
 
 CALIBRATION_CHECKS = ("oe_ratio", "calibration_slope")
 
@@ -66,6 +66,8 @@ def _fault(say: Vocabulary) -> Point | None:
     calibration = next((c for c in results.calibrations if c.model == results.lead_model), None)
     if not calibration or not _is_warned_of(results, "miscalibrated"):
         return None
+    also_off = [c.model for c in results.calibrations if c is not calibration and c.outcome == "miscalibrated"]
+    others = listed([say.subject(model) for model in also_off], 3)
     return Point(
         verdict=say(f"probabilities.pattern.{calibration.pattern}", whose=_whose(say)),
         gist=calibration_clause(say, calibration),
@@ -73,6 +75,7 @@ def _fault(say: Vocabulary) -> Point | None:
         certainty=say("probabilities.certainty", whose=_whose(say)),
         is_sure=True,
         step=say("probabilities.step"),
+        advice=(say("probabilities.others_too", others=others),) if also_off else (),
         spares_lead=len(results.models) > 1,
         tells=("miscalibrated",),
     )

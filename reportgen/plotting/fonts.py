@@ -84,5 +84,6 @@ def _glyph(character: str, bold: bool) -> tuple[str, float] | None:
         font = get_font(path)
         if index := font.get_char_index(ord(character)):
             font.set_size(100, 72)
-            return path, font.load_glyph(index, LoadFlags.NO_HINTING).horiAdvance / 6400
+            # The linear advance, since matplotlib 3.10 stretches the other by its hinting factor.
+            return path, font.load_glyph(index, LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100
     return None

@@ -78,7 +78,9 @@ def _dots(sheet: Sheet, estimate: Estimate, counted: str, hit: str, miss: str) -
     """A share as one dot for each case, or as a hundred where the cases are many or are not counted once each."""
     words, share = sheet.words, estimate.value or 0
     is_whole = estimate.successes is not None and abs(estimate.successes - share * estimate.n) < 1e-6
-    total = estimate.n if is_whole and estimate.n <= _MOST_DOTS else _MOST_DOTS
+    # The counts under the picture must be the dots in it, unless that would hide a rare kind.
+    is_whole = is_whole and (estimate.n <= _MOST_DOTS or not 0.01 <= share <= 0.99)
+    total = min(estimate.n, _MOST_DOTS) if is_whole else _MOST_DOTS
     # A kind that occurs keeps a dot, or the picture would say "none" of what is only rare.
     hits = min(max(round(share * total), share > 0), total - (share < 1))
     things = sheet.drawable(words.noun(counted, estimate.n), sheet.cases)

@@ -14,7 +14,7 @@ from reportgen.wording.answers.performance import leading_score
 from reportgen.wording.answers.requirements import worst_first
 from reportgen.wording.focus import has_default_cutoff, judged_by_ranking, page_one_metrics, was_given
 from reportgen.wording.standing import Duel, Score, duel, score
-from reportgen.wording.vocabulary import sentence_case
+from reportgen.wording.vocabulary import listed, sentence_case
 
 _MOST_ROWS = 12
 _MOST_OF_ONE_MEASURE = 8
@@ -237,6 +237,8 @@ def _closing(say: Vocabulary, required: Capped[Requirement], shown: list[Finding
         blocks.append(Paragraph(lead=say("summary.more_warnings", n=warnings), style="alert"))
     limits = [say("summary.limits.mean" if results.kind.is_plain_mean else "summary.limits.model")]
     limits.append(_unseen(say))
+    if results.gaps:
+        limits.append(say("summary.limits.groups", columns=listed([each.column for each in results.groupings])))
     if results.provenance.kind == "counts":
         limits.append(say("summary.limits.counts"))
     return [*blocks, Heading(say("summary.limits.heading")), Paragraph(limits)]

@@ -81,7 +81,7 @@ def rule(say: Vocabulary, item: Requirement, *, explain: bool = False) -> str:
     text = say(
         f"requirements.rule.{_OPERATORS[item.operator]}",
         metric=metric,
-        bound=numbers.as_given(item.bound, say.is_percent(item.metric)),
+        bound=say.in_unit(item.metric, numbers.as_given(item.bound, say.is_percent(item.metric))),
     )
     rows = {"split": "test"} | item.subset if say.results.is_of_test_set else item.subset
     return say("words.bracketed", text=text, aside=say.subset(rows)) if rows else text
@@ -98,5 +98,5 @@ def result(say: Vocabulary, item: Requirement) -> str:
     if item.status != "not_shown":
         return say("requirements.result.settled", value=value, span=say.span(estimate))
     is_above = estimate.value > item.bound or (estimate.value == item.bound and ">" in item.operator)
-    end = say.digits(estimate).value(estimate.low if is_above else estimate.high)
+    end = say.in_unit(item.metric, say.digits(estimate).value(estimate.low if is_above else estimate.high))
     return say(f"requirements.result.{'low' if is_above else 'high'}", value=value, end=end)

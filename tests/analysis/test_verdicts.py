@@ -60,7 +60,7 @@ def test_a_few_outliers_make_a_squared_error_fragile():
     assert overall(reportgen.audit(truth=truth, pred=truth + errors), "mse").verdict == "solid"
     errors[:3] = 30
     mse = overall(reportgen.audit(truth=truth, pred=truth + errors), "mse")
-    assert (mse.verdict, reasons(mse)) == ("fragile", "About 3 of the 2,000 cases decide this figure.")
+    assert (mse.verdict, reasons(mse)) == ("fragile", "About 3 of the 2,000 cases sway this figure heavily.")
 
 
 def test_copies_of_a_row_are_worth_one_row(patients):

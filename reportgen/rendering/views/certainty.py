@@ -87,7 +87,10 @@ def _opening(view: Certainty, say: Vocabulary) -> Paragraph:
         sentences.append(say("certainty.more"))
         sentences += [
             say(
-                "certainty.need", metric=say.metric_in_sentence(e.metric), within=say.within(e), need=say.need(e.needed)
+                "certainty.need_firm" if e.verdict == "fragile" else "certainty.need",
+                metric=say.metric_in_sentence(e.metric),
+                within=say.within(e),
+                need=say.need(e.needed),
             )
             for e in wanting[:1]
             if e.needed

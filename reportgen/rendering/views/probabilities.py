@@ -73,7 +73,10 @@ def blocks(view: Probabilities, say: Vocabulary) -> list[Block]:
 def _judgement(say: Vocabulary, calibration: Calibration) -> str:
     if calibration.outcome == "miscalibrated":
         return probabilities.fault(say, calibration)
-    return say(f"probabilities.opening.{calibration.outcome}", whose=probabilities.whose(say, calibration.model))
+    by_site = (across for across in say.results.across if across.model == calibration.model)
+    sites_differ = any(across.metric == "oe_ratio" and across.outcome == "differ" for across in by_site)
+    outcome = "only_pooled" if calibration.outcome == "sound" and sites_differ else calibration.outcome
+    return say(f"probabilities.opening.{outcome}", whose=probabilities.whose(say, calibration.model))
 
 
 def _calibration(view: Probabilities, say: Vocabulary) -> list[Block]:

@@ -183,6 +183,7 @@ def _step(say: Vocabulary, found: Score, size: str, rival: str, use: str) -> tup
             return step, (say("answers.advice.settle", need=say.need(test.needed)),)
         is_thin = estimate.verdict == "fragile" and found.beats != "worse"
         kind = "more" if is_thin else "out_of_reach" if found.beats == "unclear" else "better_model"
+        kind = "longer" if kind == "more" and results.design.time_column else kind
         return step, (say(f"answers.advice.{kind}"),)
     if estimate.verdict == "fragile":
         return say("answers.step.more"), ()

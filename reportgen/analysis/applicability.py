@@ -20,18 +20,18 @@ def check_fit(table: Table, options: AnalysisOptions) -> None:
         ("min_group", bool(table.groups or table.site or table.series), "--by, --site or --series"),
         ("require_each", bool(table.groups or table.site), "--by or --site"),
         ("bounds", task.outcome != "classes", "a numeric target or value; other ranges are already known"),
-        ("better", task.outcome == "none", "the command mean; every other metric has its own better side"),
-        ("loss", task.outcome != "none", "a truth and predictions"),
+        ("better", task.is_plain_mean, "the command mean; every other metric has its own better side"),
+        ("loss", not task.is_plain_mean, "a truth and predictions"),
     ):
         if getattr(options, name) and not fits:
             raise InputError(f"{flag(name)} needs {needs}.")
     if options.prevalence and table.horizon:
         raise InputError("--prevalence cannot be combined with --follow-up. For an enriched cohort, give --weight.")
-    if table.gain is not None and not has_cutoff and task.outcome != "numbers":
+    if table.gain is not None and not has_cutoff and not task.is_numeric:
         raise InputError("--gain needs forecasts of a number, or two classes with labels or a --threshold.")
     if options.bounds:
         low, high = options.bounds
-        for values in [table.truth] if task.outcome == "numbers" else [model.measured for model in table.models]:
+        for values in [table.truth] if task.is_numeric else [model.measured for model in table.models]:
             if len(outside := values[(values < low) | (values > high)]):
                 raise InputError(
                     f"--bounds is {low:g} to {high:g}, but {len(outside):,} of the values lie outside it, such as "

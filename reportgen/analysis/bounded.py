@@ -14,7 +14,7 @@ _INFERRED = (
 
 def as_bounded_scores(table: Table, results: Results) -> Table | None:
     """The table with that choice stated, if every value lies from 0 to 1 and yet an interval does not."""
-    if TASKS[table.task].outcome != "none":
+    if not TASKS[table.task].is_plain_mean:
         return None
     values = (run.measured for model in table.models for run in model.runs or (model,))
     escapes = any((e.low or 0) < 0 or (e.high or 0) > 1 for e in results.estimates)

@@ -32,7 +32,7 @@ class Choices:
         self._table, self._rows = table, rows
         #: What can be computed for all rows, in the report's order. It grows as parameters and functions are named.
         self.offered = {
-            key: replace(metric, better=options.better) if TASKS[table.task].outcome == "none" else metric
+            key: replace(metric, better=options.better) if TASKS[table.task].is_plain_mean else metric
             for key, metric in METRICS.items()
             if not metric.parameter and not why_not(metric, table, rows)
         }

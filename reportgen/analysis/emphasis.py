@@ -19,7 +19,7 @@ _WILD_PERCENTAGE = 0.5
 
 def further_metrics(table: Table) -> list[str]:
     """Those that this target calls for, beyond the usual ones."""
-    if TASKS[table.task].outcome != "numbers":
+    if not TASKS[table.task].is_numeric:
         return []
     has_total = table.truth.min() >= 0 or not table.truth.all() or bool(table.series)
     return [*["wape"] * bool(has_total), *_TYPICAL_AND_BAD * _is_skewed(table)]

@@ -39,7 +39,7 @@ def is_judged_by_naive(table: Table) -> bool:
 
 def forecast_for(table: Table) -> Forecast | None:
     """For returns, the naive forecast is the better of zero and the last value. For levels it is the last value."""
-    if TASKS[table.task].outcome != "numbers":
+    if not TASKS[table.task].is_numeric:
         return None
     last = (
         None if table.time is None or table.lacks_cutoff else _at_cutoff(table) if table.made_at else _previous(table)

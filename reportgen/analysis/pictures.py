@@ -31,7 +31,7 @@ def confusion(sample: Sample, model: int) -> Confusion:
 def residuals(sample: Sample, model: int) -> Residuals:
     rows, name = sample.scored[model], sample.table.models[model].name
     histogram = _histogram(rows.errors, _round_edges(rows.errors.min(), rows.errors.max()), rows.weights)
-    if sample.plan.task.outcome == "none":
+    if sample.plan.task.is_plain_mean:
         return Residuals(name, histogram)
     edges = _round_edges(min(rows.truth.min(), rows.numbers.min()), max(rows.truth.max(), rows.numbers.max()))
     ratios, are_positive = None, (rows.truth > 0) & (rows.numbers > 0)

@@ -78,7 +78,7 @@ class AnalysisPlan:
 
     def winning(self, key: str) -> str | None:
         """The side that wins a comparison. A plain mean with no better side goes to the higher."""
-        return self.better(key) or ("higher" if self.task.outcome == "none" else None)
+        return self.better(key) or ("higher" if self.task.is_plain_mean else None)
 
     def per_case(self, key: str) -> str:
         """The metric, or for a sum the one that can be set against a set of rows of another size."""
@@ -143,7 +143,7 @@ def _asked_for_page_one(options: AnalysisOptions, choices: Choices) -> tuple[str
 
 
 def _shares(table: Table, options: AnalysisOptions) -> frozenset[str]:
-    if TASKS[table.task].outcome != "none" or options.bounds not in (None, (0, 1)):
+    if not TASKS[table.task].is_plain_mean or options.bounds not in (None, (0, 1)):
         return frozenset()
     return frozenset(
         model.name

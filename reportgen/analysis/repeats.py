@@ -39,7 +39,7 @@ def resolve_repeats(table: Table, options: AnalysisOptions) -> Repeats:
     once = table.take(np.unique(case, return_index=True)[1])
     if not all(np.array_equal(*pair) for pair in zip(_about_cases(table), _about_cases(once.take(case)), strict=True)):
         return Repeats(table, len(table))
-    has_truth = TASKS[table.task].outcome != "none"
+    has_truth = not TASKS[table.task].is_plain_mean
     rows = _complete_cases(case, table.repeat.codes)
     if rows.shape[1] >= EVEN_REPEATS * len(once) and not _asks_for_tries(options):
         crossed = _crossed(table, rows)

@@ -86,7 +86,7 @@ def test_a_fresh_test_set_falls_in_the_predicted_range():
 
 
 def test_the_manual_shows_the_saved_figures():
-    manual = (Path(__file__).parents[2] / "docs" / "cross-validation.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "coverage" / "cross-validation.md").read_text(encoding="utf-8")
     made = list(tables(json.loads(cv_study.RESULTS.read_text())))
     assert len(made) == len(cv_study.PARTS)
     assert [table for table in made if table not in manual] == []

@@ -1,4 +1,4 @@
-"""Putting finished files in place, all or none."""
+"""Putting finished files in place: all or none, and never over an input."""
 
 import errno
 import os
@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
 
-from reportgen.errors import OutputError
+from reportgen.errors import InputError, OutputError
 
 
 def write_whole(files: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> None:
@@ -51,3 +51,20 @@ def _undo(earlier: Mapping[Path, Path], drafts: Mapping[Path, Path]) -> None:
                 kept.replace(target)
             elif not drafts[target].exists():
                 target.unlink()
+
+
+def refuse_to_replace(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:
+    """Refuses an output that is an input, by whatever name or link."""
+    existing = [output for output in outputs if _is_same(output, output)]
+    for file in inputs:
+        for output in existing:
+            if _is_same(file, output):
+                raise InputError(
+                    f"Writing {output} would replace a file that this report is made from. Give another name."
+                )
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return one.samefile(other)
+    return False

@@ -17,3 +17,4 @@ FEWEST_RESAMPLES = 200
 RESAMPLES = 100_000
 #: From the several metrics of a smaller part, its rows' own numbers could be solved for.
 FEWEST_CASES = 5
+NOTES_BYTES = 200_000

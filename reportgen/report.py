@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from reportgen.arguments import comma_separated
 from reportgen.errors import InputError, OutputError
-from reportgen.inputs import input_files
-from reportgen.keywords import record, takes_options_of
 from reportgen.options import Day, Pairs, Place, Saving
+from reportgen.options.keywords import record, takes_options_of
+from reportgen.options.named_files import input_files
 from reportgen.results import Results
 from reportgen.wording.narrate import answered, narrate
 from reportgen.wording.options import WordOptions

@@ -21,15 +21,15 @@ STAGES = {
     "plotting",
     "rendering",
 }
-STAGES |= {"api", "cli", "report", "provenance", "counted"}
+STAGES |= {"api", "cli", "report"}
 DRAWING = {"matplotlib", "jinja2", "weasyprint"}
 COMPUTING = {"pandas", "scipy", "sklearn"}
 MAY_USE = {
     "inference": ({"inference", "results"}, DRAWING | {"pandas", "sklearn"}),
     "metrics": ({"metrics", "inference", "results"}, DRAWING | {"pandas", "sklearn"}),
     "results": ({"results", "tasks"}, DRAWING | COMPUTING),
-    "reading": ({"reading", "table", "results", "wording"}, DRAWING),
-    "fitting": ({"fitting", "reading", "table", "results", "wording"}, DRAWING),
+    "reading": ({"reading", "table", "tasks", "results", "wording"}, DRAWING),
+    "fitting": ({"fitting", "reading", "table", "tasks", "results", "wording"}, DRAWING),
     "analysis": ({"analysis", "metrics", "inference", "tasks", "table", "results"}, DRAWING | {"pandas", "sklearn"}),
     "wording": ({"wording", "results", "metrics", "inference", "tasks"}, DRAWING | COMPUTING),
     "plotting": (
@@ -61,7 +61,10 @@ def test_a_stage_imports_only_what_comes_before_it(folder):
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import reportgen; reportgen.audit(truth=[0, 1, 1], prob=[.1, .8, .4]).to_dict()", DRAWING | {"sklearn"}),
+        (
+            "import reportgen; reportgen.audit(truth=[0, 1, 1], prob=[.1, .8, .4]).to_dict()",
+            DRAWING | {"sklearn", "joblib"},
+        ),
         ("from reportgen.cli import main; main(['--help'], standalone_mode=False)", DRAWING | COMPUTING | {"numpy"}),
     ],
 )

@@ -15,8 +15,9 @@ from reportgen.arguments import comma_separated
 from reportgen.cli.flags import Command
 from reportgen.cli.status import NOT_MET, allowing_closed_output, failures_as_statuses, say
 from reportgen.errors import InputError, did_you_mean
-from reportgen.inputs import input_files, spare
+from reportgen.files import refuse_to_replace
 from reportgen.options import Saving
+from reportgen.options.named_files import CSV_OUTPUTS, input_files
 
 if TYPE_CHECKING:
     from reportgen.report import Report
@@ -78,8 +79,8 @@ def _run(analysis: Callable[..., "Report"], given: dict[str, Any]) -> None:
     # A misspelt format, or an output in the place of an input, should not have to wait for a long analysis.
     outputs = list(destinations(Path(path).expanduser(), comma_separated(saving.get("format")) or None).values())
     files = context.params | {"data": context.params.get("files") or context.params.get("data")}
-    spare([*config, *input_files(context.command.name or "", files)], outputs)
-    spare(config, [Path(options[name]).expanduser() for name in ("save_predictions", "save_errors") if name in options])
+    refuse_to_replace([*config, *input_files(context.command.name or "", files)], outputs)
+    refuse_to_replace(config, [Path(options[name]).expanduser() for name in CSV_OUTPUTS if name in options])
     report = analysis(**options)
     say_results(report.results.audited)
     say_written(report.save(path, **saving))

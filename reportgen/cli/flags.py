@@ -7,8 +7,8 @@ import click
 from reportgen.arguments import flag
 from reportgen.cli.config import config_flag
 from reportgen.cli.status import allowing_closed_output
-from reportgen.declaration import Option
 from reportgen.options import COMMON, HEADINGS, OUTPUT, options_of
+from reportgen.options.declaration import Option
 
 
 class Command(click.Command):

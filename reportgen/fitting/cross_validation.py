@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,13 @@ from reportgen.wording.sentences import sentence
 _DEFAULT_MODEL = "linear"
 
 
-def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptions) -> tuple[Table, Table | None]:
-    destination = predictions.destination(fit.save_predictions, inputs=(X, fit.test))
+def fit_out_of_fold(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptions) -> tuple[Table, Table | None]:
+    """The out-of-fold predictions and, with `fit.test`, those for the test set from a fit on all the rows.
+
+    A model is an estimator, a built-in model's name or "package.module:name"; `models` is one, a list, a mapping from
+    names, or None for the default. X is a path, a frame, or anything that the estimators take. y is an array or a
+    column's name.
+    """
     named = name_models(models)
     data = read_training(X, y, fit, read, predict_classes(named))
     if not named:
@@ -74,8 +80,8 @@ def cross_validate(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOptio
             is_pairwise=pairwise,
         ),
     )
-    if destination is not None:
-        predictions.save(frame, destination)
+    if fit.save_predictions is not None:
+        predictions.save(frame, Path(fit.save_predictions))
     if test is None:
         return table, None
     test.remarks.notes += stray_text(test)

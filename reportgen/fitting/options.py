@@ -5,9 +5,9 @@ from numbers import Integral
 from typing import Any
 
 from reportgen import limits
-from reportgen.declaration import whole
 from reportgen.errors import InputError
 from reportgen.options import Fitting
+from reportgen.options.checks import whole
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,6 @@
 """The fits' outputs as a frame of predictions, which the reader takes like anyone else's."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -8,8 +8,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from reportgen.arguments import is_path
-from reportgen.errors import InputError, OutputError
 from reportgen.files import write_whole
 from reportgen.fitting.cases import Cases
 from reportgen.fitting.fits import Output, joined
@@ -76,26 +74,6 @@ class Layout:
                 columns.update(zip(prob[name], output.scores.T, strict=True))
         frame = pd.concat([context, pd.DataFrame(columns)], axis=1)
         return frame, replace(options, pred=pred or None, prob=prob or None, threshold=self.threshold)
-
-
-def destination(given: Any, inputs: Iterable[Any]) -> Path | None:
-    """Checked first, so that a slip in the path does not waste the fitting."""
-    if given is None:
-        return None
-    path = Path(given).expanduser()
-    if path.suffix.lower() != ".csv":
-        raise InputError(
-            f"--save-predictions writes a CSV file. End its name with .csv, as in {path.stem or 'out'}.csv."
-        )
-    if any(is_path(other) and Path(other).expanduser().resolve() == path.resolve() for other in inputs):
-        raise InputError(f"--save-predictions would overwrite the input {path}. Give another name.")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise OutputError(
-            f"The predictions could not be saved as {path}: {error.strerror}. Give another path."
-        ) from error
-    return path
 
 
 def save(frame: pd.DataFrame, path: Path) -> None:

@@ -7,8 +7,7 @@ from pathlib import Path
 import msgspec
 
 from reportgen.errors import InputError, OutputError, did_you_mean
-from reportgen.files import write_whole
-from reportgen.inputs import spare
+from reportgen.files import refuse_to_replace, write_whole
 from reportgen.results import Results
 from reportgen.wording.vocabulary import listed
 
@@ -64,7 +63,7 @@ def save(
         kit = _paper_kit(results, targets["paper"])
         leftovers = [file for file in _earlier_kit(targets["paper"]) if file not in kit]
         files |= kit
-    spare([*inputs, *(Path(templates).rglob("*.html") if templates else ())], [*files, *leftovers])
+    refuse_to_replace([*inputs, *(Path(templates).rglob("*.html") if templates else ())], [*files, *leftovers])
     write_whole(files, remove=leftovers)
     if missing_library:
         pdf = targets.pop("pdf")

@@ -1,4 +1,3 @@
-import subprocess
 import sys
 
 import numpy as np
@@ -22,11 +21,6 @@ from reportgen.errors import InputError, OutputError
 
 NUMBERS = ["width", "height"]
 TASKS = ["regression", "binary", "multiclass"]
-
-
-def test_importing_the_package_does_not_load_scikit_learn():
-    code = "import sys, reportgen.fitting; sys.exit('sklearn' in sys.modules or 'joblib' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 @pytest.mark.parametrize("task", ["binary", "multiclass"])
@@ -206,12 +200,13 @@ def test_auditing_the_saved_predictions_gives_the_same_numbers(data, tmp_path, t
     assert list(path.parent.iterdir()) == [path]
 
 
-def test_saving_neither_overwrites_the_input_nor_fails_quietly(fit, data, tmp_path):
-    data("binary").to_csv(tmp_path / "data.csv", index=False)
-    with pytest.raises(InputError, match="would overwrite"):
-        fit(None, tmp_path / "data.csv", "outcome", save_predictions=tmp_path / "data.csv")
-    with pytest.raises(OutputError, match="could not be saved"):
-        fit(None, tmp_path / "data.csv", "outcome", save_predictions=tmp_path / "data.csv" / "predictions.csv")
+def test_saving_neither_overwrites_the_input_nor_fails_after_the_fitting(data, tmp_path):
+    data("binary").to_csv(source := tmp_path / "data.csv", index=False)
+    would_fail = LogisticRegression(C=-1)
+    with pytest.raises(InputError, match="would replace"):
+        reportgen.cross_validate(would_fail, source, "outcome", save_predictions=source)
+    with pytest.raises(OutputError, match="not a folder"):
+        reportgen.cross_validate(would_fail, source, "outcome", save_predictions=source / "predictions.csv")
 
 
 @pytest.mark.parametrize("task", TASKS)

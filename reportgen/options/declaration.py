@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, get_args, get_origin
 
-from reportgen.arguments import flag, number
+from reportgen.arguments import flag
 from reportgen.errors import InputError, did_you_mean
 
 #: Takes a value as given and its flag. Returns the value to use, or raises InputError.
@@ -81,20 +81,6 @@ class Record:
     def __post_init__(self) -> None:
         for declared in self.declared():
             object.__setattr__(self, declared.name, declared.checked(getattr(self, declared.name)))
-
-
-def number_that(holds: Callable[[float], bool], rule: str, kind: type = float) -> Check:
-    def check(given: Any, flag: str) -> Any:
-        value = number(given, flag)
-        if not holds(value):
-            raise InputError(f"{flag} is {given}. It must be {rule}.")
-        return kind(value)
-
-    return check
-
-
-def whole(least: int, most: int) -> Check:
-    return number_that(lambda x: x == int(x) and least <= x <= most, f"a whole number from {least} to {most:,}", int)
 
 
 def _switch(given: Any, flag: str) -> bool:

@@ -6,18 +6,15 @@ This module imports nothing heavy, so that --help is instant.
 
 import datetime
 import os
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, Protocol
 
 from reportgen import limits
-from reportgen.arguments import many, number
-from reportgen.authorship import cover_date, notes_text
-from reportgen.declaration import Option, Record, number_that, option, whole
-from reportgen.errors import InputError, did_you_mean
-from reportgen.inference.methods import interval_keys
+from reportgen.arguments import number
+from reportgen.options import checks
+from reportgen.options.declaration import Option, Record, option
 
 
 class DescribedMetric(Protocol):
@@ -62,34 +59,6 @@ ROWS_OR_IMPACT = f"{ROWS} impact"
 DECIDING = "audit cv counts"
 ANALYSES = "audit cv mean counts demo"
 ALL = "audit cv mean counts demo render impact plan"
-
-_ABOVE_ZERO = number_that(lambda x: 1e-30 <= x <= 1e30, "a number above 0, from 1e-30 to 1e30")
-_SHARE = number_that(lambda x: 1e-30 <= x < 1, "a fraction between 0 and 1, such as 0.02")
-_LEVEL = number_that(lambda x: 0.5 <= x <= 0.9999, "a fraction from 0.5 to 0.9999, such as 0.95")
-_JOBS = number_that(lambda x: x == int(x) != 0, "the number of fits to run at once, or -1 for every core", int)
-
-
-def _share_or_percentage(given: Any, flag: str) -> float:
-    """Forecasting tools write the level of an interval as 90, and others as 0.9."""
-    level = number(given, flag)
-    if not (0.01 <= level <= 0.9999 or 10 <= level <= 99.99):
-        raise InputError(f"{flag} is {given}. It must be a fraction from 0.01 to 0.9999, such as 0.9.")
-    return level if level < 1 else round(level / 100, 10)
-
-
-def _bounds(given: Any, flag: str) -> tuple[float, ...]:
-    ends = tuple(number(end, flag) for end in many(given))
-    if len(ends) != 2 or ends[0] >= ends[1]:
-        raise InputError(f"{flag} takes the lowest and then the highest possible value, such as 0 4.")
-    return ends
-
-
-def _interval(given: Any, flag: str) -> str | None:
-    """None for the default. A key from the results may be given with its prefix, as in cluster_bca."""
-    key, known = str(given).strip().casefold().replace("-", "_"), ["recommended", "published", *interval_keys()]
-    if key not in known and re.sub("^(cluster|block)_", "", key) not in interval_keys():
-        raise InputError(f'{flag} is "{given}".{did_you_mean(key, known)} It must be one of: {", ".join(known)}.')
-    return None if key == "recommended" else key
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -163,7 +132,7 @@ class Reading(Record):
         "audit",
         "T",
         "The time by which the probabilities are risks, in --follow-up's unit.",
-        check=_ABOVE_ZERO,
+        check=checks.above_zero,
     )
     run: Role = option(COLUMNS, TABLES, "COL", "The training run or seed that made each prediction.")
     dataset: Role = option(
@@ -179,10 +148,19 @@ class Reading(Record):
     lower: Role = option(FORECASTS, "audit", "COL", "The low end of each model's prediction interval.", repeatable=True)
     upper: Role = option(FORECASTS, "audit", "COL", "Its high end.", repeatable=True)
     level: float | None = option(
-        FORECASTS, "audit", "P", "The share of outcomes that it should hold, such as 0.9.", check=_share_or_percentage
+        FORECASTS,
+        "audit",
+        "P",
+        "The share of outcomes that it should hold, such as 0.9.",
+        check=checks.share_or_percentage,
     )
     save_errors: Place = option(
-        OUTPUT, PREDICTING, "FILE", "Write the cases that weigh most on the primary metric as CSV.", shown=False
+        OUTPUT,
+        PREDICTING,
+        "FILE",
+        "Write the cases that weigh most on the primary metric as CSV.",
+        check=checks.csv_path,
+        shown=False,
     )
     gain: Role = option(DECISIONS, PREDICTING, "COL", "What acting on each case gains.")
     truth_file: Data = option(FILES, "audit", "FILE", "A file of its own that holds the truth.")
@@ -211,7 +189,13 @@ class Reading(Record):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Seeded(Record):
     seed: int = option(
-        MEASURES, ANALYSES, "N", "The random seed.", default=0, check=whole(0, 2**32 - 1), known_as="random_state rng"
+        MEASURES,
+        ANALYSES,
+        "N",
+        "The random seed.",
+        default=0,
+        check=checks.whole(0, 2**32 - 1),
+        known_as="random_state rng",
     )
 
 
@@ -220,19 +204,21 @@ class Fitting(Seeded):
     target: str | None = option(COMMON, "cv", "COL", "The column to predict.", click={"required": True})
     drop: Texts = option(FITTING, "cv", "COL", "A column that is not a feature.", repeatable=True)
     folds: int | None = option(
-        FITTING, "cv", "K", "The number of folds (5).", check=whole(2, limits.FOLDS), known_as="n_splits k"
+        FITTING, "cv", "K", "The number of folds (5).", check=checks.whole(2, limits.FOLDS), known_as="n_splits k"
     )
     repeats: int | None = option(
-        FITTING, "cv", "R", "How many times to split (1).", check=whole(1, limits.FOLDS), known_as="n_repeats"
+        FITTING, "cv", "R", "How many times to split (1).", check=checks.whole(1, limits.FOLDS), known_as="n_repeats"
     )
     cv: Any = option(
         FITTING, "cv", "", "A number of folds, a scikit-learn splitter, or (training, scored) rows.", only="python"
     )
     test: Data = option(FITTING, "cv", "FILE", "A test set, scored after refitting on all the data.")
     # Where the fits ran changes no result, and a scheduler's address is private.
-    save_predictions: Place = option(FITTING, "cv", "FILE", "Write the out-of-fold predictions as CSV.", shown=False)
+    save_predictions: Place = option(
+        FITTING, "cv", "FILE", "Write the out-of-fold predictions as CSV.", check=checks.csv_path, shown=False
+    )
     jobs: int | None = option(
-        FITTING, "cv", "N", "Fits to run at once; -1 for every core.", check=_JOBS, shown=False, known_as="n_jobs"
+        FITTING, "cv", "N", "Fits to run at once; -1 for every core.", check=checks.jobs, shown=False, known_as="n_jobs"
     )
     scheduler: str | None = option(FITTING, "cv", "ADDRESS", "Send the fits to this Dask scheduler.", shown=False)
 
@@ -259,7 +245,7 @@ class Analysis(Seeded):
         ROWS,
         "LOW HIGH",
         "The known range of the target or value.",
-        check=_bounds,
+        check=checks.bounds,
         recorded=True,
         click={"nargs": 2},
     )
@@ -269,7 +255,7 @@ class Analysis(Seeded):
         "LEVEL",
         "The level of every interval.",
         default=0.95,
-        check=_LEVEL,
+        check=checks.confidence_level,
         known_as="confidence_level conf_level alpha ci",
     )
     interval: str | None = option(
@@ -277,7 +263,7 @@ class Analysis(Seeded):
         ANALYSES,
         "METHOD",
         "The interval to go by: published, for the best citable one, or a method such as bca.",
-        check=_interval,
+        check=checks.interval_method,
         recorded=True,
         known_as="method ci_method",
     )
@@ -287,7 +273,7 @@ class Analysis(Seeded):
         "N",
         "Bootstrap resamples.",
         default=2000,
-        check=whole(limits.FEWEST_RESAMPLES, limits.RESAMPLES),
+        check=checks.whole(limits.FEWEST_RESAMPLES, limits.RESAMPLES),
         known_as="n_resamples n_boot n_bootstrap n_bootstraps",
     )
     reference: Pairs = option(
@@ -298,7 +284,7 @@ class Analysis(Seeded):
         ROWS_OR_IMPACT,
         "N",
         "Pool groups of fewer cases; impact leaves them out.",
-        check=whole(1, limits.ROWS),
+        check=checks.whole(1, limits.ROWS),
         recorded=True,
     )
     require: Texts = option(
@@ -308,13 +294,18 @@ class Analysis(Seeded):
         DECISIONS, ROWS, "", "Judge the requirements in every subgroup too.", default=False, recorded=True
     )
     cost_miss: float | None = option(
-        DECISIONS, DECIDING, "X", "What a missed positive costs.", check=_ABOVE_ZERO, recorded=True
+        DECISIONS, DECIDING, "X", "What a missed positive costs.", check=checks.above_zero, recorded=True
     )
     cost_false_alarm: float | None = option(
-        DECISIONS, DECIDING, "X", "What a false alarm costs.", check=_ABOVE_ZERO, recorded=True
+        DECISIONS, DECIDING, "X", "What a false alarm costs.", check=checks.above_zero, recorded=True
     )
     prevalence: float | None = option(
-        DECISIONS, DECIDING, "P", "The share of positives where the model will be used.", check=_SHARE, recorded=True
+        DECISIONS,
+        DECIDING,
+        "P",
+        "The share of positives where the model will be used.",
+        check=checks.share,
+        recorded=True,
     )
 
 
@@ -322,9 +313,11 @@ class Analysis(Seeded):
 class Wording(Record):
     title: str | None = option(WORDS, ALL, "TEXT", "The report's title.", shown=False)
     author: str | None = option(WORDS, ALL, "TEXT", "Its author.", shown=False)
-    date: Day = option(WORDS, ALL, "TEXT", "The date on its cover, or today.", check=cover_date, shown=False)
+    date: Day = option(WORDS, ALL, "TEXT", "The date on its cover, or today.", check=checks.cover_date, shown=False)
     #: Once checked, the file's text.
-    notes: Place = option(WORDS, ALL, "FILE.md", "Your own sections, in Markdown.", check=notes_text, shown=False)
+    notes: Place = option(
+        WORDS, ALL, "FILE.md", "Your own sections, in Markdown.", check=checks.notes_text, shown=False
+    )
     name: Pairs = option(WORDS, ALL, "TEXT", "Each model's name, in order.", repeatable=True, shown=False)
     label: Pairs = option(
         WORDS,
@@ -375,24 +368,26 @@ class Counts(Record):
 class Planning(Record):
     metric: str | None = option(COMMON, "plan", "NAME", "share, accuracy, recall, specificity, roc_auc or mean.")
     expect: float | None = option(COMMON, "plan", "X", "The value that you expect, such as 0.8.", check=number)
-    within: float | None = option(COMMON, "plan", "X", "How closely to know it, to each side.", check=_ABOVE_ZERO)
+    within: float | None = option(COMMON, "plan", "X", "How closely to know it, to each side.", check=checks.above_zero)
     difference: float | None = option(
         COMMON,
         "plan",
         "X",
         "Or the gap to detect: a second model's value minus --expect.",
-        check=number_that(lambda x: 1e-30 <= abs(x) <= 1e30, "a number other than 0"),
+        check=checks.number_that(lambda x: 1e-30 <= abs(x) <= 1e30, "a number other than 0"),
         known_as="margin detect delta effect",
     )
-    sd: float | None = option(COMMON, "plan", "X", "For a mean: the SD of one case's value.", check=_ABOVE_ZERO)
-    prevalence: float | None = option(COMMON, "plan", "P", "The share of cases that are positive.", check=_SHARE)
-    power: float | None = option(MEASURES, "plan", "P", "The chance of detecting the gap (0.8).", check=_LEVEL)
+    sd: float | None = option(COMMON, "plan", "X", "For a mean: the SD of one case's value.", check=checks.above_zero)
+    prevalence: float | None = option(COMMON, "plan", "P", "The share of cases that are positive.", check=checks.share)
+    power: float | None = option(
+        MEASURES, "plan", "P", "The chance of detecting the gap (0.8).", check=checks.confidence_level
+    )
     correlation: float | None = option(
         MEASURES,
         "plan",
         "R",
         "Between the two models' results on the same cases (0).",
-        check=number_that(lambda x: 0 <= x < 1, "from 0 to below 1, such as 0.5"),
+        check=checks.number_that(lambda x: 0 <= x < 1, "from 0 to below 1, such as 0.5"),
     )
 
 

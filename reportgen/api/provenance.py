@@ -14,8 +14,8 @@ import numpy as np
 
 from reportgen import __version__, arguments
 from reportgen.analysis import AnalysisOptions
-from reportgen.declaration import Option
 from reportgen.options import Metrics, Pairs, Role, options_of
+from reportgen.options.declaration import Option
 from reportgen.reading.folders import PLACEHOLDER
 from reportgen.results import Provenance
 from reportgen.table import Table

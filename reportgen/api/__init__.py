@@ -1,6 +1,7 @@
-"""The analyses. Their keywords are spelled out for editors, and tests/test_options.py holds them to options.py."""
+"""The analyses. Their keywords are spelled out for editors, and tests/test_options.py holds them to options/."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Literal
 
 from reportgen.analysis import AnalysisOptions, analyse
@@ -8,20 +9,20 @@ from reportgen.analysis.datasets import analyse_datasets
 from reportgen.analysis.held_out import with_test_set
 from reportgen.analysis.impact import analyse_impact
 from reportgen.analysis.planning import plan_study
-from reportgen.counted import table_of_counts
+from reportgen.api.positional import as_roles
+from reportgen.api.privacy import without_ids, without_lone_names, without_small_parts
+from reportgen.api.provenance import provenance_of
+from reportgen.api.saved_errors import write_errors
 from reportgen.errors import InputError
-from reportgen.inputs import input_files
-from reportgen.keywords import record, takes_options_of
 from reportgen.options import Counts, Data, Day, Losses, Metrics, Pairs, Place, Planning, Role, Texts
-from reportgen.positional import as_roles
-from reportgen.privacy import without_ids, without_lone_names, without_small_parts
-from reportgen.provenance import provenance_of
+from reportgen.options.keywords import record, takes_options_of
+from reportgen.options.named_files import check_csv_outputs, input_files
 from reportgen.reading import ReadOptions, read_predictions, read_test, read_values
+from reportgen.reading.counts import table_of_counts
 from reportgen.reading.datasets import UNNAMED_DATASET, has_datasets, read_datasets
 from reportgen.reading.means import with_bare_array_as_value
 from reportgen.reading.selections import read_selections
 from reportgen.report import Report, told
-from reportgen.saved_errors import errors_file, write_errors
 from reportgen.table import Table
 from reportgen.wording.options import WordOptions
 
@@ -116,7 +117,7 @@ def audit(
     if predicted is not None:
         given |= as_roles(given)
     reading, analysis, words = record(ReadOptions, given), record(AnalysisOptions, given), record(WordOptions, given)
-    errors_file("audit", given)
+    check_csv_outputs("audit", given)
     if has_datasets(given["data"], reading):
         return _table_report("audit", given, read_datasets(given["data"], reading, read_predictions), analysis, words)
     table = read_predictions(given["data"], reading)
@@ -194,12 +195,14 @@ def cross_validate(
         InputError: The data, a model or an option cannot be used.
     """
     given = dict(locals())
+    # scikit-learn takes a second to import, which the other analyses should not pay.
     from reportgen.fitting import FitOptions, fit_out_of_fold
 
     reading, analysis, words = record(ReadOptions, given), record(AnalysisOptions, given), record(WordOptions, given)
-    errors_file("cv", given | {"data": X})
-    table, test_table = fit_out_of_fold(models, X, y, record(FitOptions, given), reading)
+    fitting = record(FitOptions, given)
     given |= {"data": X, "model": models, "target": y if isinstance(y, str) else target}
+    check_csv_outputs("cv", given)
+    table, test_table = fit_out_of_fold(models, X, y, fitting, reading)
     return _report("cv", given, table, analysis, words, test_table)
 
 
@@ -402,8 +405,8 @@ def _report(
     table = without_ids(table, analysis.min_group)
     test = without_ids(test, analysis.min_group) if test else None
     results = analyse(table, analysis, provenance_of(kind, given, analysis, table), test)
-    if path := errors_file(kind, given):
-        write_errors(path, table, analysis, results)
+    if path := given.get("save_errors"):
+        write_errors(Path(path).expanduser(), table, analysis, results)
     if test and results.test:
         results = with_test_set(results, without_small_parts(results.test, test))
     return Report(told(without_small_parts(results, table), words), input_files(kind, given))

@@ -13,13 +13,14 @@ from reportgen.table import Model, Table
 def table_of_counts(given: dict[str, Any]) -> Table:
     """From `correct` and `of`, or from `tp`, `fp`, `fn` and `tn`."""
     counts = {name: _count(name, value) for name, value in given.items() if value is not None}
+    classes: tuple[str, ...]
     if set(counts) == {"correct", "of"}:
         if counts["correct"] > counts["of"]:
             raise InputError(f"--correct is {counts['correct']:,}, which is more than --of, {counts['of']:,}.")
         # The classes are unknown, so nothing but accuracy can be told.
         cells, classes = [0, 0, counts["of"] - counts["correct"], counts["correct"]], ()
     elif set(counts) == {"tp", "fp", "fn", "tn"}:
-        cells, classes = [counts[name] for name in ("tn", "fp", "fn", "tp")], ("negative", "positive")  # type: ignore[assignment]
+        cells, classes = [counts[name] for name in ("tn", "fp", "fn", "tp")], ("negative", "positive")
     else:
         raise InputError("Give either --correct and --of, or all four of --tp, --fp, --fn and --tn.")
     if not 0 < sum(cells) <= limits.ROWS:

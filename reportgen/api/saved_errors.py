@@ -1,35 +1,18 @@
 """The CSV file of the worst cases."""
 
 import re
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from reportgen.analysis import AnalysisOptions
 from reportgen.analysis.worst_cases import WorstCase, worst_cases
-from reportgen.arguments import is_path
-from reportgen.errors import InputError
 from reportgen.files import write_whole
-from reportgen.inputs import input_files, spare
 from reportgen.rendering.spreadsheet import csv_text, text_cell
 from reportgen.results import Results
 from reportgen.table import Table
 
 # A spreadsheet reads this as the number that it is, and needs no guard against its sign.
 _NUMBER = re.compile(r"-\d+(\.\d+)?(e[-+]?\d+)?")
-
-
-def errors_file(command: str, given: Mapping[str, Any]) -> Path | None:
-    """Checked before the work starts, so that a slip in the path does not waste it."""
-    if given.get("save_errors") is None:
-        return None
-    if not is_path(given["save_errors"]) or Path(given["save_errors"]).suffix.lower() != ".csv":
-        raise InputError("--save-errors writes a CSV file. End its name with .csv, as in errors.csv.")
-    path, others = Path(given["save_errors"]).expanduser(), input_files(command, {**given, "save_errors": None})
-    spare(others, [path])
-    if path.resolve() in (other.resolve() for other in others):
-        raise InputError(f"--save-errors names {path}, which another option names too. Give another name.")
-    return path
 
 
 def write_errors(path: Path, table: Table, options: AnalysisOptions, results: Results) -> None:

@@ -6,9 +6,9 @@ from functools import wraps
 from inspect import cleandoc, signature
 from typing import Any, ParamSpec, TypeVar
 
-from reportgen.declaration import Record
 from reportgen.errors import InputError, did_you_mean
 from reportgen.options import OPTIONS, Saving, options_of
+from reportgen.options.declaration import Record
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")

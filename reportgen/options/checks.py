@@ -1,0 +1,98 @@
+"""What a single option's value must be. Each check runs before any data is read, so that a slip costs no waiting."""
+
+import datetime
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from reportgen import limits
+from reportgen.arguments import is_path, many, number
+from reportgen.errors import InputError, did_you_mean
+from reportgen.inference.methods import interval_keys
+from reportgen.options.declaration import Check
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1f]")
+
+
+def number_that(holds: Callable[[float], bool], rule: str, kind: type = float) -> Check:
+    def check(given: Any, flag: str) -> Any:
+        value = number(given, flag)
+        if not holds(value):
+            raise InputError(f"{flag} is {given}. It must be {rule}.")
+        return kind(value)
+
+    return check
+
+
+def whole(least: int, most: int) -> Check:
+    return number_that(lambda x: x == int(x) and least <= x <= most, f"a whole number from {least} to {most:,}", int)
+
+
+above_zero = number_that(lambda x: 1e-30 <= x <= 1e30, "a number above 0, from 1e-30 to 1e30")
+share = number_that(lambda x: 1e-30 <= x < 1, "a fraction between 0 and 1, such as 0.02")
+confidence_level = number_that(lambda x: 0.5 <= x <= 0.9999, "a fraction from 0.5 to 0.9999, such as 0.95")
+jobs = number_that(lambda x: x == int(x) != 0, "the number of fits to run at once, or -1 for every core", int)
+
+
+def share_or_percentage(given: Any, flag: str) -> float:
+    """Forecasting tools write the level of an interval as 90, and others as 0.9."""
+    level = number(given, flag)
+    if not (0.01 <= level <= 0.9999 or 10 <= level <= 99.99):
+        raise InputError(f"{flag} is {given}. It must be a fraction from 0.01 to 0.9999, such as 0.9.")
+    return level if level < 1 else round(level / 100, 10)
+
+
+def bounds(given: Any, flag: str) -> tuple[float, ...]:
+    ends = tuple(number(end, flag) for end in many(given))
+    if len(ends) != 2 or ends[0] >= ends[1]:
+        raise InputError(f"{flag} takes the lowest and then the highest possible value, such as 0 4.")
+    return ends
+
+
+def interval_method(given: Any, flag: str) -> str | None:
+    """None for the default. A key from the results may be given with its prefix, as in cluster_bca."""
+    key, known = str(given).strip().casefold().replace("-", "_"), ["recommended", "published", *interval_keys()]
+    if key not in known and re.sub("^(cluster|block)_", "", key) not in interval_keys():
+        raise InputError(f'{flag} is "{given}".{did_you_mean(key, known)} It must be one of: {", ".join(known)}.')
+    return None if key == "recommended" else key
+
+
+def csv_path(given: Any, flag: str) -> Path:
+    if not is_path(given) or Path(given).suffix.lower() != ".csv":
+        raise InputError(f"{flag} writes a CSV file. End its name with .csv, as in {flag.removeprefix('--save-')}.csv.")
+    return Path(given).expanduser()
+
+
+def notes_text(given: Any, flag: str) -> str:
+    """The Markdown in the file that `given` names."""
+    from bs4 import UnicodeDammit
+
+    if not is_path(given):
+        raise InputError(f"{flag} takes the path of one Markdown file, such as notes.md.")
+    try:
+        with Path(given).expanduser().open("rb") as file:
+            content = file.read(limits.NOTES_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{flag} takes a Markdown file, but {given} cannot be opened: {error.strerror}.") from error
+    if len(content) > limits.NOTES_BYTES:
+        raise InputError(f"{given} is larger than the {limits.NOTES_BYTES // 1000} kB that {flag} takes. Shorten it.")
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if _CONTROL_CHARACTERS.search(text):
+        raise InputError(f"{given} is not plain text. Save the notes as Markdown or text, such as notes.md.")
+    if not text.strip():
+        raise InputError(f"{given} is empty. Write the notes in it, or leave out {flag}.")
+    return "\n".join(text.splitlines()).strip("\n")
+
+
+def cover_date(given: Any, flag: str) -> str:
+    """As the author wrote it, since no one form suits every country."""
+    text = " ".join(str(given).split())
+    if text.casefold() == "today":
+        return datetime.date.today().isoformat()
+    if not any(character.isdigit() for character in text):
+        raise InputError(
+            f'{flag} is the date on the cover, such as 2026-03-01 or today, not "{given}". '
+            "A column of dates goes with --time."
+        )
+    return text

@@ -31,7 +31,7 @@ def analyse_datasets(
 ) -> Results:
     """`withhold` blanks what a data set is too small to show, before anything is worked out from it."""
     are_scores_only = _are_scores_only(tables)
-    is_chosen = bool(options.metrics or options.headline)
+    has_headline, has_metrics = bool(options.headline), bool(options.metrics)
     options = options if are_scores_only else _with_shared_metrics(tables, options)
     parts = {}
     for name, table in progress("Data sets", len(tables), tables.items()):
@@ -41,7 +41,10 @@ def analyse_datasets(
             else:
                 parts[name] = withhold(_filed(analyse(table, options, provenance), name), table)
     joined = _joined(parts)
-    metrics = dict.fromkeys([joined.primary, *(joined.headline if is_chosen else ()), *_called_for(joined, options)])
+    asked = next(iter(parts.values())).asked
+    # Page one of a single data set holds only a few measures, but here each that was named gets its table.
+    chosen = [*(joined.headline if has_headline or has_metrics else ()), *(asked if has_metrics else ())]
+    metrics = dict.fromkeys([joined.primary, *chosen, *_called_for(joined, options)])
     sides = {metric: side for metric in metrics if (side := _better(joined, metric, options))}
     if joined.primary not in sides:
         raise InputError(
@@ -66,11 +69,14 @@ def analyse_datasets(
     )
     others = [Grid.of(joined, parts, key, "higher") for key in joined.headline if key not in sides]
     order = ranked[0].order
-    untabled = (
+    untabled = [
         f"The tables mark the best method, and {key} has no better side. Its values are in results.json."
         for key in metrics
         if key not in sides
-    )
+    ]
+    by_class = dict.fromkeys(e.metric for e in joined.estimates if "class" in e.subset and e.metric not in metrics)
+    if has_metrics:
+        untabled += [f"There is no table for {key}: its value for each class is in results.json." for key in by_class]
     return replace(
         joined,
         headline=tuple(sides),

@@ -33,13 +33,18 @@ def provenance_of(
         # `cv` takes one file. A list there holds rows, such as the texts for a pipeline.
         parts += ["DATA"] if kind == "cv" and not arguments.is_path(given["data"]) else _files(given["data"], "DATA")
     has_columns, cases = given.get("data") is not None, _cases(table) if table else 0
-    for name, declared in sorted(options_of(kind).items()):
-        if declared.shown and given.get(name) is not None:
-            parts += _flag(declared, given[name], has_columns, cases)
+    flags = {
+        name: flag
+        for name, declared in sorted(options_of(kind).items())
+        if declared.shown and given.get(name) is not None
+        if (flag := _flag(declared, given[name], has_columns, cases))
+    }
+    parts += [part for flag in flags.values() for part in flag]
     libraries = ("numpy", "scipy", "pandas", *(("scikit-learn",) if kind == "cv" else ()))
     return Provenance(
         kind=kind,
         command=shlex.join(parts),
+        given=tuple(flags),
         versions={"reportgen": __version__, "python": platform.python_version(), **{n: _version(n) for n in libraries}},
         seed=options.seed,
         resamples=options.resamples,

@@ -166,3 +166,10 @@ class Provenance:
     skipped: tuple[str, ...] = ()
     #: Analysis options that were given, by their Python names: bounds, cost_miss, prevalence, better and so on.
     options: dict[str, Any] = field(default_factory=dict)
+    #: The Python names of the options that `command` sets. None in a file from version 0.1, which has only the command.
+    given: tuple[str, ...] | None = None
+
+    def was_given(self, option: str) -> bool:
+        if self.given is None:
+            return f"--{option.replace('_', '-')}" in self.command.split()
+        return option in self.given

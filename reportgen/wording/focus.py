@@ -1,33 +1,24 @@
 """What the reader asked about, and so which numbers the report dwells on."""
 
-import shlex
-from functools import lru_cache
-
 from reportgen.results import Estimate, Results
 from reportgen.wording.vocabulary import Vocabulary
 
 # Means of one number for each row, whose standard error a reader can work out by hand.
 ROW_MEANS = ("mean", "accuracy", "mae", "mse", "mape", "brier", "log_loss", "direction_accuracy")
 
-_words_of = lru_cache(maxsize=8)(shlex.split)
-
-
-def was_given(results: Results, flag: str) -> bool:
-    """Whether the user set this option. The recorded command names it, whichever door was used."""
-    return flag in _words_of(results.provenance.command)
-
 
 def chosen_metric(results: Results) -> str | None:
     """The metric that the user put first, if any."""
-    if was_given(results, "--primary"):
+    was_given = results.provenance.was_given
+    if was_given("primary"):
         return results.primary
-    return results.headline[0] if was_given(results, "--headline") or was_given(results, "--metrics") else None
+    return results.headline[0] if was_given("headline") or was_given("metrics") else None
 
 
 def has_default_cutoff(results: Results, model: str) -> bool:
     """Whether the model's answers come from a cut-off that is ours, and so no verdict on the model."""
     info = next(info for info in results.models if info.name == model)
-    return info.threshold is not None and not was_given(results, "--threshold")
+    return info.threshold is not None and not results.provenance.was_given("threshold")
 
 
 def judged_by_ranking(results: Results, model: str | None = None) -> bool:
@@ -41,7 +32,7 @@ def judged_by_ranking(results: Results, model: str | None = None) -> bool:
 
 def is_telling(results: Results, metric: str, model: str | None = None) -> bool:
     """False for a metric that would judge our default cut-off rather than the model."""
-    if metric == chosen_metric(results) or (metric in results.headline and was_given(results, "--headline")):
+    if metric == chosen_metric(results) or (metric in results.headline and results.provenance.was_given("headline")):
         return True
     return Vocabulary(results).record(metric).needs != "labels" or not judged_by_ranking(results, model)
 

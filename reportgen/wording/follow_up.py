@@ -29,6 +29,7 @@ def slots(say: Vocabulary, follow_up: FollowUp) -> dict[str, str]:
         "free": numbers.count(follow_up.event_free),
         "censored": numbers.count(follow_up.censored),
         "risk": digits.value(follow_up.risk),
+        "uncorrected": digits.value(follow_up.events / say.results.design.cases),
         "span": digits.spoken_range(low, high),
         "predicted": digits.value(follow_up.risk / ratio.value) if ratio and ratio.value else "",
     }

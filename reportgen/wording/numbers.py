@@ -10,6 +10,8 @@ UNDEFINED = sentence("words.undefined")
 # As a share of the last digit shown, a gap this small is floating-point error.
 _NOISE = 1e-7
 _MOST_EXTRA = 12
+#: Below this, a whole percentage has only one figure.
+SMALL_SHARE = 0.095
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,11 @@ class Digits:
         return next((d for d in finer if all(d._rounded(a) < d._rounded(b) for a, b in pairs)), self)
 
     @property
+    def step(self) -> float:
+        """What one in the last digit stands for."""
+        return 10.0**-self.places / self._scale
+
+    @property
     def _scale(self) -> int:
         return 100 if self.percent else 1
 
@@ -124,7 +131,7 @@ def roughly(number: float, figures: int = 2) -> str:
 
 def share(fraction: float) -> str:
     """A share that has no interval: "3.4%", "62%"."""
-    return Digits(1 if 0 < fraction < 0.095 else 0, percent=True).value(fraction)
+    return Digits(1 if 0 < fraction < SMALL_SHARE else 0, percent=True).value(fraction)
 
 
 def as_given(number: float, percent: bool = False) -> str:
@@ -144,6 +151,6 @@ def _magnitude(number: float) -> int:
 
 
 def so_many_in(share: float) -> tuple[int, int]:
-    """A share as a whole number in 100, or else in the least power of ten that makes it 1 or more."""
-    among = 10 ** max(2, -floor(log10(share)))
+    """A share as a whole number in 100, or else in the least power of ten that rounds it to 1 or more."""
+    among = 10 ** max(2, -_magnitude(float(f"{share:.0e}")))
     return round(share * among), among

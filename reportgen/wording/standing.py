@@ -102,6 +102,12 @@ def duel(results: Results, first: str, second: str, metric: str) -> Duel | None:
     return Duel(ahead, behind, found, lead, *((low, high) if sign > 0 else (high, low)))
 
 
+def is_naive(results: Results, model: str) -> bool:
+    """Whether the model is the naive forecast itself, entered as a yardstick."""
+    ratio = results.estimate(model, "relative_mae")
+    return ratio is not None and ratio.value == 1
+
+
 def has_better_side(say: Vocabulary, metric: str) -> bool:
     return bool(say.better(metric)) or say.record(metric).ideal is not None
 

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from reportgen.inference.methods import describe_method
 from reportgen.metrics import MetricDefinition, describe_metric
 from reportgen.results import Baseline, Comparison, Drift, Estimate, Gap, Need, Results, Subset
-from reportgen.wording import numbers
+from reportgen.wording import numbers, precision
 from reportgen.wording.numbers import Digits
 from reportgen.wording.sentences import Slot, Verbatim, entries, sentence
 from reportgen.wording.sentences import sentence_case as sentence_case
@@ -153,12 +153,12 @@ class Vocabulary:
             return sentence(f"words.noun.{counted}", n=n)
         if counted != "cases" and results.datasets and subset:
             task = next(dataset.task for dataset in results.datasets.each if dataset.name == subset["dataset"])
-            kind = "rarest" if task != "binary" else "negative" if counted == "negatives" else "positive"
+            kind = "of_one_class" if task != "binary" else "negative" if counted == "negatives" else "positive"
             return sentence(f"words.members.{kind}", n=n, case=self.case, cases=self.cases)
         if counted == "cases" or not results.classes:
             return self.case if n == 1 else self.cases
         if not results.kind.has_positive:
-            return sentence("words.members.rarest", n=n, case=self.case, cases=self.cases)
+            return sentence(f"words.members.{_scarcest(results)}", n=n, case=self.case, cases=self.cases)
         return self._members(results.classes[counted != "negatives"].label, n)
 
     def sample(self) -> str:
@@ -194,33 +194,10 @@ class Vocabulary:
         return self.record(metric).better
 
     def digits(self, result: Estimate | Comparison | Gap | Drift) -> Digits:
-        """Enough of them that the numbers as printed bear out the verdicts beside them."""
-        value = result.value if isinstance(result, Estimate) else result.difference
-        digits = numbers.digits_for(value, result.low, result.high, self.is_percent(result.metric))
-        record = self.record(result.metric)
-        # Scores that run to 1 are known by two decimals; one decimal would hide which side of a round figure they lie.
-        if record.high == 1 and not digits.percent and abs(value or 0) < 10:
-            digits = Digits(max(digits.places, 2), ceiling=1)
-        if result.metric == "relative_mae" and abs(value or 0) < 10:
-            digits = Digits(max(digits.places, 2))  # However wide its range, 0.6 must not be printed as 1.
-        if not isinstance(result, Estimate):
-            margin = result.margin if isinstance(result, Comparison) else None
-            return replace(digits, marks=(-margin, margin)) if margin else digits
-        # Which side of the ideal a value lies on says nothing when its range holds the ideal.
-        holds_ideal = (
-            result.low is not None and result.high is not None and result.low < (record.ideal or 0) < result.high
-        )
-        marks = [
-            None if holds_ideal else record.ideal,
-            *(r.bound for r in self.results.requirements if r.metric == result.metric),
-        ]
-        baseline = None if result.subset else self.results.baseline(result.metric)
-        if baseline and baseline.value in (0.5, 1):
-            marks.append(baseline.value)
-        digits = replace(digits, marks=tuple(mark for mark in marks if mark is not None))
-        contest = self.results.comparison(result.model, None, result.metric)
-        is_decided = baseline and contest and contest.outcome in ("a", "b")
-        return digits.apart(value, baseline.value) if baseline and is_decided else digits
+        record, percent = self.record(result.metric), self.is_percent(result.metric)
+        if isinstance(result, Estimate):
+            return precision.digits_of_estimate(self.results, result, record, percent)
+        return precision.digits_of_difference(result, record, percent)
 
     def value(self, estimate: Estimate) -> str:
         if estimate.value is None and estimate.reasons[0].code == "infinite":
@@ -340,6 +317,13 @@ def listed(items: Sequence[str], most: int = 4) -> str:
         items = [*items[: most - 1], sentence("words.n_more", n=len(items) - most + 1)]
     text = sentence("words.and", first=", ".join(items[:-1]), last=items[-1]) if len(items) > 1 else "".join(items)
     return Verbatim(text) if items and isinstance(items[0], Verbatim) else text
+
+
+def _scarcest(results: Results) -> str:
+    """Which classes have the fewest cases: one, several, or all alike."""
+    counts = [each.count for each in results.classes if each.count]
+    tied = counts.count(min(counts))
+    return "of_rarest" if tied == 1 else "of_each" if tied == len(counts) else "of_each_rarest"
 
 
 def _is_code(label: str) -> bool:

@@ -183,3 +183,16 @@ def test_scores_of_runs_need_their_flag_but_no_data_set():
 def test_bare_numbers_can_be_split_into_data_sets():
     results = reportgen.mean(np.arange(20.0), dataset=["a"] * 5 + ["b"] * 15).results
     assert results.across[0].value == pytest.approx((2 + 12) / 2)
+
+
+def test_every_metric_that_is_named_gets_a_table():
+    named = ["accuracy", "balanced_accuracy", "f1", "recall", "precision", "mcc", "kappa"]
+    data = predictions({"a": 0.9, "b": 0.7}, sizes=(60,))
+    results = reportgen.audit(pd.concat([data, data.assign(dataset="d1")]), metrics=named, **FLAGS).results
+    assert [standings.metric for standings in results.datasets.standings] == named
+
+
+def test_a_named_metric_with_a_value_for_each_class_is_said_to_have_no_table():
+    data = predictions({"a": 0.9, "b": 0.7}, sizes=(60, 60, 60)).query("dataset != 'd0'")
+    skipped = reportgen.audit(data, metrics="accuracy,recall", **FLAGS).results.provenance.skipped
+    assert [line for line in skipped if line.startswith("There is no table for recall")]

@@ -24,7 +24,7 @@ def test_the_text_is_clean_and_every_link_leads_somewhere(any_results, page, wor
 def test_every_finding_is_printed_or_told_by_its_section(any_results, page, words):
     told = {
         "more_cases_needed": "halving a range takes",
-        "folds_widened": "the folds are not independent",
+        "folds_widened": "so they are not independent",
         "clustered_rows": "may resemble each other",
         "autocorrelated_rows": "may resemble each other",
         "comparison_undecided": "does not mean the same",

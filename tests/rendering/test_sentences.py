@@ -38,7 +38,9 @@ def test_the_section_that_was_asked_for_comes_first(results, page, name, first):
 
 
 def test_a_section_opens_with_the_verdict_of_page_one(results, says):
-    assert says(results("forecast"), "#performance p").startswith("The model did better than guessing here, but")
+    assert says(results("forecast"), "#performance p").startswith(
+        "On average miss (MAE), the model did better than guessing here, but"
+    )
     assert "is better" not in says(results("comparison"), "#comparison")
 
 
@@ -216,3 +218,46 @@ def test_the_measure_that_a_gap_is_told_in_is_in_its_table(page, words):
     made = page(audit(truth=truth, prob=prob, by={"place": np.where(is_north, "north", "south")}))
     assert "ranking (ROC AUC) is" in words(made.select_one("#groups p"))
     assert "Ranking (ROC AUC)" in words(made.select_one("#groups thead"))
+
+
+def test_ranges_that_hardly_differ_get_no_explanation(says):
+    truth = np.arange(150) % 2
+    text = says(
+        reportgen.audit(truth=truth, pred=truth ^ (np.arange(150) < 4), primary="accuracy").results, "#certainty"
+    )
+    assert re.search("gives 95% to 100%.* run from 95% to 99%. The two ways hardly differ here.", text)
+
+
+def test_a_dash_for_a_measure_that_is_never_bootstrapped_is_not_called_a_failure(results, says):
+    assert "A dash marks a method that is not used for that measure." in says(results("yeast"), "#appendix")
+    truth = np.arange(20) < 8
+    assert "A dash marks a method that gave no range here." in says(audit(truth=truth, pred=truth), "#appendix")
+
+
+def test_page_one_keeps_roc_auc_for_the_small_print(results, page, words):
+    summary = page(results("yeast")).select_one("#summary")
+    assert words(summary).count("ROC AUC") == 1
+    assert any(words(small).endswith("analysts say ROC AUC") for small in summary.select("th small"))
+
+
+def test_the_naive_forecast_as_a_model_is_printed_and_compared_as_the_guess_is(page, words):
+    rng = np.random.default_rng(0)
+    walk = 100 + np.cumsum(rng.normal(0, 2, 121))
+    truth, naive = walk[1:], walk[:-1]
+    pred = {"good": truth + rng.standard_t(2, 120) / 2, "fair": truth + rng.normal(size=120), "naive": naive}
+    made = page(audit(truth=truth, pred=pred, naive=naive, time=np.arange(120), primary="relative_mae"))
+    rows = [[words(cell).split()[0] for cell in row.select("td")] for row in made.select("#performance tbody tr")]
+    assert {row[2] == row[3] for row in rows[:2]} == {True}
+    methods = words(made.select_one("#appendix .small"))
+    assert len(re.findall("naive forecast[^.]*, differences", methods)) == 1
+    assert "for some pairs" not in methods
+
+
+def test_shifted_scores_are_warned_of_in_plain_words_and_measured_in_their_section(page, words):
+    rng = np.random.default_rng(0)
+    main, test = (pd.DataFrame({"p": rng.beta(a, 3, 400)}) for a in (2, 5))
+    main, test = (frame.assign(y=rng.random(400) < frame.p) for frame in (main, test))
+    made = page(audit(data=main, truth="y", prob="p", test=test))
+    assert "Warning: The scores have shifted since development." in words(made.select_one("#summary"))
+    assert "index" not in words(made.select_one("#summary"))
+    assert "population stability index is" in words(made.select_one("#folds"))

@@ -8,8 +8,10 @@ import pandas as pd
 import pytest
 
 import reportgen
+from reportgen.results import Results
 from reportgen.wording import Vocabulary
 from reportgen.wording.answers import answers_for, caveats
+from reportgen.wording.focus import has_default_cutoff
 from reportgen.wording.sentences import entries, sentence_case
 
 ROWS = np.arange(2000)
@@ -93,7 +95,8 @@ def test_a_near_perfect_fit_is_sure_to_beat_guessing_though_its_range_is_fragile
     rng = np.random.default_rng(1)
     truth = rng.normal(0, 100, 25)
     said = answers(truth=truth, pred=truth + rng.standard_t(2, 25), primary="r2")
-    assert said["sure"].startswith("Sure that it beats guessing. The figure itself is not well known")
+    assert said["sure"].startswith("Sure that it beats guessing. That holds although the exact figures for")
+    assert "variation explained (R²)" in said["sure"]
 
 
 def test_a_comparison_says_which_to_take_and_how_sure_that_is_of_each_rival():
@@ -103,6 +106,52 @@ def test_a_comparison_says_which_to_take_and_how_sure_that_is_of_each_rival():
     assert "it made 200 mistakes, against 220 for “near” and 600 for “far”" in said["good"]
     assert said["sure"].startswith("Sure that it is ahead of “far”, though not of “near”.")
     assert "Drop “far”." in said["next"]
+
+
+def test_a_verdict_that_stands_without_its_figures_names_its_measure():
+    said = answers(truth=TRUTH, pred={"a": wrong_in(10), "b": wrong_in(30)})
+    assert said["good"].endswith("On accuracy, “a” does much better than guessing.")
+    assert "On accuracy, the model does" in answers(truth=TRUTH, pred=wrong_in(20), require="recall>=0.9")["good"]
+
+
+def test_roc_auc_is_named_only_to_a_reader_who_asked_for_it():
+    data = risks()
+    both = {"truth": data["truth"], "prob": {"a": data["prob"], "b": data["prob"][::-1]}}
+    assert "On ranking, “a” scores" in answers(**both)["good"]
+    assert "On ranking (ROC AUC), “a” scores" in answers(**both, primary="roc_auc")["good"]
+
+
+def test_sure_is_squared_with_a_fragile_figure_of_another_measure():
+    truth = np.minimum(ROWS // 999, 2)
+    said = answers(truth=truth, pred=np.where(ROWS % 10, truth, 0), task="multiclass", headline="accuracy,macro_f1")
+    assert said["sure"].startswith("Sure that it beats guessing.")
+    assert said["sure"].endswith("That holds although the exact figure for average F1 score is fragile.")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "said"),
+    [((9, 9, 9), "each class"), ((9, 9, 20), "each of the rarest classes"), ((9, 15, 20), "the rarest class")],
+)
+def test_a_class_is_the_rarest_only_if_it_is(sizes, said):
+    truth = np.repeat(["a", "b", "c"], sizes)
+    results = reportgen.audit(truth=truth, pred=truth, resamples=200).results
+    assert Vocabulary(results).counted(9, "members") == f"9 cases of {said}"
+
+
+def test_a_column_named_like_a_flag_sets_no_option():
+    frame = pd.DataFrame({"y": [0, 1] * 5, "--threshold": [0.2, 0.9] * 5})
+    results = reportgen.audit(frame, truth="y", prob="--threshold", resamples=200).results
+    assert results.provenance.given == ("prob", "resamples", "truth")
+    assert has_default_cutoff(results, results.lead_model)
+
+
+@pytest.mark.parametrize(("flags", "is_default"), [("--threshold 0.5", False), ("--name 'unclosed", True)])
+def test_a_file_from_the_release_tells_what_was_set_by_its_command(flags, is_default):
+    saved = reportgen.audit(truth=[0, 1] * 5, prob=[0.2, 0.9] * 5, resamples=200).to_dict()
+    del saved["provenance"]["given"]
+    saved["provenance"]["command"] += f" {flags}"
+    results = Results.from_json(json.dumps(saved).encode(), "results.json")
+    assert has_default_cutoff(results, results.lead_model) == is_default
 
 
 def test_a_winner_that_is_no_good_is_not_recommended():

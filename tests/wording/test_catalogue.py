@@ -66,4 +66,4 @@ def test_the_form_follows_the_number_and_a_slot_stays_as_typed(n, said):
 
 
 def test_every_allowance_of_a_method_has_its_sentence():
-    assert [name for name in _ALLOWANCES if f"worked.allows.{name}" not in entries()] == []
+    assert [name for name in _ALLOWANCES if f"worked.allowance.{name}" not in entries()] == []

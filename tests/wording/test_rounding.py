@@ -74,3 +74,20 @@ def test_coarse_digits_keep_two_figures(value, places):
 
 def test_a_p_value_is_not_rounded_onto_the_level():
     assert [numbers.p_value(p) for p in (0.04996, 0.0503, 0.2)] == ["0.04996", "0.0503", "0.20"]
+
+
+def test_a_small_percentage_keeps_a_decimal_however_wide_its_range():
+    estimate = replace(counts().estimate(counts().lead_model, "recall"), low=0.002, value=0.016, high=0.13)
+    assert Vocabulary(counts()).value(estimate) == "1.6%"
+
+
+def test_models_that_are_known_about_as_closely_get_the_same_digits():
+    lead = replace(counts().estimate(counts().lead_model, "f1"), low=0.53, value=0.561, high=0.6)
+    other = replace(lead, model="other", low=0.471, value=0.496, high=0.52)
+    say = Vocabulary(replace(counts(), estimates=(lead, other), baselines=()))
+    assert (say.value(lead), say.value(other)) == ("0.56", "0.50")
+
+
+@pytest.mark.parametrize(("share", "said"), [(0.000994, (1, 1000)), (0.0074, (7, 1000)), (0.26, (26, 100))])
+def test_a_rare_share_is_told_in_the_smallest_round_number(share, said):
+    assert numbers.so_many_in(share) == said

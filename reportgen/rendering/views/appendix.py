@@ -1,5 +1,6 @@
 """The appendix: every interval side by side, the methods, and how to reproduce the report."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from reportgen.inference.methods import base_method, describe_method
@@ -10,7 +11,8 @@ from reportgen.rendering.views.common import overall_metrics, table_models
 from reportgen.rendering.views.reproduction import reproduction
 from reportgen.results import Estimate, Interval, Results
 from reportgen.wording import Vocabulary, numbers
-from reportgen.wording.vocabulary import sentence_case
+from reportgen.wording.standing import is_naive
+from reportgen.wording.vocabulary import listed, sentence_case
 
 
 @dataclass(frozen=True)
@@ -77,21 +79,37 @@ def blocks(view: Appendix, say: Vocabulary) -> list[Block]:
 
 def _paired_methods(say: Vocabulary) -> list[str]:
     """For the headline measures, one sentence for each method, with its use where a measure has two."""
-    results, sentences = say.results, []
-    paired = [c for c in results.comparisons if c.method and c.metric in (results.primary, *results.headline)]
-    uses: dict[tuple[str, str], dict[str, None]] = {}
+    results = say.results
+    metrics = (results.primary, *results.headline)
+    paired = [c for c in results.comparisons if c.method and c.metric in metrics and not c.subset]
+    methods: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for pair in paired:
-        key = base_method(pair.method or "")
-        is_sole = all(base_method(c.method or "") == key for c in paired if c.metric == pair.metric)
-        use = "any" if is_sole else "models" if pair.b else "guessing"
-        uses.setdefault((use, key), {})[pair.metric] = None
-    for (use, key), measures in uses.items():
-        sentences.append(say(f"appendix.differences.{use}", metrics=say.metrics(measures), method=say.method(key)))
+        # A model that is the naive forecast is compared as guessing is.
+        is_guess = pair.b is None or is_naive(results, pair.a) or is_naive(results, pair.b)
+        methods[pair.metric]["guessing" if is_guess else "models"].append(base_method(pair.method or ""))
+    uses: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for metric, by_use in methods.items():
+        names = {use: _either(say, keys) for use, keys in by_use.items()}
+        if len(names) == 2 and names["guessing"] == names["models"]:
+            names = {"any": names["models"]}
+        for use, name in names.items():
+            uses[use, name].append(metric)
     # Only a comparison of models prints its p-values.
-    for key in dict.fromkeys(c.test for c in paired if c.test and c.b):
-        metrics = dict.fromkeys(c.metric for c in paired if c.test == key and c.b)
-        sentences.append(say("appendix.tests", metrics=say.metrics(metrics), method=say.method(key)))
-    return sentences
+    for metric, test in dict.fromkeys((c.metric, base_method(c.test)) for c in paired if c.test and c.b):
+        uses["test", say.method(test)].append(metric)
+    return [say(f"appendix.paired.{use}", metrics=say.metrics(keys), method=name) for (use, name), keys in uses.items()]
+
+
+def _either(say: Vocabulary, methods: list[str]) -> str:
+    usual, *others = (say.method(key) for key, _ in Counter(methods).most_common())
+    return say("appendix.paired.either", usual=usual, others=listed(others)) if others else usual
+
+
+def _dash_note(say: Vocabulary, rows: list[IntervalRow]) -> str:
+    """A bootstrap that was run leaves its percentile range, or a count of the resamples that it dropped."""
+    gaps = [row for row in rows if None in row.common]
+    causes = {"failed" if row.common[1] or row.estimate.resamples_dropped else "unused" for row in gaps}
+    return say(f"appendix.ranges.dash.{causes.pop() if len(causes) == 1 else 'both'}") if causes else ""
 
 
 def _range_table(view: Appendix, say: Vocabulary) -> Table:
@@ -116,7 +134,7 @@ def _range_table(view: Appendix, say: Vocabulary) -> Table:
         say("appendix.ranges.percent") if any(say.is_percent(entry.estimate.metric) for entry in view.rows) else "",
         say("appendix.ranges.dependent") if design.clusters or design.time_column else "",
         say("appendix.ranges.folds") if design.fold_discount > 1 and not say.is_interval_chosen else "",
-        say("appendix.ranges.dash") if any(tables.BLANK in entry.cells for entry in rows) else "",
+        _dash_note(say, view.rows),
     ]
     return Table(say("appendix.ranges.heading"), columns, rows, notes)
 

@@ -41,8 +41,8 @@ def view(results: Results) -> Certainty | None:
     return Certainty(
         estimates=estimates,
         focus=focus,
-        agreeing=[c.estimate.metric for c in contrasts if c != focus and c.cause is None],
-        differing=[c.estimate.metric for c in contrasts if c != focus and c.cause is not None],
+        agreeing=[c.estimate.metric for c in contrasts if c != focus and c.agrees],
+        differing=[c.estimate.metric for c in contrasts if c != focus and not c.agrees],
         methods=sorted(intervals, key=lambda item: item[1].high - item[1].low),
         dependent=next((e for e in headline if e.effective_n and e.low is not None and "normal" in e.intervals), None),
         headline=[estimate for estimate in headline if estimate.value is not None],

@@ -149,21 +149,21 @@ def _differences_table(view: Comparisons, say: Vocabulary) -> Table:
         difference = Cell(tables.bracketed(digits.range(low, high)), digits.bare(value, signed=True))
         cells = [Cell(say.metric(test.metric)), tables.BLANK if value is None else difference, p]
         cells.append(_outcome_cell(say, contest, _outcome(say, contest)))
-        return Row(cells, test.metric == results.primary and len(view.duels) > 1)
+        return Row(cells, test.metric == results.primary and len(shown) > 1)
 
-    has_p = any(contest.comparison.p_adjusted is not None for contest in view.duels)
-    has_shares = any(say.is_percent(contest.comparison.metric) for contest in view.duels)
+    # A few measures are enough to show whether the deciding one stands alone.
+    shown = [d for d in view.duels if d.comparison.metric in (results.primary, *results.headline)]
+    has_p = any(contest.comparison.p_adjusted is not None for contest in shown)
+    has_shares = any(say.is_percent(contest.comparison.metric) for contest in shown)
     notes = [
         say("comparison.differences.note", first=say.subject(first), second=say.subject(second)),
         say("comparison.differences.points") if has_shares else "",
         say("comparison.differences.p_note") if has_p else "",
         say("comparison.differences.corrected") if has_p and view.places.shown else "",
-        say("comparison.differences.decides") if len(view.duels) > 1 else "",
+        say("comparison.differences.decides") if len(shown) > 1 else "",
     ]
     widths = {"difference": 27, "p": 10, "outcome": 31}
     columns = [(say("tables.measure"), 0), *((say(f"comparison.differences.{key}"), w) for key, w in widths.items())]
-    # A few measures are enough to show whether the deciding one stands alone.
-    shown = [d for d in view.duels if d.comparison.metric in (results.primary, *results.headline)]
     return Table(say("comparison.differences.label"), columns, [row(contest) for contest in shown], notes)
 
 

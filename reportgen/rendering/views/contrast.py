@@ -6,12 +6,13 @@ from typing import Literal
 from reportgen.inference.methods import describe_method
 from reportgen.results import Estimate, Interval
 from reportgen.wording import Vocabulary
+from reportgen.wording.numbers import Digits
 
 # Two intervals differ when an end moves by this share of the wider one's width.
 _NOTICEABLE = 0.1
 _LOPSIDED = 0.2
 
-Cause = Literal["no_variation", "impossible", "dependence", "few_units", "lopsided", "biased", "coarse"]
+Cause = Literal["no_variation", "impossible", "dependence", "few_units", "lopsided", "biased", "coarse", "slight"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Contrast:
     cause: Cause | None
     #: The recommended interval against the standard error's.
     recommended: Literal["similar", "wider", "narrower", "shifted"]
+
+    @property
+    def agrees(self) -> bool:
+        return self.cause in (None, "slight")
 
 
 def contrast(say: Vocabulary, estimate: Estimate) -> Contrast | None:
@@ -59,6 +64,8 @@ def _cause(say: Vocabulary, estimate: Estimate, normal: Interval, bootstrap: Int
         return None
     if describe_method(method).allows_for:
         return "dependence" if _width(bootstrap) > _width(normal) else "few_units"
+    if _look_alike(say.digits(estimate), normal, bootstrap):
+        return "slight"
     if abs(estimate.skewness or 0) > _LOPSIDED:
         return "lopsided"
     # A plain count or mean is unbiased, so a shift in its ends is only the grain of the redrawn samples.
@@ -66,6 +73,13 @@ def _cause(say: Vocabulary, estimate: Estimate, normal: Interval, bootstrap: Int
     is_shifted = shifts[0] * shifts[1] > 0 and min(map(abs, shifts)) > _NOTICEABLE * _width(normal)
     is_plain = estimate.successes is not None or "student_t" in estimate.intervals
     return "biased" if is_shifted and not is_plain else "coarse"
+
+
+def _look_alike(digits: Digits, one: Interval, other: Interval) -> bool:
+    """Whether, as printed, no end moves by more than one in its last digit. That calls for no explanation."""
+    ends = ((one.low, other.low), (one.high, other.high))
+    step = digits.apart(one.low, one.high).step
+    return all(abs(round(a / step) - round(b / step)) <= 1 for a, b in ends)
 
 
 def _width(interval: Interval) -> float:

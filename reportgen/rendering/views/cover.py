@@ -3,7 +3,6 @@
 import re
 
 from reportgen.wording import Vocabulary, judged
-from reportgen.wording.focus import was_given
 from reportgen.wording.follow_up import horizon_of
 from reportgen.wording.vocabulary import listed
 
@@ -45,8 +44,7 @@ def _models(say: Vocabulary) -> str:
         return say(
             "summary.subtitle.columns" if results.kind.is_plain_mean else "summary.subtitle.models", n=len(names)
         )
-    is_named = results.words.names or was_given(results, "--name")
-    is_column = not is_named and any(word in _BARE_MODELS for word in re.split(r"[_.]", names[0].lower()))
+    is_column = not results.words.names and any(word in _BARE_MODELS for word in re.split(r"[_.]", names[0].lower()))
     is_bare = results.kind.is_plain_mean or results.provenance.kind == "counts" or is_column
     return "" if len(names) == 1 and is_bare else listed(names)
 

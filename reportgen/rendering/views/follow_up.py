@@ -2,7 +2,7 @@
 
 from reportgen.rendering.views.blocks import Block, Heading, Paragraph, SectionKind
 from reportgen.results import FollowUp
-from reportgen.wording import Vocabulary, numbers
+from reportgen.wording import Vocabulary
 from reportgen.wording.follow_up import slots
 
 
@@ -13,7 +13,7 @@ def blocks(view: FollowUp, say: Vocabulary) -> list[Block]:
     if not view.censored:
         return [heading, Paragraph(risk, say("follow_up.complete", **told))]
     if not view.has_sampling_weights:
-        risk.append(say("follow_up.naive", share=numbers.share(view.events / results.design.cases)))
+        risk.append(say("follow_up.naive", **told))
     parts = say("follow_up.parts") if results.groupings or results.sites else ""
     return [
         heading,

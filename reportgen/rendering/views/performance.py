@@ -8,6 +8,7 @@ from reportgen.rendering.views.common import Capped, capped, table_models, topic
 from reportgen.results import Estimate, Likelihood, Results
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.answers import performance
+from reportgen.wording.answers.point import verdict_with_measure
 from reportgen.wording.findings.probabilities import side
 from reportgen.wording.focus import has_default_cutoff
 from reportgen.wording.misses import where_misses_are_larger
@@ -64,7 +65,7 @@ def view(results: Results) -> Performance | None:
         classes=capped(_class_rows(results), _MOST_CLASSES),
         only_predicted=[c.label for c in results.classes if not c.count and results.kind.is_by_class],
         mixups=_mixups(results),
-        likelihoods=[likelihood for likelihood in results.likelihoods if likelihood.model in models],
+        likelihoods=[each for model in models for each in results.likelihoods if each.model == model],
     )
 
 
@@ -125,7 +126,7 @@ def _opening(view: Performance, say: Vocabulary) -> Paragraph:
         sentences.append(say("performance.guessing", metric=metric, strategy=say.strategy(example.baseline)))
     if len(results.models) > len(view.models):
         sentences.append(say("performance.lead_only"))
-    return Paragraph(sentences, say("answers.join.alone", clause=point.verdict))
+    return Paragraph(sentences, say("answers.join.alone", clause=verdict_with_measure(say, point)))
 
 
 def _notes(view: Performance, say: Vocabulary) -> list[str]:
@@ -203,9 +204,9 @@ def _misses(say: Vocabulary) -> list[str]:
     results, sentences = say.results, []
     bias = results.estimate(results.lead_model, "mean_error")
     if bias and bias.low is not None and bias.high is not None:
-        side = "high" if bias.low > 0 else "low" if bias.high < 0 else "none"
+        lean = "high" if bias.low > 0 else "low" if bias.high < 0 else "none"
         sentences.append(
-            say(f"performance.lean.{side}", amount=say.in_unit("mean_error", say.digits(bias).amount(bias.value)))
+            say(f"performance.lean.{lean}", amount=say.in_unit("mean_error", say.digits(bias).amount(bias.value)))
         )
     residuals = next((record for record in results.residuals if record.model == results.lead_model), None)
     if residuals and (where := where_misses_are_larger(residuals)):

@@ -3,7 +3,7 @@
 from reportgen.inference.constants import FEWEST_SITES_TO_PREDICT
 from reportgen.rendering.views import tables
 from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, SectionKind, Table
-from reportgen.results import Across, Grouping
+from reportgen.results import Across, Grouping, Interval
 from reportgen.wording import Vocabulary
 from reportgen.wording.answers import sites, statement
 
@@ -24,10 +24,14 @@ def blocks(view: Grouping, say: Vocabulary) -> list[Block]:
     ]
 
 
+def _widest(across: Across) -> Interval | None:
+    return None if sites.has_few(across) and across.outcome != "similar" else across.widest
+
+
 def _table(say: Vocabulary, view: Grouping, found: list[Across]) -> Table:
     def row(across: Across) -> Row:
         digits = sites.digits_of(say, across)
-        widest = None if sites.has_few(across) and across.outcome != "similar" else across.widest
+        widest = _widest(across)
         average = tables.bracketed(digits.range(across.low, across.high)) + "\u00a0†" * across.is_fragile
         return Row(
             [
@@ -45,7 +49,7 @@ def _table(say: Vocabulary, view: Grouping, found: list[Across]) -> Table:
     columns += [(say(f"sites.table.{name}"), width) for name, width in widths.items()]
     left_out = len(view.groups) - max(across.count for across in found)
     notes = [
-        say("sites.table.note"),
+        say("sites.table.note") if any(map(_widest, found)) else "",
         say("tables.fragile") if any(across.is_new_fragile for across in found) else "",
         say("sites.left_out", n=left_out, all=len(view.groups)) if left_out else "",
         tables.model_note(say),

@@ -12,7 +12,8 @@ from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.answers import Answers, answers_for
 from reportgen.wording.answers.performance import leading_score
 from reportgen.wording.answers.requirements import worst_first
-from reportgen.wording.focus import has_default_cutoff, judged_by_ranking, page_one_metrics, was_given
+from reportgen.wording.focus import has_default_cutoff, judged_by_ranking, page_one_metrics
+from reportgen.wording.plain import PlainVocabulary
 from reportgen.wording.standing import Duel, Score, duel, score
 from reportgen.wording.vocabulary import listed, sentence_case
 
@@ -83,10 +84,10 @@ class Summary:
 
 
 def view(results: Results) -> Summary:
-    say, ranked = Vocabulary(results), results.ranked_models
+    say, ranked = PlainVocabulary(results), results.ranked_models
     answers, opening = answers_for(say), leading_score(say)
     metrics = page_one_metrics(results)
-    if opening and not was_given(results, "--headline"):
+    if opening and not results.provenance.was_given("headline"):
         metrics.sort(key=lambda metric: metric != (results.primary if len(ranked) > 1 else opening.estimate.metric))
     models, directed = _models(ranked, len(metrics)), any(map(say.better, metrics))
     measures = [

@@ -132,5 +132,7 @@ def _side_by_side(say: Vocabulary, row: Sequence[Score], models: Sequence[str], 
     for score in map(by_model.get, models):
         cells.append(result_cell(say, score.estimate, _shortfall_mark(score)) if score else BLANK)
     if is_tested:
-        cells.append(next((Cell(text) for score in row if (text := guess(say, score))), BLANK))
+        # A model that does as guessing does must not seem to differ from it by rounding.
+        nearest_first = sorted(row, key=lambda score: abs((score.estimate.value or 0) - (score.guess or 0)))
+        cells.append(next((Cell(text) for score in nearest_first if (text := guess(say, score))), BLANK))
     return Row(cells)

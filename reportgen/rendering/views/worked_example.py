@@ -12,6 +12,9 @@ from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.focus import ROW_MEANS
 from reportgen.wording.vocabulary import listed
 
+# The sources of variation that neither the standard error nor the bootstrap can see.
+_NOT_RESAMPLED = ("run", "cv")
+
 
 def worked_example(say: Vocabulary, estimate: Estimate, contrast: Contrast | None) -> list[Block]:
     metric = say.metric_of(estimate.metric, estimate.model)
@@ -65,8 +68,6 @@ def _bootstrap(say: Vocabulary, contrast: Contrast) -> list[str]:
     record, digits = say.record(estimate.metric), say.digits(estimate)
     span = digits.spoken_range(drawn.low, drawn.high)
     cause: str = contrast.cause or "agree"
-    if cause in ("lopsided", "biased", "coarse") and span == digits.spoken_range(normal.low, normal.high):
-        cause = "agree"
     if cause == "lopsided":
         cause = "long_high" if (estimate.skewness or 0) > 0 else "long_low"
     limit = record.low if normal.low < record.low else record.high
@@ -111,7 +112,9 @@ def _hoeffding(say: Vocabulary, estimate: Estimate) -> list[str]:
 def _recommendation(say: Vocabulary, estimate: Estimate, contrast: Contrast | None) -> Paragraph:
     sentences = [say(f"worked.recommended.{contrast.recommended}") if contrast else ""]
     allowances = describe_method(estimate.method).allows_for if estimate.method else ()
-    sentences += [say(f"worked.allows.{allowance}") for allowance in allowances]
+    for kind in ("too", "alone"):
+        sources = [say(f"worked.allowance.{key}") for key in allowances if (key in _NOT_RESAMPLED) == (kind == "alone")]
+        sentences.append(say(f"worked.allows.{kind}", sources=listed(sources)) if sources else "")
     is_fragile = estimate.verdict == "fragile"
     sentences += [say("worked.fragile") if is_fragile else "", say("worked.same_sample")]
     return Paragraph(sentences, say("worked.best" if is_fragile else "worked.go_by", span=say.span(estimate)), "opens")

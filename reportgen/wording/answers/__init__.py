@@ -25,6 +25,8 @@ from reportgen.wording.answers import (
     sites,
 )
 from reportgen.wording.answers.point import Point
+from reportgen.wording.focus import page_one_metrics
+from reportgen.wording.plain import PlainVocabulary
 from reportgen.wording.vocabulary import Vocabulary
 
 # In order of precedence. Each gives None when the study has no such part.
@@ -80,6 +82,7 @@ class Answers:
 
 
 def answers_for(say: Vocabulary) -> Answers:
+    say = PlainVocabulary(say.results)
     makers = (impact.point,) if say.results.impact_ratios else _OF_DATASETS if say.results.datasets else _POINTS
     makers = (planning.point,) if say.results.plan else makers
     first, *others = (point for make in makers if (point := make(say)))
@@ -128,8 +131,19 @@ def _sure(say: Vocabulary, bold: list[Point], asides: list[Point]) -> Answer:
         # One "not sure" after another is not read.
         covered = [[say("answers.rest_unsure")], *(list(point.doubts) for point in asides if not point.verdict)]
     room = max(0, _MOST_SUPPORT - sum(map(bool, covered)))
-    details = [list(point.doubts) for point in bold if point.doubts][:room]
-    return Answer(question, lead, _shared_out(details + covered))
+    details = [doubts for doubts in (_beside_fragile(say, bold[0]), *(list(p.doubts) for p in bold[1:])) if doubts]
+    return Answer(question, lead, _shared_out(details[:room] + covered))
+
+
+def _beside_fragile(say: Vocabulary, point: Point) -> list[str]:
+    """Its doubts. "Sure" above a table that says "Fragile" is read as a contradiction, unless they explain it."""
+    results = say.results
+    shown = (results.estimate(results.lead_model, metric) for metric in page_one_metrics(results))
+    fragile = [e.metric for e in shown if e and e.value is not None and e.verdict == "fragile"]
+    if not point.is_sure or not fragile:
+        return list(point.doubts)
+    others = [doubt for doubt in point.doubts if doubt not in (say("answers.too_little"), say("answers.worst_misses"))]
+    return [*others, say("answers.despite_fragile", n=len(fragile), metrics=say.metrics(fragile))]
 
 
 def _next(say: Vocabulary, points: list[Point]) -> Answer:

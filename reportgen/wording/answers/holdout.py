@@ -65,7 +65,7 @@ def where_known(make: Callable[[Vocabulary], Point | None]) -> Callable[[Vocabul
         found = make(say) if results.broken_down is results else None
         if found or not results.is_of_test_set:
             return found
-        found = make(Vocabulary(results.whole))
+        found = make(type(say)(results.whole))
         if found and found.verdict:
             return replace(found, verdict=say("holdout.in_development", clause=found.verdict))
         return found

@@ -5,7 +5,7 @@ from dataclasses import replace
 from reportgen.results import Estimate
 from reportgen.wording import numbers
 from reportgen.wording.answers import forecasts
-from reportgen.wording.answers.point import Point, is_within_reach
+from reportgen.wording.answers.point import Point, is_within_reach, verdict_with_measure
 from reportgen.wording.findings.probabilities import side
 from reportgen.wording.focus import chosen_metric, has_default_cutoff, judged_by_ranking
 from reportgen.wording.numbers import Digits
@@ -30,10 +30,14 @@ def point(say: Vocabulary) -> Point | None:
             return own
         # Another measure's numbers, beside a missed target, are read as meeting it.
         if own.tone == "bad":
-            return replace(own, gist="", evidence=(), brief="", doubts=())
+            return _without_figures(say, own)
     if own.tone == "bad" or found.beats == "untested":
         return None
-    return replace(own, gist="", evidence=(), doubts=(), step=own.step if found.beats == "seems" else "")
+    return replace(_without_figures(say, own), step=own.step if found.beats == "seems" else "")
+
+
+def _without_figures(say: Vocabulary, point: Point) -> Point:
+    return replace(point, verdict=verdict_with_measure(say, point), gist="", evidence=(), brief="", doubts=())
 
 
 def failure(say: Vocabulary) -> Point | None:
@@ -161,6 +165,7 @@ def _against_guessing(say: Vocabulary, found: Score) -> Point:
     step, advice = _step(say, found, size, rival, say(f"answers.use.{kind}", **slots))
     return Point(
         verdict=say(f"answers.verdict.{size}", rival=rival),
+        metric="" if kind == "relative_mae" else slots["metric"],
         gist=gist,
         evidence=(*guessed, *explained),
         brief=say(f"answers.brief.{kind}", **slots) if guessed and kind != "precision" else "",

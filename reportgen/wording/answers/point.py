@@ -16,6 +16,8 @@ class Point:
 
     #: "it did worse on the test set". Empty when the point has no claim to make.
     verdict: str = ""
+    #: The measure that the verdict is about, to be named where no gist shows it.
+    metric: str = ""
     #: The verdict's size: "accuracy was 70% there".
     gist: str = ""
     evidence: tuple[str, ...] = ()
@@ -40,6 +42,10 @@ class Point:
     question: str = ""
     #: The findings that it tells, by code, which page one then need not repeat.
     tells: tuple[str, ...] = ()
+
+
+def verdict_with_measure(say: Vocabulary, point: Point) -> str:
+    return say("answers.on_metric", metric=point.metric, verdict=point.verdict) if point.metric else point.verdict
 
 
 def is_within_reach(say: Vocabulary, need: Need | None) -> bool:

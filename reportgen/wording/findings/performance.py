@@ -6,7 +6,7 @@ from reportgen.results import Estimate, Finding
 from reportgen.results.context import Severity
 from reportgen.wording import numbers
 from reportgen.wording.focus import has_default_cutoff, judged_by_ranking
-from reportgen.wording.standing import LOPSIDED, Score, need_for_margin, score
+from reportgen.wording.standing import LOPSIDED, Score, is_naive, need_for_margin, score
 from reportgen.wording.vocabulary import Vocabulary, listed, quoted
 
 
@@ -38,7 +38,7 @@ def baseline_not_beaten(say: Vocabulary) -> Iterator[Finding]:
         scores = [found for key in results.headline if (found := score(results, model.name, key))]
         short = sorted((found for found in scores if found.falls_short), key=lambda found: found.beats != "worse")
         # A model that is the naive forecast was entered as a yardstick, and need not be told that it is one.
-        if not short or (model.name != results.lead_model and _is_naive(say, model.name)):
+        if not short or (model.name != results.lead_model and is_naive(results, model.name)):
             continue
         worse = [found.estimate.metric for found in short if found.beats == "worse"]
         level = [found.estimate.metric for found in short if found.beats != "worse"]
@@ -68,11 +68,6 @@ def baseline_not_beaten(say: Vocabulary) -> Iterator[Finding]:
             say("findings.baseline_not_beaten.step"),
             "performance",
         )
-
-
-def _is_naive(say: Vocabulary, model: str) -> bool:
-    ratio = say.results.estimate(model, "relative_mae")
-    return ratio is not None and ratio.value == 1
 
 
 def _against_guess(say: Vocabulary, found: Score) -> str:
@@ -127,12 +122,13 @@ def _flattery(say: Vocabulary, accuracy: Score) -> tuple[str, str, str]:
     assert accuracy.baseline and accuracy.guess
     is_binary, is_common = say.results.kind.has_positive, accuracy.baseline.label == say.results.positive
     instead = ("specificity", "npv") if is_common else ("recall", "precision")
+    digits = say.digits(accuracy.estimate)
     text = say(
         "findings.accuracy_flatters.rare" if is_binary else "findings.accuracy_flatters.text",
-        share=numbers.share(1 - accuracy.guess),
+        share=digits.value(1 - accuracy.guess),
         rare=say.noun("negatives" if is_common else "positives"),
         strategy=say.strategy(accuracy.baseline),
-        guess=say.digits(accuracy.estimate).value(accuracy.guess),
+        guess=digits.value(accuracy.guess),
     )
     step = say("findings.accuracy_flatters.step", metrics=say.metrics(instead if is_binary else ["balanced_accuracy"]))
     return text, say("findings.accuracy_flatters.title", name=say.subject(accuracy.estimate.model)), step

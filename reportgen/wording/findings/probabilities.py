@@ -51,7 +51,7 @@ def miscalibrated(say: Vocabulary) -> Iterator[Finding]:
 def calibration_clause(say: Vocabulary, calibration: Calibration) -> str:
     """One bin where it shows the fault, and otherwise the figure that does."""
     results, shown = say.results, calibration.telling
-    who = _who(say, calibration.model)
+    who = say.subject(calibration.model)
     given, seen = numbers.share(shown.predicted), numbers.share(shown.observed)
     key = "oe_ratio" if calibration.pattern in ("too_high", "too_low") else "calibration_slope"
     figure = results.estimate(calibration.model, key)
@@ -73,7 +73,7 @@ def calibration_clause(say: Vocabulary, calibration: Calibration) -> str:
 def totals_clause(say: Vocabulary, calibration: Calibration) -> str:
     """The evidence for probabilities with no clear fault, which their worst bin would seem to refute."""
     results, design, bins = say.results, say.results.design, calibration.bins
-    who = _who(say, calibration.model)
+    who = say.subject(calibration.model)
     is_reweighted = design.weighted_cases or design.is_enriched or results.follow_up
     if is_reweighted or design.repeats > 1 or results.run_summaries:
         ratio = results.estimate(calibration.model, "oe_ratio")
@@ -87,10 +87,6 @@ def totals_clause(say: Vocabulary, calibration: Calibration) -> str:
 
 def _per_hundred(say: Vocabulary, ratio: float, who: str) -> str:
     return say(f"probabilities.evidence.{'events' if say.results.positive else 'ratio'}", n=round(100 * ratio), who=who)
-
-
-def _who(say: Vocabulary, model: str) -> str:
-    return say.subject(model) if len(say.results.models) > 1 else say("probabilities.it")
 
 
 def infinite_log_loss(say: Vocabulary) -> Iterator[Finding]:
@@ -124,6 +120,6 @@ def ties_at_cutoff(say: Vocabulary) -> Iterator[Finding]:
                     cutoff=cutoff,
                 ),
                 say("findings.ties_at_cutoff.title"),
-                say("findings.ties_at_cutoff.step"),
+                say(f"findings.ties_at_cutoff.step_{side(say, model.name)}"),
                 "performance",
             )

@@ -26,5 +26,5 @@ def shift_size(say: Vocabulary, shift: Shift) -> str:
 def scores_moved(say: Vocabulary) -> Iterator[Finding]:
     for shift in say.results.shifts:
         if shift.outcome == "moved":
-            text, title = shift_size(say, shift), shift_verdict(say, shift)
+            text, title = say("holdout.shift.warning"), shift_verdict(say, shift)
             yield Finding("scores_moved", "warning", shift.model, text, title, say("holdout.shift.step"), "folds")

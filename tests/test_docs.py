@@ -1,66 +1,245 @@
-"""The manual's examples run, and it names everything that the product offers."""
+"""The manual's examples run and print what it says, and its references agree with the code.
 
+An example is a fenced block, and a page's examples run in order in one folder:
+
+- `sh` and `python` are run. A command that should fail ends in `# exit status 1`.
+- `output` must follow each of those, with parts of what it prints; or `page`, with text of the HTML that it writes.
+  The percentages and decimals in the paragraph after it must be among those shown.
+- A block that names a file, as in `toml gate.toml`, is saved as that file. For a sample, it is the first lines.
+"""
+
+import dataclasses
+import inspect
 import re
 import shlex
-import textwrap
+import sys
+import tomllib
+import typing
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 from click.testing import CliRunner
+from markdown_it import MarkdownIt
 
+import reportgen
 from reportgen import limits
+from reportgen.arguments import flag
 from reportgen.cli import main
 from reportgen.metrics import METRICS
+from reportgen.options import OPTIONS
+from reportgen.results import Results
+from reportgen.wording.sentences import entries
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+PATHS = [*ROOT.glob("*.md"), ROOT / "samples" / "README.md", *(ROOT / "docs").rglob("*.md")]
+PAGES = {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in sorted(PATHS)}
+TOKENS = {page: MarkdownIt().enable("table").parse(text) for page, text in PAGES.items()}
+REFERENCE = PAGES["docs/reference.md"]
+FIGURE = re.compile(r"\d[\d,]*(?:\.\d+%?|%)")
 
 
-def blocks(page, language):
-    return [textwrap.dedent(block) for block in re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)]
+def squeezed(text):
+    return " ".join(text.split())
 
 
-@pytest.fixture
-def clone(tmp_path, monkeypatch):
+def quoted(text):
+    return set(re.findall(r"`([^`]+)`", text))
+
+
+def section(text, heading):
+    return re.search(rf"^## {heading}\n(.*?)(?=^## |\Z)", text, re.MULTILINE | re.DOTALL)[1]
+
+
+def run_command(text):
+    command = shlex.split(text.replace("\\\n", " "), comments=True)
+    assert command[0] == "reportgen"
+    result = CliRunner().invoke(main, command[1:], catch_exceptions=False)
+    assert result.exit_code == ("# exit status 1" in text), result.output
+    return result.output
+
+
+def check_example(example, following, capsys):
+    if example.info == "sh":
+        seen = run_command(example.content)
+    else:
+        exec(example.content, {})
+        seen = capsys.readouterr().out
+    place, shown = next((place, token) for place, token in enumerate(following) if token.type == "fence")
+    assert shown.info in ("output", "page"), f"Nothing shows the outcome of {example.content}"
+    if shown.info == "page":
+        written = Path(example.content.split()[-1]).read_text("utf-8")
+        seen = BeautifulSoup(written, "html.parser").get_text()
+    assert not [line for line in shown.content.splitlines() if squeezed(line) not in squeezed(seen)], seen
+
+    after = following[place + 1 : place + 3]
+    if after and after[0].type == "paragraph_open":
+        prose = " ".join(part.content for part in after[1].children if part.type == "text")
+        numbers = set(re.findall(r"\d[\d,]*(?:\.\d+)?", shown.content))
+        assert {figure.removesuffix("%") for figure in FIGURE.findall(prose)} <= numbers, prose
+
+
+def is_example(token):
+    return token.type == "fence" and token.info in ("sh", "python")
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if p != "README.md" and any(map(is_example, TOKENS[p]))])
+def test_the_examples_give_what_the_page_says(page, tmp_path, monkeypatch, capsys):
     (tmp_path / "samples").symlink_to(ROOT / "samples")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    for place, token in enumerate(TOKENS[page]):
+        name = token.info.partition(" ")[2] if token.type == "fence" else ""
+        if name.startswith("samples/"):
+            assert Path(name).read_text("utf-8").startswith(token.content)
+        elif name:
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(token.content, "utf-8")
+        elif is_example(token):
+            check_example(token, TOKENS[page][place + 1 :], capsys)
+    sys.modules.pop("my_metrics", None)
 
 
-@pytest.mark.parametrize("page", ["README.md", "guide.md"])
-def test_the_examples_run(clone, page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
-    commands = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("reportgen ")]
-    assert commands
-    for command in commands:
-        result = CliRunner().invoke(main, command, catch_exceptions=False)
-        assert result.exit_code == 0, (command, result.output)
-    for code in blocks(page, "python"):
-        exec(code, {})
+def test_the_readme_gives_the_two_commands_and_ci_runs_its_tests():
+    (example,) = filter(is_example, TOKENS["README.md"])
+    commands = [shlex.split(line, comments=True) for line in example.content.splitlines()]
+    assert commands == [["make", "demo"], ["make", "test"]]
+    assert {"demo", "test"} <= set(re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(), re.MULTILINE))
+    assert "make test" in (ROOT / ".ci" / "run").read_text().splitlines()
 
 
-def test_the_example_configuration_is_accepted(clone):
-    Path("c.toml").write_text(blocks("reference.md", "toml")[0])
-    rows = [f"{i % 2},0.{i % 7 + 1},0.{3 + 4 * (i % 2)},{i // 2}" for i in range(200)]
-    Path("p.csv").write_text("\n".join(["outcome,old,new,patient", *rows]))
-    result = CliRunner().invoke(main, ["audit", "p.csv", "--config", "c.toml", "-o", "r.json"])
-    assert "Met: recall >= 0.8 (new)" in result.output
+def test_the_reference_has_a_row_for_each_flag_and_no_other():
+    rows = re.findall(r"^\| `(--.*?)`( …)? \| (.*?) \| (.*) \|$", REFERENCE, re.MULTILINE)
+    written = {usage: set(main.commands) if where == "all" else set(where.split(", ")) for usage, _, where, _ in rows}
+    meanings = {usage: meaning for usage, _, _, meaning in rows}
+    declared, repeatable = {}, set()
+    for one in OPTIONS:
+        if one.only == "python":
+            assert f"`{one.name}=`" in REFERENCE
+            continue
+        usage = " ".join(filter(None, [flag(one.name), one.metavar or "\\|".join(one.choices)]))
+        declared.setdefault(usage, set()).update(one.commands.split())
+        if one.repeatable:
+            repeatable.add(usage)
+        if one.default is not None and not one.is_switch:
+            assert f"(`{one.default}`)" in meanings[usage]
+        # Some defaults depend on other options, and are stated only in the help.
+        for default in re.findall(r"\(([\d.]+)\)", one.help):
+            assert f"({default})" in meanings[usage]
+    assert written == declared
+    assert len(rows) == len(written)
+    assert {usage for usage, dots, _, _ in rows if dots} == repeatable
 
 
-def test_every_metric_is_in_the_reference():
-    assert not [key for key in METRICS if not re.search(f"`{key}[`@]", PAGES["reference.md"])]
+@pytest.mark.parametrize("page", [page for page in PAGES if page.startswith(("docs/", "README"))])
+def test_each_flag_that_a_page_names_exists(page):
+    ours = {name for command in (main, *main.commands.values()) for one in command.params for name in one.opts}
+    spans = [part.content for token in TOKENS[page] for part in token.children or () if part.type == "code_inline"]
+    named = {name for span in spans if not span.startswith(("dask", "python")) for name in span.split()}
+    other_programs = {"--log_samples", "--help", "--accent:"}
+    assert {name for name in named if name.startswith("--")} <= ours | other_programs
 
 
-def test_every_finding_and_limit_is_listed():
+def test_the_reference_lists_the_commands_and_the_python_names():
+    assert set(re.findall(r"^\| `reportgen (\w+)", REFERENCE, re.MULTILINE)) == set(main.commands)
+
+    def call(name, function, with_keywords):
+        parameters = [one for one in inspect.signature(function).parameters.values() if one.name != "self"]
+        positional = [one.name for one in parameters if one.kind is one.POSITIONAL_OR_KEYWORD]
+        keywords = [f"{one.name}=" for one in parameters if one.kind is one.KEYWORD_ONLY] if with_keywords else ["..."]
+        return f"{name}({', '.join(positional + keywords)})"
+
+    exported = {name: getattr(reportgen, name) for name in reportgen.__all__}
+    names = {name if inspect.isclass(one) else call(name, one, False) for name, one in exported.items()}
+    methods = {call(name, one, True) for name, one in vars(reportgen.Report).items() if not name.startswith("_")}
+    first_cells = re.findall(r"^\| (`.*?) \|", section(REFERENCE, "Python"), re.MULTILINE)
+    assert quoted(" ".join(first_cells)) == names | methods
+    assert {one.name for one in dataclasses.fields(reportgen.Metric)[1:]} <= quoted(section(REFERENCE, "Metrics"))
+
+
+def test_the_reference_lists_each_metric_with_its_default_for_solid():
+    table = section(REFERENCE, "Metrics").partition("### Your own metric")[0]
+    rows = re.findall(r"^\| (`.*?) \|.*\| (.*?) \|$", table, re.MULTILINE)
+    written = {key.partition("@")[0]: within for keys, within in rows for key in quoted(keys)}
+    assert set(written) == set(METRICS)
+    for key, metric in METRICS.items():
+        itself = f"{100 * metric.within:g} points" if metric.percent else f"{metric.within:g}"
+        spread = "a tenth of the rows' SD" if metric.within == 0.1 else "?"
+        expected = {"itself": itself, "value": f"{metric.within:.0%} of the value", "spread": spread}
+        assert written[key].partition(",")[0] == expected[metric.within_of], key
+
+
+def parts_of(kind, seen):
+    """Adds to `seen` every type inside this one."""
+    if kind not in seen:
+        seen.append(kind)
+        inner = typing.get_type_hints(kind).values() if dataclasses.is_dataclass(kind) else typing.get_args(kind)
+        for part in inner:
+            parts_of(part, seen)
+    return seen
+
+
+def test_each_field_of_the_results_is_described_beside_the_rest_of_its_record():
+    sections = [quoted(text) for text in re.split(r"^## ", PAGES["docs/results.md"], flags=re.MULTILINE)]
+    defined_once = {"model", "metric", "low", "high"}
+    kinds = parts_of(Results, [])
+    records = list(filter(dataclasses.is_dataclass, kinds))
+    assert len(records) > 40
+    for record in records:
+        names = {one.name for one in dataclasses.fields(record)} - defined_once
+        assert not min((names - described for described in sections), key=len), record
+    values = {value for kind in kinds if typing.get_origin(kind) is typing.Literal for value in typing.get_args(kind)}
+    assert values <= set().union(*sections)
+
+
+def test_every_finding_is_listed():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "reportgen").rglob("*.py"))
-    codes = set(re.findall(r'\b(?:Finding|Note)\(\s*"(\w+)"', source))
-    assert len(codes) > 20
-    assert not [code for code in codes if not any(f"`{code}`" in page for page in PAGES.values())]
-    for limit in (limits.ROWS, limits.COLUMNS, limits.CLASSES, limits.MODELS, limits.RESAMPLES):
-        assert f"{limit:,} |" in PAGES["inputs.md"]
+    codes = set(re.findall(r'\b(?:Finding|Note|noted?)\(\s*"(\w+)"', source))
+    codes |= {key.split(".")[1] for key in entries() if re.fullmatch(r"findings\.\w+\.title", key)}
+    codes.discard("earliest_never_scored")  # Another wording of rows_never_scored, and saved under that code.
+    assert len(codes) > 30
+    assert codes <= quoted(PAGES["docs/findings.md"])
+
+
+def test_the_limits_are_as_stated():
+    stated = dict(re.findall(r"^\| (.*?) \| (.*?) \|$", section(PAGES["docs/inputs.md"], "Limits"), re.MULTILINE))
+    counted = {
+        "Rows": limits.ROWS,
+        "Columns": limits.COLUMNS,
+        "Classes": limits.CLASSES,
+        "Models": limits.MODELS,
+        "Series": limits.SERIES,
+        "Groups in one `--by`": limits.GROUPS,
+        "Categories in one `--by` of `impact`": limits.CATEGORIES,
+        "Sites": limits.SITES,
+        "Data sets": limits.DATASETS,
+        "Files in a folder or pattern": limits.FILES,
+        "Folds, repeats, runs or files": limits.FOLDS,
+    }
+    assert {name: stated[name] for name in counted} == {name: f"{limit:,}" for name, limit in counted.items()}
+    assert stated["Resamples"] == f"{limits.FEWEST_RESAMPLES} to {limits.RESAMPLES:,}"
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    tokens = TOKENS[page]
+    headings = [tokens[place + 1].content for place, token in enumerate(tokens) if token.type == "heading_open"]
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_links_lead_somewhere(page):
-    folder = ROOT if page == "README.md" else ROOT / "docs"
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", PAGES[page])
-    assert not [target for target in targets if not (folder / target).exists()]
+def test_links_and_their_anchors_lead_somewhere(page):
+    parts = [part for token in TOKENS[page] for part in token.children or ()]
+    links = [part.attrs.get("href") or part.attrs["src"] for part in parts if part.type in ("link_open", "image")]
+    for link in (link for link in links if not link.startswith("http")):
+        path, _, anchor = link.partition("#")
+        target = ((ROOT / page).parent / path).resolve() if path else ROOT / page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target.relative_to(ROOT).as_posix()), link
+
+
+def test_the_citation_is_of_this_version():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    cited = dict(re.findall(r"^(\w+): (.*)$", (ROOT / "CITATION.cff").read_text("utf-8"), re.MULTILINE))
+    assert cited["version"] == project["version"] == reportgen.__version__
+    assert (cited["title"], cited["license"]) == (project["name"], project["license"])

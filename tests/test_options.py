@@ -1,9 +1,8 @@
-"""The signatures, the flags and the reference agree with the declaration of options."""
+"""The signatures and the flags agree with the declaration of options."""
 
 import inspect
 import re
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,12 +12,11 @@ from sklearn import metrics
 import reportgen
 from reportgen.arguments import flag
 from reportgen.cli import main
-from reportgen.options import OPTIONS, options_of
+from reportgen.options import options_of
 
 FUNCTIONS = {
     name: getattr(reportgen, {"cv": "cross_validate", "render": "load"}.get(name, name), None) for name in main.commands
 }
-REFERENCE = (Path(__file__).parents[1] / "docs" / "reference.md").read_text("utf-8")
 TRUTH = [0, 1, 1, 0, 1, 0] * 5
 RISK = [0.2, 0.9, 0.4, 0.1, 0.7, 0.6] * 5
 QUICK = {"resamples": 200, "metrics": "accuracy"}
@@ -32,21 +30,6 @@ def test_a_function_has_each_declared_option_as_a_typed_and_described_keyword(co
     declared = [one for one in options_of(command).values() if one.only != "command line"]
     assert written == {one.name: (one.type, one.default) for one in declared}
     assert all(f"{one.name}: {one.help}" in function.__doc__ for one in declared)
-
-
-def test_the_reference_has_a_row_for_each_flag_and_no_other():
-    rows = re.findall(r"^(\| `--.*?` \| .*? \|) (.*) \|$", REFERENCE, re.MULTILINE)
-    expected = {}
-    for one in OPTIONS:
-        commands = [name for name in ("audit", "cv", "mean", "counts", *main.commands) if one.name in options_of(name)]
-        where = "all" if set(commands) == set(main.commands) else ", ".join(sorted(set(commands), key=commands.index))
-        usage = " ".join(filter(None, [flag(one.name), one.metavar or "\\|".join(one.choices)]))
-        if one.only == "python":
-            assert f"`{one.name}=`" in REFERENCE
-        else:
-            expected[f"| `{usage}` | {where} |"] = one
-    assert {start for start, _ in rows} == set(expected)
-    assert not [start for start, text in rows if expected[start].default and f"`{expected[start].default}`" not in text]
 
 
 @pytest.mark.parametrize("command", main.commands)

@@ -1,7 +1,7 @@
 """Intervals for each rate over the highest one, when the data also say which is the highest.
 
 The ratio of p[i] to the largest p is the least of the p[i] / p[j], so its ends are the least of those ratios' ends.
-docs/impact.md says why the two ends have different levels.
+docs/methods.md says why the two ends have different levels.
 """
 
 from collections.abc import Callable

@@ -114,7 +114,7 @@ def test_the_stability_index_and_what_chance_gives():
 
 def test_the_guides_recipe_tells_its_reader_what_went_wrong(tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
-    recipe = re.search(r"## A credit score.*?```sh\n(.*?)```", Path("docs/guide.md").read_text("utf-8"), re.DOTALL)[1]
+    recipe = re.search(r"```sh\n(.*?)```", Path("docs/credit.md").read_text("utf-8"), re.DOTALL)[1]
     command = shlex.split(recipe.replace("\\\n", " "))[1:]
     CliRunner().invoke(main, [*command, "--resamples", "200", "-o", str(tmp_path / "r.json")], catch_exceptions=False)
     results = reportgen.load(tmp_path / "r.json").results

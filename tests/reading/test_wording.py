@@ -13,7 +13,7 @@ CODES = {key.split(".")[1] for key in entries() if key.startswith("reading.")}
 
 def test_each_note_is_in_the_catalogue_and_in_the_manual():
     assert {call.args[0].value for call in CALLS if ast.unparse(call.func) == "noted"} == CODES
-    manual = (Path(__file__).parents[2] / "docs" / "inputs.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "findings.md").read_text(encoding="utf-8")
     assert [code for code in CODES if f"| `{code}` |" not in manual] == []
 
 

@@ -40,10 +40,22 @@ def test_help_has_an_example_and_every_flag_with_the_common_ones_first(command):
     assert all(re.search(rf"{flag(name)}\s", text) for name, one in options_of(command).items() if one.only != "python")
 
 
-def test_a_file_in_place_of_a_command_points_to_audit():
-    result = CliRunner().invoke(main, ["my file.csv", "--truth", "y"])
+@pytest.mark.parametrize("typed", ["'my file.csv' --truth y", "--truth y p.csv", ".", "- --truth y"])
+def test_a_file_in_place_of_a_command_points_to_audit(typed):
+    result = CliRunner().invoke(main, typed)
     assert result.exit_code == 2
-    assert "reportgen audit 'my file.csv' --truth y" in result.stderr
+    assert f"Try: reportgen audit {typed}" in result.stderr
+
+
+def test_a_misspelt_command_is_not_taken_for_a_file():
+    assert "No such command 'audti'" in CliRunner().invoke(main, "audti p.csv").stderr
+
+
+@pytest.mark.parametrize(("method", "is_bound"), [("delong", False), ("hoeffding", True)])
+def test_an_interval_that_does_not_apply_is_told_only_its_own_needs(method, is_bound):
+    with pytest.raises(reportgen.InputError, match="applies to none") as refusal:
+        reportgen.mean(RISK, interval=method, resamples=200)
+    assert ("--bounds" in str(refusal.value)) == is_bound
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from reportgen.analysis.sample import Sample
 from reportgen.errors import InputError
 from reportgen.inference import intervals
 from reportgen.inference.choice import in_order_of_choice
-from reportgen.inference.methods import base_method
+from reportgen.inference.methods import base_method, describe_method
 from reportgen.results import FoldSummary
 
 
@@ -31,7 +31,8 @@ def check_choice_applies(main: Measurement, choice: str | None) -> None:
     used = [found.method for found in main.evidence.values() if found.method]
     if choice not in (None, "published") and used and not in_order_of_choice(choice or "", used, ()):
         offered = sorted({base_method(key) for found in main.evidence.values() for key in found.others})
+        is_bound = describe_method(choice or "").family == "distribution_free"
         raise InputError(
-            f"--interval {choice} applies to none of these results. Choose published, or one of: {', '.join(offered)}. "
-            "The distribution-free bounds need independent rows, and for numbers --bounds."
+            f"--interval {choice} applies to none of these results. Choose published, or one of: {', '.join(offered)}."
+            + (" The distribution-free bounds need independent rows, and for numbers --bounds." if is_bound else "")
         )

@@ -31,14 +31,17 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with failures_as_statuses(), allowing_closed_output():
+            if args and not ctx.resilient_parsing and self._lacks_command(args):
+                command = "render" if any(Path(arg).name == "results.json" for arg in args) else "audit"
+                ctx.fail(f"A command comes before the file. Try: reportgen {command} {shlex.join(args)}")
             return super().parse_args(ctx, args)
 
-    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        first = args[0]
-        if first not in self.commands and not ctx.resilient_parsing and Path(first).suffix:
-            command = "render" if Path(first).name == "results.json" else "audit"
-            ctx.fail(f"A command comes before the file. Try: reportgen {command} {shlex.join(args)}")
-        return super().resolve_command(ctx, args)
+    def _lacks_command(self, args: list[str]) -> bool:
+        """Whether a file or a folder stands where the command belongs: first, or after some flags."""
+        if args[0] in (*self.commands, "-h", "--help", "--version"):
+            return False
+        candidates = args if args[0].startswith("-") and not set(args) & set(self.commands) else args[:1]
+        return any(arg == "-" or Path(arg).suffix or Path(arg).is_dir() for arg in candidates)
 
     def invoke(self, ctx: click.Context) -> Any:
         # Our own matrix products are small, and idle BLAS threads spin; fits take their cores through --jobs.

@@ -26,7 +26,7 @@ from reportgen.reading.values.dates import read_times
 from reportgen.reading.values.factors import as_groups
 from reportgen.reading.values.labels import missing_labels
 from reportgen.table import Integers, Table
-from reportgen.wording.sentences import sentence
+from reportgen.tasks import TASKS
 
 _OWN_COLUMNS = ("truth", "row_index", "fold", "repeat")
 
@@ -82,10 +82,10 @@ def read_cases(
     # The reader codes the classes and checks the options, given the outcomes as a perfect model.
     outcomes = context["truth"].rename(truth.name)
     perfect = replace(options, truth=outcomes, pred={"perfect": outcomes}, by=None)
-    table = read_predictions(context, perfect if options.task != "binary" else replace(perfect, threshold=None), known)
+    table = read_predictions(context, replace(perfect, threshold=None) if TASKS[task].has_positive else perfect, known)
     for said in table.inferred:
         remarks.infer(said)
-    if table.task == "binary":
+    if TASKS[table.task].has_positive:
         options = replace(options, positive=table.classes[1])
     y = _own_values(target, truth, features, table, rows)
     return Cases(replace(table, models=()), rows, y, context, options, frozenset(reserved))
@@ -108,7 +108,7 @@ def _is_regression(truth: Column, read: ReadOptions, for_classes: bool | None, r
         return True
     is_quantity = values > FEW_CLASSES
     reading = "quantities" if is_quantity else "classes"
-    remarks.infer(sentence(f"fitting.chosen.{reading}", column=quoted(truth.name)))
+    remarks.say(f"fitting.chosen.{reading}", column=quoted(truth.name))
     return is_quantity
 
 

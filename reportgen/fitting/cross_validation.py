@@ -24,7 +24,6 @@ from reportgen.reading.roles.saved import ROW_INDEX
 from reportgen.reading.rows import printed_labels
 from reportgen.results import Fitting
 from reportgen.table import Cite, Integers, Model, Table
-from reportgen.wording.sentences import sentence
 
 _DEFAULT_MODEL = "linear"
 
@@ -40,7 +39,7 @@ def fit_out_of_fold(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOpti
     data = read_training(X, y, fit, read, predict_classes(named))
     if not named:
         named = {_DEFAULT_MODEL: _DEFAULT_MODEL}
-        data.remarks.infer(sentence("fitting.chosen.default_model", name=quoted(_DEFAULT_MODEL)))
+        data.remarks.say("fitting.chosen.default_model", name=quoted(_DEFAULT_MODEL))
     test = None if fit.test is None else read_test_set(fit.test, data, read)
     cases = data.cases
     splitter_input = None if fit.splitter is None else _safe_indexing(data.features.given, cases.rows)
@@ -55,13 +54,13 @@ def fit_out_of_fold(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOpti
     data.remarks.notes += check(data, splits, test, has_features=not pairwise)
     for name, own in fitted.items():
         if own.out_of_fold.was_renumbered:
-            data.remarks.infer(sentence("fitting.chosen.renumbered", name=quoted(name)))
+            data.remarks.say("fitting.chosen.renumbered", name=quoted(name))
 
     outputs = {name: [own.out_of_fold, *filter(None, [own.tested])] for name, own in fitted.items()}
-    layout = predictions.Layout.of(outputs, cases.table, read.threshold)
-    frame, options = layout.out_of_fold(cases, splits, {name: own.out_of_fold for name, own in fitted.items()})
+    columns = predictions.ModelColumns.of(outputs, cases.table, read.threshold)
+    frame, options = columns.out_of_fold(cases, splits, {name: own.out_of_fold for name, own in fitted.items()})
     table = _finished(read_predictions(frame, options, cases.table.classes), data, list(named))
-    halved = _halved_models(fitted, layout, data, splits)
+    halved = _halved_models(fitted, columns, data, splits)
     never_scored = len(cases.table) - frame[ROW_INDEX].nunique()
     dropped = (len(data.features) - len(cases.table)) * splits[-1].repeat
     table = replace(
@@ -85,7 +84,7 @@ def fit_out_of_fold(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOpti
     if test is None:
         return table, None
     test.remarks.notes += stray_text(test)
-    frame, options = layout.beside(test.cases.context, test.cases.options, {n: own[-1] for n, own in outputs.items()})
+    frame, options = columns.beside(test.cases.context, test.cases.options, {n: own[-1] for n, own in outputs.items()})
     return table, replace(_finished(read_test(frame, options, table), test, list(named)), rows_read=len(test.features))
 
 
@@ -100,14 +99,14 @@ def _citing(data: Data, rows: Integers, read: ReadOptions) -> Cite:
 
 
 def _halved_models(
-    fitted: Mapping[str, Fitted], layout: predictions.Layout, data: Data, splits: Sequence[Split]
+    fitted: Mapping[str, Fitted], columns: predictions.ModelColumns, data: Data, splits: Sequence[Split]
 ) -> dict[str, Model]:
     """Read as the models' own predictions are, so that the two differ only in what was learned."""
     if not any(own.halved for own in fitted.values()):
         return {}
     # A model with no such fit keeps its columns, since a cut-off may be given by its name.
     outputs = {name: own.halved or own.out_of_fold for name, own in fitted.items()}
-    table = read_predictions(*layout.out_of_fold(data.cases, splits, outputs), data.cases.table.classes)
+    table = read_predictions(*columns.out_of_fold(data.cases, splits, outputs), data.cases.table.classes)
     return {model.name: model for model in table.models if fitted[model.name].halved}
 
 
@@ -118,7 +117,7 @@ def _finished(table: Table, data: Data, order: Sequence[str]) -> Table:
         table,
         models=tuple(sorted(table.models, key=lambda model: order.index(model.name))),
         truth_name=data.cases.table.truth_name,
-        sources=data.sources,
+        sources=data.features.sheet.sources,
         inferred=tuple(dict.fromkeys((*data.remarks.inferred, *table.inferred))),
         notes=tuple(dict.fromkeys((*data.remarks.notes, *table.notes))),
     )

@@ -10,8 +10,8 @@ from scipy import sparse
 
 from reportgen.arguments import is_path
 from reportgen.errors import InputError
-from reportgen.reading import Dataset, ReadOptions, read_dataset
-from reportgen.reading.dataset import feature_numbers
+from reportgen.fitting.dataset import Dataset, feature_numbers, read_dataset
+from reportgen.reading import ReadOptions
 from reportgen.reading.formats.records import is_frame, is_sequence, named_columns
 from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.remarks import quoted, quoted_list
@@ -66,7 +66,9 @@ class Features:
             return self
         typed = self.typed.drop(columns=list(names), errors="ignore")
         if typed.columns.empty:
-            raise InputError(f"{self.dataset.name} has no column left to learn from. Add features, or drop fewer.")
+            raise InputError(
+                f"{self.dataset.sheet.name} has no column left to learn from. Add features, or drop fewer."
+            )
         headers = [header for header in self.given.columns if str(header).strip() not in names]
         return replace(self, given=self.given[headers], typed=typed)
 
@@ -79,7 +81,7 @@ class Features:
         found = {name: self.sheet.get(name) for name in training.names}
         if absent := [name for name, column in found.items() if column is None]:
             raise InputError(
-                f"The test set, {self.dataset.name}, lacks {quoted_list(absent)}, which the models learn from. "
+                f"The test set, {self.dataset.sheet.name}, lacks {quoted_list(absent)}, which the models learn from. "
                 "Add what is lacking, or leave it out of both with --drop."
             )
         typed: dict[str, Any] = {}
@@ -110,7 +112,7 @@ def read_features(X: Any, read: ReadOptions) -> Features:
     if is_path(X) or is_frame(X) or isinstance(X, Mapping):
         dataset = read_dataset(X, read)
         is_polars = hasattr(X, "get_columns")
-        return Features(X if is_polars else dataset.frame, dataset.frame, dataset, tuple(dataset.sheet.columns))
+        return Features(X if is_polars else dataset.frame, dataset.frame, dataset, dataset.sheet.columns)
     if sparse.issparse(X):
         return Features(X if X.format in ("csr", "csc") else X.tocsr(), None)
     if not is_sequence(X) or not len(X):
@@ -125,7 +127,7 @@ def read_features(X: Any, read: ReadOptions) -> Features:
     if all(map(pd.api.types.is_numeric_dtype, frame.dtypes)):
         return Features(X, frame.astype("float64"))
     dataset = read_dataset(dict(frame.items()), read)
-    return Features(X, dataset.frame.reindex(columns=frame.columns), cells=tuple(dataset.sheet.columns))
+    return Features(X, dataset.frame.reindex(columns=frame.columns), cells=dataset.sheet.columns)
 
 
 def _from_pandas(X: pd.DataFrame, read: ReadOptions) -> Features:
@@ -139,7 +141,7 @@ def _from_pandas(X: pd.DataFrame, read: ReadOptions) -> Features:
         if isinstance(columns[name].dtype, pd.CategoricalDtype) and _is_numeric(typed[name]):
             text = dataset.sheet.find(name, "X").as_text().to_pandas()
             typed[name] = text.where(text.notna())
-    return Features(X, typed, dataset, tuple(dataset.sheet.columns))
+    return Features(X, typed, dataset, dataset.sheet.columns)
 
 
 def _is_numeric(values: "pd.Series[Any]") -> bool:

@@ -40,7 +40,7 @@ class Job:
 
 
 @dataclass(frozen=True, eq=False)
-class Output:
+class Predicted:
     #: Numbers, or indices into the classes.
     predicted: NDArray[Any]
     #: A column for each class.
@@ -50,9 +50,9 @@ class Output:
     was_renumbered: bool = False
 
 
-def joined(outputs: Sequence[Output]) -> Output:
+def joined(outputs: Sequence[Predicted]) -> Predicted:
     scores = [output.scores for output in outputs if output.scores is not None]
-    return Output(
+    return Predicted(
         np.concatenate([output.predicted for output in outputs]),
         np.concatenate(scores) if len(scores) == len(outputs) else None,
         all(output.are_probabilities for output in outputs),
@@ -60,7 +60,7 @@ def joined(outputs: Sequence[Output]) -> Output:
     )
 
 
-def run_job(job: Job, X: Any, new: Any) -> Output | None:
+def run_job(job: Job, X: Any, new: Any) -> Predicted | None:
     """X and `new` stand for the job's own."""
     quiet = warnings.catch_warnings(action="ignore") if job.may_fail else nullcontext()
     try:
@@ -86,7 +86,7 @@ def _rows_of(X: Any, rows: Integers, job: Job) -> Any:
     return _safe_indexing(_safe_indexing(matrix, rows), job.training, axis=1)
 
 
-def _fit_and_predict(job: Job, X: Any, new: Any) -> Output:
+def _fit_and_predict(job: Job, X: Any, new: Any) -> Predicted:
     y = job.y[job.training]
     # The user's own labels come first, since settings such as class_weight refer to them.
     try:
@@ -103,7 +103,7 @@ def _fit_and_predict(job: Job, X: Any, new: Any) -> Output:
         position = {number: job.classes.index(label) for number, label in enumerate(labels.tolist())}
         return replace(_class_output(estimator, new, numbers, position, job), was_renumbered=True)
     if not job.classes:
-        return Output(_finite(estimator.predict(new)).reshape(len(job.scored)))
+        return Predicted(_finite(estimator.predict(new)).reshape(len(job.scored)))
     return _class_output(estimator, new, y, {label: index for index, label in enumerate(job.classes)}, job)
 
 
@@ -119,7 +119,7 @@ def _names_classes(estimator: Any) -> bool:
     return any(name.endswith("class_weight") and isinstance(value, dict) for name, value in settings.items())
 
 
-def _class_output(estimator: Any, new: Any, y: NDArray[Any], position: dict[Any, int], job: Job) -> Output:
+def _class_output(estimator: Any, new: Any, y: NDArray[Any], position: dict[Any, int], job: Job) -> Predicted:
     """`position` gives each label of `y` its place among the job's classes."""
     predicted = np.asarray(estimator.predict(new)).reshape(len(job.scored)).tolist()
     if unknown := set(predicted) - position.keys():
@@ -130,12 +130,12 @@ def _class_output(estimator: Any, new: Any, y: NDArray[Any], position: dict[Any,
     scores = np.zeros((len(labels), len(job.classes)))
     if hasattr(estimator, "predict_proba"):
         scores[:, columns] = _finite(estimator.predict_proba(new))
-        return Output(labels, scores, are_probabilities=True)
+        return Predicted(labels, scores, are_probabilities=True)
     if hasattr(estimator, "decision_function") and len(job.classes) == 2:
         # The reader scores a case by the difference between its two columns.
         scores[:, columns] = _finite(estimator.decision_function(new)).reshape(-1, 1) * [-0.5, 0.5]
-        return Output(labels, scores)
-    return Output(labels)
+        return Predicted(labels, scores)
+    return Predicted(labels)
 
 
 def _finite(values: Any) -> Floats:

@@ -1,7 +1,6 @@
 """Signs in the data that a model can score well without having learned anything that carries over."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,28 +9,18 @@ from scipy.stats import rankdata
 
 from reportgen.fitting.notes import note
 from reportgen.reading import ReadOptions
-from reportgen.reading.names import squeezed
+from reportgen.reading.doubts.columns import suggest_structure
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
-from reportgen.reading.roles.hints import suggest_structure
-from reportgen.reading.roles.layouts import CASE_NAMES
 from reportgen.reading.values.column import Column
 from reportgen.results import Note
 from reportgen.results.context import Severity
 from reportgen.table import Table
-from reportgen.wording.sentences import sentence
 
 _FEWEST_ROWS = 20
 _SAMPLE_ROWS = 20_000
 #: The share of the target's variation that one column leaves unexplained, at or below which it is pointed out.
 #: The petal width of Fisher's irises, an honest feature, leaves about 0.06.
 _LEAKS, _TRACKS, _COPIES_CLASSES = 0.035, 0.12, 0.2
-
-
-def with_consequence(found: Note) -> Note:
-    """Ignored clusters or time only narrow the ranges of an audit, but here they also shape the folds."""
-    if found.code not in ("possible_cluster", "possible_time"):
-        return found
-    return replace(found, text=f"{found.text} {sentence(f'fitting.consequence.{found.code}')}")
 
 
 def target_leaks(features: pd.DataFrame, cases: Table) -> Iterator[Note]:
@@ -112,7 +101,7 @@ def _is_identifier(column: Column) -> bool:
         return column.distinct >= 10
     if column.distinct < 0.95 * len(column):
         return False
-    if squeezed(column.name) in CASE_NAMES or column.slug.rpartition("_")[2] in ("id", "name"):
+    if column.is_named_as_identifier or column.slug.rpartition("_")[2] == "name":
         return True
     if column.is_numeric:
         return bool(np.ptp(column.present) < 1.1 * len(column))

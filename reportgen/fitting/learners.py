@@ -12,7 +12,7 @@ from reportgen.fitting import built_in
 from reportgen.fitting.data import Data
 from reportgen.fitting.description import describe
 from reportgen.fitting.estimators import is_prefitted, seeded_copy
-from reportgen.fitting.fits import Job, Output, joined
+from reportgen.fitting.fits import Job, Predicted, joined
 from reportgen.fitting.options import FitOptions
 from reportgen.fitting.running import run_jobs
 from reportgen.fitting.splits import Split, halve
@@ -38,11 +38,11 @@ class Fitted:
     """One model's outputs."""
 
     #: For each split's scored rows, one split after another.
-    out_of_fold: Output
+    out_of_fold: Predicted
     #: For the same rows, from half of each split's training rows. None if the model could not learn from so few.
-    halved: Output | None
+    halved: Predicted | None
     #: For the test set, from all the rows.
-    tested: Output | None
+    tested: Predicted | None
 
     @property
     def ignores_its_training_rows(self) -> bool:
@@ -107,7 +107,7 @@ def fit_all(
     ]
     outputs = iter(run_jobs(jobs, fit.jobs, fit.scheduler))
 
-    def take(count: int) -> Output | None:
+    def take(count: int) -> Predicted | None:
         taken = [next(outputs) for _ in range(count)]
         made = [output for output in taken if output is not None]
         return joined(made) if made and len(made) == count else None

@@ -10,17 +10,18 @@ import pandas as pd
 
 from reportgen.files import write_whole
 from reportgen.fitting.cases import Cases
-from reportgen.fitting.fits import Output, joined
+from reportgen.fitting.fits import Predicted, joined
 from reportgen.fitting.splits import Split
 from reportgen.reading import ReadOptions
 from reportgen.reading.formats.records import is_sequence
 from reportgen.reading.roles.saved import ROW_INDEX, answer_column, score_column
 from reportgen.table import Table
+from reportgen.tasks import TASKS
 
 
 @dataclass(frozen=True)
-class Layout:
-    """Which columns each model gets. The folds and the test set share one layout."""
+class ModelColumns:
+    """Which columns each model gets. The folds and the test set have the same ones."""
 
     classes: tuple[str, ...]
     #: The models whose answers cannot be had from their scores, such as one with a tuned cut-off of its own.
@@ -28,23 +29,23 @@ class Layout:
     threshold: Any
 
     @classmethod
-    def of(cls, outputs: Mapping[str, Sequence[Output]], cases: Table, threshold: Any) -> Self:
+    def of(cls, outputs: Mapping[str, Sequence[Predicted]], cases: Table, threshold: Any) -> Self:
         if is_sequence(threshold) and len(threshold) == len(outputs):
             threshold = dict(zip(outputs, threshold, strict=True))
 
-        def is_implied(name: str, output: Output) -> bool:
+        def is_implied(name: str, output: Predicted) -> bool:
             if output.scores is None:
                 return False
             if (threshold.get(name) if isinstance(threshold, Mapping) else threshold) is not None:
                 return True
-            implied = output.scores[:, 1] > 0.5 if cases.task == "binary" else output.scores.argmax(axis=1)
+            implied = output.scores[:, 1] > 0.5 if TASKS[cases.task].has_positive else output.scores.argmax(axis=1)
             return output.are_probabilities and np.array_equal(implied, output.predicted)
 
         labelled = frozenset(name for name, own in outputs.items() if not is_implied(name, joined(own)))
         return cls(cases.classes, labelled, threshold)
 
     def out_of_fold(
-        self, cases: Cases, splits: Sequence[Split], outputs: Mapping[str, Output]
+        self, cases: Cases, splits: Sequence[Split], outputs: Mapping[str, Predicted]
     ) -> tuple[pd.DataFrame, ReadOptions]:
         """The scored rows in the input's order, one repeat after another."""
         scored = np.concatenate([split.scored for split in splits])
@@ -59,7 +60,7 @@ class Layout:
         return frame.iloc[np.lexsort((scored, repeat))].reset_index(drop=True), options
 
     def beside(
-        self, context: pd.DataFrame, options: ReadOptions, outputs: Mapping[str, Output]
+        self, context: pd.DataFrame, options: ReadOptions, outputs: Mapping[str, Predicted]
     ) -> tuple[pd.DataFrame, ReadOptions]:
         """`context` with the models' columns added, and options that name them."""
         columns: dict[str, Any] = {}

@@ -8,7 +8,7 @@ from typing import Any
 import joblib
 
 from reportgen.errors import InputError
-from reportgen.fitting.fits import Job, Output, cause, run_job
+from reportgen.fitting.fits import Job, Predicted, cause, run_job
 from reportgen.progress import progress
 from reportgen.reading.remarks import quoted
 
@@ -16,13 +16,13 @@ from reportgen.reading.remarks import quoted
 PATIENCE = 15.0
 
 
-def run_jobs(jobs: Sequence[Job], at_once: int | None, scheduler: str | None) -> list[Output | None]:
+def run_jobs(jobs: Sequence[Job], at_once: int | None, scheduler: str | None) -> list[Predicted | None]:
     # Cancelling tasks on Dask prints tracebacks, so there a failure waits for the other fits.
     run = joblib.delayed(run_job if scheduler is None else _output_or_error)
     # As arguments of their own, the data go to a Dask worker once, and not with every job.
     calls = (run(replace(job, X=None, new=None), job.X, job.new) for job in jobs)
     outputs = []
-    with _workers(at_once, scheduler), progress("Fitting", len(jobs)) as bar:
+    with _workers(at_once and min(at_once, len(jobs)), scheduler), progress("Fitting", len(jobs)) as bar:
         try:
             for output in joblib.Parallel(return_as="generator")(calls):
                 outputs.append(output)
@@ -74,7 +74,7 @@ def _connect(scheduler: str) -> Any:
         ) from error
 
 
-def _output_or_error(job: Job, X: Any, new: Any) -> Output | InputError | None:
+def _output_or_error(job: Job, X: Any, new: Any) -> Predicted | InputError | None:
     try:
         # Otherwise an estimator's own parallel loops would go back to the cluster, as tasks too small to be worth it.
         with joblib.parallel_config(backend="sequential"):

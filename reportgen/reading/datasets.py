@@ -21,15 +21,17 @@ from reportgen.reading.names import folded
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Part
 from reportgen.reading.remarks import Remarks, check_limit, quoted
+from reportgen.reading.roles.forecasts import FORECAST_COLUMNS
 from reportgen.reading.roles.gathering import Loaded, load_all
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.structure import infer_model_columns, sheet_layout
 from reportgen.reading.values.column import Column, as_cells
 from reportgen.reading.values.factors import as_factor, missing_category
+from reportgen.reading.values.keys import rows_by_code
 from reportgen.table import Integers, Table
 
 _OUTPUTS = ("pred", "prob", "score", "value")
-_FOR_ONE_DATASET = "judge by site follow_up truth_file save_errors series made_at naive lower upper gain"
+_FOR_ONE_DATASET = ("judge", "by", "site", "follow_up", "truth_file", "save_errors", "gain", *FORECAST_COLUMNS)
 _RUN = "run in the path"
 #: The name of the data set when nothing tells any apart.
 UNNAMED_DATASET = "all"
@@ -57,7 +59,7 @@ def read_datasets(data: Any, options: ReadOptions, read: Callable[[Any, ReadOpti
         for piece in _pieces(sheet, labels, own, remarks):
             found.setdefault(folded(piece.dataset), []).append(piece)
     _check_count(len(found), "The input")
-    for name in _FOR_ONE_DATASET.split() if len(found) > 1 or options.dataset is not None else ():
+    for name in _FOR_ONE_DATASET if len(found) > 1 or options.dataset is not None else ():
         if getattr(options, name) is not None:
             raise InputError(
                 f"{flag(name)} is for one data set at a time. Leave it out, or give it one data set alone."
@@ -85,7 +87,9 @@ def _labelled_sheets(data: Any, options: ReadOptions, remarks: Remarks) -> Itera
     if options.files_are == "folds":
         raise InputError("--files-are folds is for one data set at a time. Join the folds, and name them with --fold.")
     files: Sequence[tuple[Path | None, Sheet, Labels]]
-    if is_collection(data):
+    is_found = is_collection(data)
+    is_pattern = is_found and not Path(data).expanduser().is_dir()
+    if is_found:
         found = labelled_files(data, options, remarks)
         files = [(path, load(path, options, remarks), labels) for path, labels in found.items()]
     else:
@@ -99,11 +103,11 @@ def _labelled_sheets(data: Any, options: ReadOptions, remarks: Remarks) -> Itera
             (path, sheet, {"method": name}) for path, sheet, name in zip(paths, loaded.sheets, names, strict=False)
         ]
     for path, sheet, labels in files:
-        own, is_pattern = options, is_collection(data) and not Path(data).expanduser().is_dir()
+        own = options
         if logged := logged_labels(path, sheet):
             labels = logged | labels if is_pattern else logged
             sheet, own = _with_one_score(sheet, options, remarks)
-        elif is_collection(data):
+        elif is_found:
             if not labels:
                 raise unlabelled(sheet.name)
             if not is_pattern and sheet is files[0][1]:
@@ -163,11 +167,10 @@ def _pieces(sheet: Sheet, labels: Labels, options: ReadOptions, remarks: Remarks
         options = replace(options, model_column=[one.name for one in models])
     sheet = replace(sheet, columns=tuple(c for c in sheet.columns if c is not column or c in needed))
     factor = as_factor(column, remarks)
-    for code in pd.unique(factor.codes).tolist():
-        rows = np.flatnonzero(factor.codes == code)
+    for rows in sorted(rows_by_code(factor.codes), key=lambda rows: int(rows[0])):
         cut = {role: _cut(getattr(options, role), rows, len(column)) for role in roles}
         part, own = _without_blanks(_rows_of(sheet, rows), replace(options, **cut), [c.name for c in needed])
-        yield _Piece(factor.levels[code], part, method, own)
+        yield _Piece(factor.levels[factor.codes[rows[0]]], part, method, own)
 
 
 def _rows_of(sheet: Sheet, rows: Integers) -> Sheet:

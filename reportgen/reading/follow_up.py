@@ -10,9 +10,11 @@ from reportgen.errors import InputError
 from reportgen.reading.names import folded
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
+from reportgen.reading.roles.tasks import FEW_CLASSES
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.factors import as_factor
 from reportgen.table import Table
+from reportgen.tasks import TASKS
 from reportgen.wording import numbers
 
 _NO_EVENT = re.compile(r"(?<!un)cens|cnsr|alive|living|surviv(ed|or)|event.?free|no.?event")
@@ -20,12 +22,13 @@ _NO_EVENT = re.compile(r"(?<!un)cens|cnsr|alive|living|surviv(ed|or)|event.?free
 
 def check_one_event(truth: Column) -> None:
     """Comes before the classes are read, whose own messages would not name the cause."""
-    if truth.is_fractional or truth.distinct > limits.GROUPS or len(as_factor(truth, Remarks()).levels) > 10:
+    is_category = not truth.is_fractional and truth.distinct <= limits.GROUPS
+    if not is_category or len(kinds := as_factor(truth, Remarks()).levels) > FEW_CLASSES:
         raise InputError(
             f"With --follow-up, {truth.place} must say whether each case had the event, as 1 or 0. "
             "Give --truth that column, and --follow-up the times."
         )
-    if len(kinds := as_factor(truth, Remarks()).levels) > 2:
+    if len(kinds) > 2:
         raise InputError(
             f"{truth.place} has {len(kinds)} outcomes ({quoted_list(kinds)}), as with competing events. Those are not "
             "supported: a case that has another event can never have this one, so counting it as censored would "
@@ -38,7 +41,7 @@ def by_horizon(table: Table, column: Column, options: ReadOptions, remarks: Rema
     """An event after the horizon is no event by then."""
     times, horizon = column.numbers(), options.horizon
     assert horizon is not None
-    if table.task != "binary":
+    if not TASKS[table.task].has_positive:
         raise InputError("--follow-up needs two classes in the truth: the event, and censoring. Leave out --task.")
     if (times < 0).any():
         raise column.refuse(times < 0, "is a negative time", "Give the time from the prediction to the last contact.")

@@ -6,13 +6,15 @@ from typing import Any
 
 from reportgen.errors import InputError
 from reportgen.reading.formats.sheet import Sheet
-from reportgen.reading.options import ReadOptions, Role
+from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import ROW_ROLES
 from reportgen.reading.predictions import read_predictions
 from reportgen.reading.remarks import noted, quoted, quoted_list
 from reportgen.reading.roles.gathering import load_all
 from reportgen.results import Note
 from reportgen.table import Model, Table
+from reportgen.tasks import TASKS
+from reportgen.wording.sentences import sentence
 
 
 def read_test(data: Any, options: ReadOptions, like: Table) -> Table:
@@ -21,10 +23,11 @@ def read_test(data: Any, options: ReadOptions, like: Table) -> Table:
     options = replace(options, fold=None, repeat=None, truth_file=None, files_are=None)
     if data is not None:
         data = load_all(data, options)
-        options = _for_test(data.sheets, options)
+        _check_named(options)
+        options = with_present_roles(data.sheets, options)
     else:
         options = replace(options, by=None)
-    positive = like.classes[1] if like.task == "binary" else None
+    positive = like.classes[1] if TASKS[like.task].has_positive else None
     # Scores with no class in their name belong to the positive class, whichever way that was chosen.
     table = read_predictions(data, replace(options, task=like.task, positive=positive), like.classes)
     if table.interval_level not in (None, like.interval_level) and like.interval_level:
@@ -44,14 +47,17 @@ def _lost_roles(test: Table, options: ReadOptions, like: Table) -> Iterator[Note
         yield noted("test_lacks_time", column=quoted(like.time.name))
 
 
-def _for_test(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:
-    """Without the optional roles whose columns the test set lacks."""
+def _check_named(options: ReadOptions) -> None:
     for option in ("truth", "pred", "prob", "score", "follow_up", "lower", "upper"):
         if _names(getattr(options, option)) is None:
             raise InputError(f"With a test set, {option} must name columns that both tables have, and not be an array.")
+
+
+def with_present_roles(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:
+    """Without the optional roles whose columns the test set lacks."""
     roles = {option: getattr(options, option) for option in (*ROW_ROLES, "id", "model_column", "run")}
 
-    def is_present(role: Role) -> bool:
+    def is_present(role: Any) -> bool:
         names = _names(role)
         return names is not None and all(sheet.get(name) is not None for sheet in sheets for name in names)
 
@@ -59,7 +65,7 @@ def _for_test(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:
     sites = [column for sheet in sheets for name in _names(kept["site"]) or () if (column := sheet.get(name))]
     if all(column.distinct < 2 for column in sites):
         kept["site"] = None  # A test set is often from one new site.
-    by: Role = [name for name in _names(options.by) or () if is_present(name) or is_present(name.split(":"))]
+    by: Any = [name for name in _names(options.by) or () if is_present(name) or is_present(name.split(":"))]
     if isinstance(options.by, Mapping):
         by = {name: columns for name, columns in options.by.items() if is_present(columns)}
     # Without its follow-up, a test set's censored cases would pass for negatives.
@@ -67,7 +73,7 @@ def _for_test(sheets: Sequence[Sheet], options: ReadOptions) -> ReadOptions:
     return replace(options, by=by or None, **kept)
 
 
-def _names(role: Role) -> list[str] | None:
+def _names(role: Any) -> list[str] | None:
     """The column names in a role, or None if it holds an array."""
     if role is None or isinstance(role, str):
         return [] if role is None else [role]
@@ -89,7 +95,9 @@ def _with_models_of(table: Table, like: Table) -> Table:
                 f"{quoted_list(wanted)}. Give both the same models, under the same names."
             )
         if len(wanted) > 1:
-            inferred += (f"The test files {quoted_list(by_name)} were paired, in order, with {quoted_list(wanted)}.",)
+            inferred += (
+                sentence("inferred.matched.test_files", files=quoted_list(by_name), models=quoted_list(wanted)),
+            )
         by_name = dict(zip(wanted, table.models, strict=True))
     return replace(table, models=tuple(_as(by_name[model.name], model) for model in like.models), inferred=inferred)
 

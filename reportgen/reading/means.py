@@ -15,7 +15,7 @@ from reportgen.reading.judged import human_labels, judged_outputs
 from reportgen.reading.names import squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
-from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
+from reportgen.reading.remarks import Remarks, quoted, typed
 from reportgen.reading.roles import layouts
 from reportgen.reading.roles.gathering import gather
 from reportgen.reading.roles.resolver import Resolver
@@ -88,7 +88,7 @@ def _infer_value(resolver: Resolver, layout: layouts.Layout) -> Column:
     choices = " or ".join(typed("--value", column.name) for column in candidates[:4]) or "--value COLUMN"
     raise InputError(
         f"It is not clear which column of {sheet.name} to average. Add {choices}; repeat the flag to compare several. "
-        f"Its columns are {quoted_list((column.name for column in sheet.columns), 12)}."
+        f"{sheet.listing}"
     )
 
 

@@ -1,13 +1,9 @@
 """What the user said about the input."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from reportgen.errors import InputError
 from reportgen.options import Reading
-
-#: A column name, a list of them, an array, or a mapping of names to either.
-Role = Any
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -10,17 +10,18 @@ import pandas as pd
 
 from reportgen import limits
 from reportgen.errors import InputError
-from reportgen.reading.anomalies import anomalies
+from reportgen.reading.doubts.columns import suggest_structure, unused_columns
+from reportgen.reading.doubts.recurrence import recurring_cases
+from reportgen.reading.doubts.values import doubtful_values
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import ROW_ROLES, Part
-from reportgen.reading.recurrence import recurring_cases
 from reportgen.reading.remarks import Remarks, check_limit, noted, quoted, quoted_list, rows_phrase
 from reportgen.reading.repeats import repeated_cases
-from reportgen.reading.roles.hints import suggest_structure, unused_columns
-from reportgen.reading.roles.joining import check_one_per_case, row_keys
+from reportgen.reading.roles.joining import check_one_per_case
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.dates import read_times
 from reportgen.reading.values.factors import as_factor, as_groups, missing_category
+from reportgen.reading.values.keys import row_keys
 from reportgen.reading.values.numerals import Mask
 from reportgen.table import Factor, Integers, Model, Table
 from reportgen.wording.sentences import Slot
@@ -80,13 +81,8 @@ def with_structure(table: Table, part: Part, options: ReadOptions, remarks: Rema
     case, first_rows = _cases(part, roles.get("repeat"), remarks)
     suggest_structure(part.unused, first_rows, options, remarks)
     groups = {(factor := as_groups(crossed, remarks)).name: factor for crossed in part.groups}
-    table = replace(
-        table,
-        **roles,
-        case=case,
-        groups=tuple(groups.values()),
-    )
-    for note in (*anomalies(table, part), recurring_cases(table, part, options), *unused_columns(table, part)):
+    table = replace(table, **roles, case=case, groups=tuple(groups.values()))
+    for note in (*doubtful_values(table, part), recurring_cases(table, part, options), *unused_columns(table, part)):
         if note is not None:
             remarks.note(note)
     table = replace(table, models=_with_runs(table.models, part), repeated_case=repeated_cases(table, part, remarks))

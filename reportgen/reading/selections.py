@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from reportgen import limits
 from reportgen.errors import InputError, did_you_mean
+from reportgen.reading.doubts.columns import suggest_structure
 from reportgen.reading.formats.files import load
 from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.names import slug
@@ -15,7 +16,6 @@ from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list
 from reportgen.reading.roles import layouts
-from reportgen.reading.roles.hints import suggest_structure
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.structure import given_structure
 from reportgen.reading.rows import complete_rows, printed_labels

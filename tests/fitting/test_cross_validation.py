@@ -314,3 +314,11 @@ def test_a_model_that_cannot_learn_from_half_the_rows_is_still_scored(fit, data)
     needy, modest = fit({"needy": KNeighborsClassifier(60), "modest": "knn"}, X, y, threshold=[0.3, 0.4]).models
     assert needy.halved is None
     np.testing.assert_array_equal(modest.halved.labels, modest.halved.scores > 0.4)
+
+
+def test_a_row_that_was_skipped_in_the_test_file_is_mentioned(fit, data, tmp_path):
+    frame, path = data("regression"), tmp_path / "test.csv"
+    path.write_text(frame[90:].to_csv(index=False) + "Total,1,,1\n")
+    _, test = fit("linear", frame[:90], "outcome", test=path, folds=2)
+    assert len(test) == 30
+    assert any("test.csv" in said and "total" in said for said in test.inferred)

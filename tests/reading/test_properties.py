@@ -10,7 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from reportgen.errors import InputError
-from reportgen.reading import ReadOptions, read_dataset, read_predictions, read_test, read_values
+from reportgen.fitting.dataset import read_dataset
+from reportgen.reading import ReadOptions, read_predictions, read_test, read_values
 
 seeded = settings(
     max_examples=150, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

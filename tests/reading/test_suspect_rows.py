@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import reportgen
-from reportgen.reading import ReadOptions, read_dataset, read_values
+from reportgen.fitting.dataset import read_dataset
+from reportgen.reading import ReadOptions, read_values
 
 RANDOM = np.random.default_rng(0)
 ROW = np.arange(120)
@@ -92,7 +93,7 @@ def test_independent_rows_with_features_stay_quiet(read, seed):
 
 def test_weights_and_follow_up_among_features():
     def codes(**features):
-        return [note.code for note in read_dataset(features | {"died": EVENT}, ReadOptions(truth="died")).notes]
+        return [note.code for note in read_dataset(features | {"died": EVENT}, ReadOptions(truth="died")).remarks.notes]
 
     assert codes(weight=REAL) == []
     assert codes(ipw=REAL, time=TIMES) == ["weights_unused", "possible_follow_up"]

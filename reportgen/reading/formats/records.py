@@ -49,7 +49,8 @@ def is_frame(data: Any) -> bool:
 
 
 def is_sequence(value: Any) -> bool:
-    return hasattr(value, "__len__") and not isinstance(value, str | bytes | Mapping | set) and _has_length(value)
+    has_length = hasattr(value, "__len__") and getattr(value, "ndim", 1) > 0
+    return has_length and not isinstance(value, str | bytes | Mapping | set)
 
 
 def named_columns(name: str, data: Any) -> list[tuple[Any, Any]]:
@@ -101,10 +102,6 @@ def _with_plain_vectors(columns: list[tuple[Any, Any]]) -> list[tuple[Any, Any]]
             spare = [f"{vector}.{part}" for part in ("type", "size", "indices")]
             columns = [(vector if h == f"{vector}.values" else h, cells) for h, cells in columns if h not in spare]
     return columns
-
-
-def _has_length(value: Any) -> bool:
-    return getattr(value, "ndim", 1) > 0
 
 
 def _decoded(name: str, text: bytes, first_line: int) -> Any:

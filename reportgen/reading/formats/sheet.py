@@ -53,8 +53,13 @@ class Sheet:
         names = [column.name for column in self.columns + self.borrowed]
         raise InputError(
             f"{self.name} has no column {quoted(name)} for {flag}.{did_you_mean(name, filter(str.isprintable, names))} "
-            f"Its columns are {quoted_list(names, 12)}."
+            f"{self.listing}"
         )
+
+    @property
+    def listing(self) -> str:
+        """For a message that asks the user to name a column."""
+        return f"Its columns are {quoted_list((column.name for column in self.columns + self.borrowed), 12)}."
 
 
 def check_size(name: str, rows: int, columns: int) -> None:

@@ -13,17 +13,18 @@ from reportgen.reading.names import squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Bounds, Output, Part
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list
-from reportgen.reading.roles.joining import row_keys
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.tasks import is_regression
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.dates import looks_like_dates
 from reportgen.reading.values.factors import missing_category
+from reportgen.reading.values.keys import distinct_rows
 from reportgen.table import Table
 from reportgen.wording import numbers
 
 #: The options that only a forecast of a number can use.
-_OPTIONS = ("series", "made_at", "naive", "lower", "upper", "level")
+FORECAST_COLUMNS = ("series", "made_at", "naive", "lower", "upper")
+_OPTIONS = (*FORECAST_COLUMNS, "level")
 
 
 def is_forecast(part: Part, options: ReadOptions) -> bool:
@@ -67,17 +68,13 @@ def _from_layout(resolver: Resolver, part: Part, remarks: Remarks) -> dict[str, 
     if part.context.get("time", found["time"]) is not found["time"]:
         found.pop("made_at", None)
     window = [found[role] for role in ("series", "made_at") if role in found]
-    if "naive" in found and "made_at" in found and _count([*window, found["naive"]]) > _count(window):
+    if "naive" in found and "made_at" in found and distinct_rows([*window, found["naive"]]) > distinct_rows(window):
         # The last value known at a cutoff is one number, so this column has seen later ones.
         del found["naive"]
     found = {role: column for role, column in found.items() if role not in part.context}
     for role, column in found.items():
         remarks.say(f"forecasts.inferred.{role}", column=quoted(column.name), tool=part.layout.tool)
     return found
-
-
-def _count(columns: list[Column]) -> int:
-    return int(row_keys([columns])[0].max()) + 1
 
 
 def _bounds(resolver: Resolver, part: Part, remarks: Remarks) -> list[Bounds | None]:

@@ -6,7 +6,6 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from reportgen import limits
 from reportgen.arguments import flag
@@ -17,8 +16,9 @@ from reportgen.reading.parts import ROW_ROLES, Output, Part
 from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase
 from reportgen.reading.roles.layouts import CASE_NAMES
 from reportgen.reading.values.classes import Classes
-from reportgen.reading.values.column import Column, stack
+from reportgen.reading.values.column import Column
 from reportgen.reading.values.factors import as_factor, missing_category
+from reportgen.reading.values.keys import distinct_rows, is_padded, row_keys, rows_by_code
 from reportgen.reading.values.numerals import Mask
 from reportgen.table import Integers
 
@@ -26,36 +26,6 @@ _SAME_CASES = "Models can be compared only on the same cases."
 _FEWEST_KEYS = 5
 #: Each table may number its rows in an order of its own.
 _NOT_KEYS = frozenset({"rank", "ranking", "position", "order"})
-
-
-def row_keys(tables: Sequence[Sequence[Column]]) -> list[Integers]:
-    """For the same columns of several tables, a number for each row, which is equal where all the cells are."""
-    keys: Integers = np.zeros(sum(len(columns[0]) for columns in tables), dtype=np.int64)
-    span = 1
-    for same in zip(*tables, strict=True):
-        column = stack(same) if len(same) > 1 else same[0]
-        if column.is_text:
-            # Leading zeros go too, unless they tell the cases of one table apart.
-            zeros = "0*" if len(same) > 1 and not any(map(differs_by_zeros, same)) else ""
-            column = replace(column, cells=pc.replace_substring_regex(column.cells, rf"^{zeros}(\d+)(\.0)?$", r"\1"))
-        if span * (column.distinct + 1) > 2**62:
-            keys, span = pd.factorize(keys)[0], len(keys)
-        keys, span = keys * (column.distinct + 1) + column.codes + 1, span * (column.distinct + 1)
-    keys = pd.factorize(keys)[0]
-    return list(np.split(keys, np.cumsum([len(columns[0]) for columns in tables])[:-1]))
-
-
-def differs_by_zeros(column: Column) -> bool:
-    """Whether it holds a number both with and without leading zeros, as 007 and 7."""
-    if not _is_padded(column):
-        return False
-    return (
-        replace(column, cells=pc.replace_substring_regex(column.cells, r"^0+(\d+)$", r"\1")).distinct < column.distinct
-    )
-
-
-def _is_padded(column: Column) -> bool:
-    return column.is_text and bool(pc.any(pc.match_substring_regex(column.cells, r"^0\d+$")).as_py())
 
 
 def split_by_model(part: Part, model_columns: Sequence[Column], remarks: Remarks) -> list[Part]:
@@ -68,8 +38,7 @@ def split_by_model(part: Part, model_columns: Sequence[Column], remarks: Remarks
     keys = row_keys([[replace(c, cells=f.codes) for c, f in zip(model_columns, factors, strict=True)]])[0]
     check_limit(int(keys.max()) + 1, limits.MODELS, f"models in {names}", part.name, "Keep the ones to compare.")
     parts = []
-    for key in range(int(keys.max()) + 1):
-        rows = np.flatnonzero(keys == key)
+    for rows in rows_by_code(keys):
         settings = []
         for column, factor in zip(model_columns, factors, strict=True):
             level = column.cell(int(rows[0])) if factor.codes[rows[0]] < 0 else factor.levels[factor.codes[rows[0]]]
@@ -83,14 +52,13 @@ def split_by_model(part: Part, model_columns: Sequence[Column], remarks: Remarks
 def split_by_run(part: Part, remarks: Remarks) -> list[Part]:
     """One part for each training run. In a wide file, a model that lacks a run has only empty cells in its rows."""
     context = dict(part.context)
-    column = context.pop("run")
+    column, part = context.pop("run"), replace(part, context=context)
     check_limit(column.distinct, limits.FOLDS, "runs", column.place, "Give --run the column that names the runs.")
     if (missing := missing_category(column)).any():
         raise column.refuse(missing, "names no run", "Fill in the cell, or remove the row.")
     runs = as_factor(column, remarks)
     parts = []
-    for code, run in enumerate(runs.levels):
-        rows = replace(part, context=context).take(np.flatnonzero(runs.codes == code))
+    for run, rows in zip(runs.levels, map(part.take, rows_by_code(runs.codes)), strict=True):
         outputs = []
         for output, in_all_runs in zip(rows.outputs, part.outputs, strict=True):
             if _is_blank(output) and not _is_blank(in_all_runs):
@@ -205,7 +173,7 @@ def matching_rows(
     """For each row of one table, the row of another that has the same key. Both must hold the same keys."""
     keys, other_keys = row_keys([wanted, offered])
     for ours, theirs in zip(wanted, offered, strict=True):
-        if _is_padded(ours) != _is_padded(theirs):
+        if is_padded(ours) != is_padded(theirs):
             remarks.say("inferred.matched.without_zeros", column=quoted(ours.name))
     if np.array_equal(keys, other_keys):
         return np.arange(len(keys))
@@ -238,8 +206,7 @@ def _aligned(
     if case:
         wanted, offered = list(first_case), list(case)
         for role in ("repeat", "window", "fold"):
-            recurs = pd.Index(row_keys([wanted])[0]).has_duplicates
-            if recurs and role in first.context and role in part.context:
+            if role in first.context and role in part.context and distinct_rows(wanted) < len(first):
                 wanted, offered = [*wanted, first.context[role]], [*offered, part.context[role]]
         rows = matching_rows(wanted, offered, (first.name, part.name), remedy, remarks)
         if len(rows) == len(part):

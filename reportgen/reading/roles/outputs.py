@@ -289,6 +289,6 @@ def _no_outputs(resolver: Resolver, truth: Column, classes: Classes | None) -> I
     return InputError(
         f"It is not clear which columns of {resolver.sheet.name} predict {quoted(truth.name)}. Name labels or numbers "
         f"with --pred, and probabilities or scores with --prob{f', as in {flags[0]}' if flags else ''}. "
-        f"Its columns are {quoted_list((column.name for column in resolver.sheet.columns), 12)}. "
+        f"{resolver.sheet.listing} "
         "For a data set with no predictions yet, use “reportgen cv”."
     )

@@ -12,7 +12,7 @@ from reportgen.arguments import flag
 from reportgen.errors import InputError
 from reportgen.reading.formats.records import check_index, index_of, is_frame, is_sequence, named_columns
 from reportgen.reading.formats.sheet import Sheet, check_size
-from reportgen.reading.options import ReadOptions, Role
+from reportgen.reading.options import ReadOptions
 from reportgen.reading.remarks import quoted
 from reportgen.reading.values.column import Column, as_cells, counting_from_one
 from reportgen.reading.values.numerals import Style
@@ -87,7 +87,7 @@ class Resolver:
         self._resolved[option] = entries
         return entries
 
-    def _entries(self, role: Role, option: str, name: str | None) -> list[Given]:
+    def _entries(self, role: Any, option: str, name: str | None) -> list[Given]:
         if isinstance(role, str | int):
             return [self._named(str(role), option)]
         if is_frame(role):

@@ -12,10 +12,10 @@ from reportgen.reading.names import slug, squeezed
 from reportgen.reading.parts import ROW_ROLES, Part
 from reportgen.reading.remarks import Remarks, quoted, quoted_list
 from reportgen.reading.roles import layouts
-from reportgen.reading.roles.joining import row_keys
 from reportgen.reading.roles.layouts import Layout
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.values.column import Column
+from reportgen.reading.values.keys import distinct_rows
 
 
 def sheet_layout(resolver: Resolver) -> Layout:
@@ -58,11 +58,9 @@ def infer_structure(resolver: Resolver, part: Part, remarks: Remarks) -> Part:
         found = [column for column in resolver.free if _has_role(column, names, values)]
         if len(found) == 1 and 1 < found[0].distinct <= limits.FOLDS:
             context[role] = found[0]
-            key = "inferred.role.fold" if role == "fold" else "inferred.role.repeat"
-            remarks.say(key, column=quoted(found[0].name))
+            remarks.say(f"inferred.role.{role}", column=quoted(found[0].name))
         elif len(found) > 1:
-            key = "inferred.role.several_fold" if role == "fold" else "inferred.role.several_repeat"
-            remarks.say(key, columns=quoted_list(column.name for column in found))
+            remarks.say(f"inferred.role.several_{role}", columns=quoted_list(column.name for column in found))
         resolver.used.update(found)
     if "fold" in context and "repeat" not in context:
         context |= _split_fold_and_repeat(context["fold"], remarks)
@@ -89,13 +87,9 @@ def tuning_columns(resolver: Resolver, part: Part) -> tuple[Column, ...]:
     slot = [*part.case, *(part.context[role] for role in ("fold", "repeat") if role in part.context)]
     if not part.layout.rest_are_tuning or not slot:
         return ()
-
-    def combinations(columns: list[Column]) -> int:
-        return len(np.unique(row_keys([columns])[0]))
-
-    slots = combinations(slot)
+    slots = distinct_rows(slot)
     candidates = [column for column in resolver.free if column.distinct <= 10 * limits.MODELS]
-    found = [c for c in candidates if c.distinct * slots <= 2 * len(c) and combinations([*slot, c]) > slots]
+    found = [c for c in candidates if c.distinct * slots <= 2 * len(c) and distinct_rows([*slot, c]) > slots]
     resolver.used.update(found)
     return tuple(sorted(found, key=lambda column: column.slug))
 

@@ -216,5 +216,5 @@ def _unclear(
     return InputError(
         f"It is not clear which column of {sheet.name} holds the real outcomes. Name it with --truth{example}, or name "
         "the file that holds them with --truth-file. Name the predictions with --pred or --prob. "
-        f"Its columns are {quoted_list((column.name for column in sheet.columns), 12)}."
+        f"{sheet.listing}"
     )

@@ -1,4 +1,4 @@
-"""Unused columns that suggest the rows are not independent, or not alike. They are only pointed out."""
+"""Unused columns that suggest the rows are not independent, or not alike."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,6 +15,7 @@ from reportgen.reading.values.dates import looks_like_dates
 from reportgen.reading.values.factors import missing_category
 from reportgen.results import Note
 from reportgen.table import Integers, Table
+from reportgen.tasks import TASKS
 
 _UNIT = re.compile(
     r"(.*_)?(patient|subject|participant|person|user|customer|client|student|speaker|author|household|family|document|"
@@ -63,7 +64,7 @@ def unused_columns(table: Table, part: Part) -> Iterator[Note]:
     yield from filter(None, map(_training_note, part.unused))
     if table.weight is None:
         yield from _weights_notes(part.unused)
-    if table.task == "binary" and table.horizon is None:
+    if TASKS[table.task].has_positive and table.horizon is None:
         yield from _follow_up_notes(part.unused, table.truth_name, table.truth)
 
 

@@ -1,4 +1,4 @@
-"""Values that were read without fault, but may not mean what they say. They are pointed out, and never acted on."""
+"""Values that look like codes for "missing", rows that were never scored, or classes in another order."""
 
 from collections.abc import Iterator
 
@@ -7,8 +7,8 @@ import numpy as np
 from reportgen.reading.names import plain_number
 from reportgen.reading.parts import Part
 from reportgen.reading.remarks import noted, quoted
-from reportgen.reading.roles.joining import differs_by_zeros
 from reportgen.reading.values.column import Column
+from reportgen.reading.values.keys import differs_by_zeros
 from reportgen.reading.values.labels import label_columns
 from reportgen.results import Note
 from reportgen.table import Floats, Model, Table
@@ -21,7 +21,7 @@ _MISSING_CODES = np.array(
 _FEWEST_ROWS = 5
 
 
-def anomalies(table: Table, part: Part) -> Iterator[Note]:
+def doubtful_values(table: Table, part: Part) -> Iterator[Note]:
     """At most one note of each kind. The table has a model for each of the part's outputs."""
     outputs = [column for output in part.outputs for column in output.columns[-1:]]
     pairs = zip(table.models, part.outputs, strict=True)

@@ -1,4 +1,4 @@
-"""Rows that pass for different cases, but list the same ones again. They are pointed out, and never acted on."""
+"""Rows that pass for different cases, but list the same ones again."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -11,10 +11,11 @@ from reportgen import limits
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Part
 from reportgen.reading.remarks import noted, quoted, quoted_list, typed
-from reportgen.reading.roles.joining import row_keys
 from reportgen.reading.values.column import Column
+from reportgen.reading.values.keys import distinct_rows, row_keys
 from reportgen.results import Note
 from reportgen.table import Integers, Table
+from reportgen.tasks import TASKS
 from reportgen.wording import numbers
 
 #: With fewer cases, or among more columns, outcomes would agree by chance.
@@ -33,17 +34,12 @@ def recurring_cases(table: Table, part: Part, options: ReadOptions) -> Note | No
     return next((note for notes in signs for note in notes), None)
 
 
-def _count(columns: Sequence[Column]) -> int:
-    """How many different rows these columns have."""
-    return int(row_keys([columns])[0].max()) + 1
-
-
 def _exact_copies(part: Part) -> Iterator[Note]:
     outputs = [column for output in part.outputs for column in output.columns]
     whole_row = [*filter(None, [part.truth]), *outputs, *part.context.values(), *part.case, *part.unused]
     for column in (*part.case, *part.unused):
         if column.is_named_as_identifier and not column.is_empty.any() and 2 < column.distinct < len(column):
-            copies = len(column) - _count(whole_row)
+            copies = len(column) - distinct_rows(whole_row)
             # The rows of one patient agree now and then, and labels alone agree often.
             share = 0.9 if any(output.is_fractional for output in outputs) else 1
             if copies >= share * (len(column) - column.distinct):
@@ -81,7 +77,7 @@ def _lists_end_to_end(table: Table, unused: Sequence[Column]) -> Iterator[Note]:
         if column.distinct == blocks and np.array_equal(column.codes, np.arange(len(table)) // cases):
             yield _named_lists(column)
     values = table.models[0].values
-    if table.task == "mean" and values is not None and blocks <= 4:
+    if TASKS[table.task].is_plain_mean and values is not None and blocks <= 4:
         means = [numbers.as_given(float(f"{mean:.3g}")) for mean in values.reshape(blocks, cases).mean(axis=1)]
         listed = f"{', '.join(means[:-1])} and {means[-1]}"
         yield noted("possible_models", "warning", "means", cases=cases, blocks=blocks, means=listed)
@@ -102,11 +98,13 @@ def _settings(part: Part, table: Table) -> Iterator[Note]:
     if part.truth.is_fractional:
         keys.append([part.truth])
     for key in filter(None, keys):
-        cases = _count(key)
+        cases = distinct_rows(key)
         if not max(_FEWEST_CASES, 2 * len(table.classes)) <= cases <= rows / 1.5:
             continue
-        settings = [column for column in columns if column.distinct <= limits.MODELS and _count([*key, column]) > cases]
-        if settings and _count([*key, *settings]) >= max(0.95 * rows, 0.7 * cases * _count(settings)):
+        settings = [
+            column for column in columns if column.distinct <= limits.MODELS and distinct_rows([*key, column]) > cases
+        ]
+        if settings and distinct_rows([*key, *settings]) >= max(0.95 * rows, 0.7 * cases * distinct_rows(settings)):
             yield noted(
                 "possible_models",
                 "warning",

@@ -13,6 +13,7 @@ from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.prevalence import is_judged_at_prevalence
 from reportgen.analysis.sample import Sample
+from reportgen.analysis.unseen import with_tail_of
 from reportgen.inference import choice, constants
 from reportgen.inference.arrays import Floats
 from reportgen.inference.contrasts import Contrast
@@ -140,7 +141,12 @@ def _measure(sample: Sample, design: SamplingDesign, request: Request, share: fl
         estimation = replace(estimate(statistic, slot.metric), choice=_choice_for(sample.plan, slot.metric))
         # A difference between models can be unstable where neither model is, so comparisons keep the full allowance.
         alone = _at_own_stability(estimation, sample, slot) if request.compare else estimation
-        result.evidence[slot] = evidence.evidence_of(alone, sample, request.strict)
+        found, metric = evidence.evidence_of(alone, sample, request.strict), plan.definitions[slot.metric]
+        if request.compare and metric.is_own and metric.needs == "values":
+            rmse = sample.statistic(slot.model, "rmse")
+            if isinstance(rmse, Statistic):
+                found = with_tail_of(found, evidence.evidence_of(estimate(rmse, "rmse"), sample, None), metric.better)
+        result.evidence[slot] = found
         return estimation
 
     # One metric at a time, since each holds a value for every row of every model.

@@ -16,7 +16,7 @@ from reportgen.inference.design import SamplingDesign, Source, Units
 from reportgen.inference.design.censoring import CensoredClusters, Censoring
 from reportgen.inference.design.clusters import Clusters, clusters_of
 from reportgen.inference.design.folds import SharedTraining
-from reportgen.inference.design.series import lasting_differences
+from reportgen.inference.design.series import fixed_series, lasting_differences
 from reportgen.inference.design.time import TimeBlocks, time_blocks
 from reportgen.inference.design.weights import UnequalWeights, normalised
 from reportgen.inference.families.runs import MeanOverRuns
@@ -74,10 +74,10 @@ class Sample:
     @cached_property
     def scored(self) -> list[Scored]:
         scored = scored_rows(self.known, self.plan.setting, self.forecast, self.plan.shares)
-        return scored if self._strata is None else [replace(rows, strata=self._strata) for rows in scored]
+        return scored if self._ranking_folds is None else [replace(rows, strata=self._ranking_folds) for rows in scored]
 
     @property
-    def _strata(self) -> Integers | None:
+    def _ranking_folds(self) -> Integers | None:
         return self.known.fold.codes if self.within_folds and self.known.fold else None
 
     @cached_property
@@ -127,11 +127,16 @@ class Sample:
             units = self.clusters and CensoredClusters(self.clusters, self.censoring)
         if units:
             sources.append(units)
-        if self.table.series and self.blocks and units is self.blocks:
-            sources += filter(None, [lasting_differences(self.table.series.codes, self.blocks)])
+        strata = None
+        if self.table.series and isinstance(units, TimeBlocks):
+            series = clusters_of(self.table.series.codes)
+            strata = fixed_series(series, units)
+            if lasting := lasting_differences(series, units):
+                sources.append(lasting)
         if self.fold_inflation > 1:
             sources.append(SharedTraining(self.fold_inflation))
-        return SamplingDesign(_columns(self.known, self._strata), self.plan.options.seed, tuple(sources), self.weights)
+        columns = _columns(self.known, self._ranking_folds)
+        return SamplingDesign(columns, self.plan.options.seed, tuple(sources), self.weights, strata)
 
     def statistic(self, model: int, key: str, of_class: int | None = None) -> Statistic | Undefined:
         if self.table.is_past_follow_up:
@@ -163,8 +168,8 @@ def rows_by(codes: Integers) -> dict[int, Integers]:
     return {code: rows for code, rows in enumerate(np.split(order, ends[:-1])) if len(rows)}
 
 
-def _columns(table: Table, strata: Integers | None) -> tuple[NDArray[Any], ...]:
-    columns = [table.truth, strata, table.gain]
+def _columns(table: Table, folds: Integers | None) -> tuple[NDArray[Any], ...]:
+    columns = [table.truth, folds, table.gain]
     for model in table.models:
         for run in model.runs or (model,):
             columns += [run.labels, run.scores, run.negative_probabilities, run.values, run.lower, run.upper]

@@ -1,5 +1,6 @@
 """Whether a difference between two models, or from guessing, would survive what their sample may lack."""
 
+from dataclasses import replace
 from math import hypot
 from typing import Literal
 
@@ -9,7 +10,7 @@ from reportgen.inference.constants import OVERWHELMING_P
 from reportgen.inference.contrasts import Contrast
 
 #: Doubts that come from long tails, not from a lack of rows.
-TAIL_DOUBTS = ("few_rows_decide", "unseen_tail")
+TAIL_DOUBTS = ("few_rows_decide", "unseen_tail", "lopsided_resamples")
 
 
 def could_undo(
@@ -33,11 +34,23 @@ def could_undo(
     return None
 
 
+def with_tail_of(own: Evidence, rmse: Evidence, better: str | None) -> Evidence:
+    """A user's function may square the errors, and resamples cannot show a tail that the sample missed.
+
+    So on its worse side it leaves as many standard errors of room as the same model's RMSE does.
+    """
+    if not (own.uncertainty and rmse.uncertainty and rmse.uncertainty.corrected_se):
+        return own
+    room = _tail_room(rmse)[1] * own.uncertainty.corrected_se / rmse.uncertainty.corrected_se
+    return replace(own, least_tail_room=(room, 0.0) if better == "higher" else (0.0, room))
+
+
 def _tail_room(evidence: Evidence | None) -> Ends:
     """The distances below and above a value with a doubtful tail: the long side of its own interval."""
     if evidence is None or evidence.ends is None or evidence.value is None:
         return 0.0, 0.0
     if all(doubt.code not in TAIL_DOUBTS for doubt in evidence.doubts):
-        return 0.0, 0.0
+        return evidence.least_tail_room
     below, above = evidence.value - evidence.ends[0], evidence.ends[1] - evidence.value
-    return (below, 0.0) if below > above else (0.0, above)
+    least_below, least_above = evidence.least_tail_room
+    return (max(below, least_below), least_above) if below > above else (least_below, max(above, least_above))

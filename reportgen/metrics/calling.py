@@ -67,9 +67,8 @@ def of_function(
                 f'The metric "{name}" grows with the number of rows, so rows cannot be repeated to weight it. '
                 "Give it a sample_weight argument."
             )
-        resampled = rows.resampled(Term(Counts(every_row, len(rows)), in_resamples, is_slow=True), loss, value)
-        resampled.may_have_tail = needs != "labels"
-        return resampled
+        term = Term(Counts(every_row, len(rows)), in_resamples, is_slow=True)
+        return rows.resampled(term, loss, value, may_have_tail=needs != "labels")
 
     return statistic
 

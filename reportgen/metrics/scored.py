@@ -85,10 +85,12 @@ class Scored:
         """The statistic that is the mean of one number for each row."""
         return row_mean(values, tail or Tail(), self.weights)
 
-    def resampled(self, term: Term, loss: Floats, value: float | None = None) -> Resampled:
+    def resampled(
+        self, term: Term, loss: Floats, value: float | None = None, *, may_have_tail: bool = False
+    ) -> Resampled:
         """The statistic that is known only by its value under row weights. `loss` is one of the losses below."""
         value = term.on_all_rows(len(self), self.weights) if value is None else value
-        return Resampled(value, term, loss - self.average(loss), self.rarest)
+        return Resampled(value, term, loss - self.average(loss), self.rarest, may_have_tail=may_have_tail)
 
     def cells(self, truth: Integers, labels: Integers, classes: int) -> ConfusionCells:
         return ConfusionCells(truth, labels, classes, self.weights, self.setting.true_classes)

@@ -293,3 +293,37 @@ def test_acting_is_set_against_always_and_never(skill, drift, good, sure):
     answers = audit(truth=returns, pred=signal / 2, gain=returns, time=np.arange(500)).answers
     assert good in answers["good"] and "up or down" in answers["good"] and sure in answers["sure"]
     assert answers["next"].startswith("Try acting" if skill == 1 else "Do not count")
+
+
+def of_sizes(sizes, times=30, start_of_last=0):
+    """Series with errors that remember the past, and intervals whose width changes by a few percent."""
+    rng = np.random.default_rng(3)
+    series, time = np.indices((len(sizes), times))
+    size = np.array(sizes)[series]
+    forecast, errors = 20 * size, rng.normal(size=series.shape).cumsum(axis=1) / 4
+    reach = size * rng.uniform(0.95, 1.05, series.shape)
+    columns = {
+        "truth": forecast + size * errors,
+        "pred": forecast,
+        "lower": forecast - reach,
+        "upper": forecast + reach,
+    }
+    kept = (series < len(sizes) - 1) | (time >= start_of_last)
+    given = {name: column[kept] for name, column in (columns | {"series": series, "time": time}).items()}
+    results = reportgen.audit(**given, level=0.9, metrics=["mae", "mse", "wape", "r2", "interval_width"]).results
+    return {e.metric: e for e in results.estimates if not e.subset}, given["truth"]
+
+
+def test_the_sizes_of_a_few_series_are_no_luck():
+    found, truth = of_sizes([1, 30, 1000])
+    width = found["interval_width"]
+    assert width.high - width.low < 0.05 * width.value
+    # The sizes all but fix the denominators, so the ratios are known as well as their numerators.
+    assert found["wape"].high == pytest.approx(found["mae"].high / truth.mean(), rel=0.2)
+    assert 1 - found["r2"].low == pytest.approx(found["mse"].high / truth.var(), rel=0.2)
+
+
+@pytest.mark.parametrize(("sizes", "start_of_last"), [(np.geomspace(1, 1000, 12), 0), ([1, 30, 1000], 20)])
+def test_the_sizes_of_many_series_or_of_a_passing_one_are_luck(sizes, start_of_last):
+    width = of_sizes(sizes, start_of_last=start_of_last)[0]["interval_width"]
+    assert width.high - width.low > width.value

@@ -1,9 +1,15 @@
 """What a sample can lack: bad clusters, long tails and slow swings."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import reportgen
+from reportgen.analysis.evidence import Evidence
+from reportgen.analysis.unseen import could_undo
+from reportgen.inference.contrasts import Contrast
+from reportgen.results import Reason
 
 CLUSTERS = np.arange(900) // 30
 
@@ -39,6 +45,34 @@ def test_a_lead_on_a_fragile_rmse_must_outlast_its_tail(times, outcome, undone_b
     assert comparison.high < 0
     assert (comparison.outcome, comparison.undone_by) == (outcome, undone_by)
     assert results.comparison("a", "b", "mae").undone_by is None
+
+
+def root_squared_error(truth, predicted):
+    return np.sqrt(np.mean((truth - predicted) ** 2))
+
+
+def closeness_score(truth, predicted):
+    return -root_squared_error(truth, predicted)
+
+
+@pytest.mark.parametrize(
+    ("rows", "times", "outcome"), [(100, 1.3, "undecided"), (300, 1.15, "undecided"), (300, 2, "a"), (500, 1.12, "a")]
+)
+def test_a_users_rmse_must_outlast_the_tail_that_ours_must(rows, times, outcome):
+    truth, first, second = np.random.default_rng(0).normal(size=(3, rows))
+    predicted = {"a": 5 * truth + first / first.std(), "b": 5 * truth + times * second / second.std()}
+    keys = ["rmse", root_squared_error, closeness_score]
+    results = reportgen.audit(truth=5 * truth, pred=predicted, metrics=keys, resamples=400).results
+    pairs = [pair for pair in results.comparisons if pair.b]
+    assert [(pair.p_value < 0.05, pair.outcome) for pair in pairs] == [(True, outcome)] * 3
+
+
+def test_lopsided_resamples_are_a_doubt_about_the_tail():
+    higher = Evidence(500, 500, (), value=2.0, ends=(1.9, 2.1))
+    lower = Evidence(500, 500, (), value=1.0, ends=(0.8, 1.6))
+    contrast = Contrast(1.0, (0.2, 1.8), p_value=0.014)
+    assert could_undo(contrast, higher, lower) is None
+    assert could_undo(contrast, higher, replace(lower, doubts=(Reason("lopsided_resamples"),))) == "unseen_tail"
 
 
 @pytest.mark.parametrize(("signal_grows", "code"), [(True, "drift_with_guessing"), (False, "drift")])

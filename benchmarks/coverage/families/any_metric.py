@@ -5,7 +5,7 @@ Top-k accuracy is a proportion. True values come from NumPy, SciPy and scikit-le
 """
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy import stats
@@ -13,6 +13,7 @@ from sklearn import metrics
 
 from benchmarks.coverage import events
 from benchmarks.coverage.cells import Alarm, Population, Rng, Rows
+from benchmarks.coverage.families.winners import unlike_tails
 from benchmarks.coverage.generators import (
     Binary,
     Classes,
@@ -21,6 +22,7 @@ from benchmarks.coverage.generators import (
     Independent,
     Numbers,
     Series,
+    Shape,
     Simulated,
     normal,
     shaped_as,
@@ -33,6 +35,10 @@ def squared_log_error(truth: Floats, predicted: Floats) -> float:
 
 def spread_of_errors(truth: Floats, predicted: Floats) -> float:
     return float(np.std(predicted - truth))
+
+
+def root_squared_error(truth: Floats, predicted: Floats) -> float:
+    return float(np.sqrt(np.mean((predicted - truth) ** 2)))
 
 
 def f2_score(truth: Floats, predicted: Floats) -> float:
@@ -91,6 +97,16 @@ def _two_models(ratio: float):
     return draw
 
 
+def _own_rmse(name: str, errors: Shape, spread: float, *sizes: int) -> Alarm:
+    def draw(shape: Shape, sd: float, size: int, rng: Rng) -> Rows:
+        return unlike_tails(shape, sd, size, rng) | {"metrics": ["rmse", root_squared_error]}
+
+    null, real = partial(draw, errors, spread), partial(draw, normal, 1.5)
+    return Alarm(
+        f"equal RMSE, {name}", events.winners, null, real, "normal errors, a third smaller", sizes, samples=400
+    )
+
+
 def _cells(name: str, source: Simulated, *sizes: int, tuned: bool = False) -> Population:
     return Population(name, AnyMetric(source), sizes, tuned=tuned, samples=400)
 
@@ -113,4 +129,6 @@ CELLS = (
         (200,),
         samples=400,
     ),
+    _own_rmse("one with t(3) errors", shaped_as(stats.t(3)), 3**0.5, 100, 300, 600),
+    _own_rmse("one with lognormal errors", shaped_as(stats.lognorm(1)), stats.lognorm(1).std(), 100, 200),
 )

@@ -4,6 +4,9 @@ The panels are AR(1) series of unequal sizes, in statsforecast's layout, whose i
 each sample has new series, on which the model is more or less skilled. The truths are worked out from the model, and
 those for sales from four million rows. The number of rows stands for the number of cutoffs in a panel.
 
+Fewer than 12 series are the same ones in every sample, so their sizes are no luck. Where only their sizes and
+starts are given, the truths are scikit-learn's on 600,000 times, and the number of rows stands for the number of times.
+
 The intervals of `relative_mae` err on the wide side: where the series are of equal skill they cover 98% to 100%, at 1.5
 to 1.9 times the least possible width. Most samples of a few hundred skewed sales are called fragile.
 """
@@ -13,7 +16,7 @@ from functools import cache, partial
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import signal, stats
 from sklearn import metrics
 
 from benchmarks.coverage.cells import Alarm, Population, Rng, Rows
@@ -22,6 +25,7 @@ from benchmarks.coverage.events import beats_guessing
 _BURN_IN = 30
 #: The model's 90% intervals are too narrow by this factor.
 _NARROWING = 0.8
+_LEVEL = {"level": 0.9}
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,43 @@ class Panel:
             "wape": mean_factor * own * (2 / np.pi) ** 0.5 / 20,
             "interval_coverage": 2 * stats.norm.cdf(_NARROWING * stats.norm.ppf(0.95)) - 1,
         }
+
+
+@dataclass(frozen=True)
+class FewSeries:
+    """The same series in every sample. Their errors remember the past, and swell and shrink together."""
+
+    sizes: tuple[float, ...]
+    #: For each series, the share of the times that pass before it starts.
+    starts: tuple[float, ...]
+    #: The mean of each series, as a multiple of its size.
+    level: float = 20
+
+    def draw(self, size: int, rng: Rng) -> Rows:
+        count = len(self.sizes)
+        fresh = rng.normal(size=(2 * count + 2, _BURN_IN + size))
+        paths = signal.lfilter([0.75**0.5], [1, -0.5], fresh)[:, _BURN_IN:]
+        spread, sizes = np.exp(0.25 * paths[0]), np.array(self.sizes)[:, None]
+        forecast = sizes * (self.level + 2 * paths[2 : count + 2])
+        truth = forecast + sizes * spread * (paths[1] + paths[count + 2 :]) / 2**0.5
+        series, time = np.indices(truth.shape)
+        reach, kept = 1.5 * sizes * spread, time >= size * np.array(self.starts)[:, None]
+        columns = {"truth": truth, "pred": forecast, "lower": forecast - reach, "upper": forecast + reach}
+        return {name: column[kept] for name, column in (columns | {"series": series, "time": time}).items()} | _LEVEL
+
+    def truths(self) -> dict[str, float]:
+        return _of_few_series(self)
+
+
+@cache
+def _of_few_series(source: FewSeries) -> dict[str, float]:
+    truth, forecast, lower, upper, *_ = source.draw(600_000, np.random.default_rng(1)).values()
+    return {
+        "mae": metrics.mean_absolute_error(truth, forecast),
+        "wape": metrics.mean_absolute_error(truth, forecast) / np.abs(truth).mean(),
+        "r2": metrics.r2_score(truth, forecast),
+        "interval_width": float(np.mean(upper - lower)),
+    }
 
 
 @dataclass(frozen=True)
@@ -137,6 +178,9 @@ CELLS = (
     _panel("1 series, 6 overlapping horizons", Panel(1, 6, 0, memory=0.8), (120,)),
     _panel("3 series, 4 overlapping horizons", Panel(3, 4, 0.5), (30,)),
     _panel("15 series, 4 overlapping horizons, shared shocks", Panel(15, 4, 0.5), (60,)),
+    _panel("3 series of very different sizes", FewSeries((1, 30, 1000), (0, 0, 0)), (40, 150), tuned=True),
+    _panel("5 series, of which the largest start late", FewSeries((1, 3, 10, 30, 40), (0, 0, 0, 0.7, 0.4)), (100,)),
+    _panel("4 series of returns, of one size", FewSeries((1, 1, 1, 1), (0, 0, 0, 0), level=0), (100,)),
     Population("Skewed sales", Sales(1, 2), (100, 1000), samples=500),
     Population("Very skewed, lumpy sales", Sales(1.6, 0.7), (200, 2000), samples=500),
     Population("Quantiles of skewed outcomes", Quantiles(), (300,), samples=500),

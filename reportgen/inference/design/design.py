@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.inference.arrays import Ends, Floats, Integers
+from reportgen.inference.design.strata import Strata
 from reportgen.inference.design.uncertainty import Uncertainty, moments
 from reportgen.inference.schemes import Scheme, scheme_for_rows, scheme_for_units
 
@@ -61,6 +62,7 @@ class SamplingDesign:
     sources: tuple[Source, ...] = ()
     #: The rows' base weights, with a mean of 1. None when all are equal.
     weights: Floats | None = None
+    strata: Strata | None = None
 
     @property
     def units(self) -> Units | None:
@@ -92,6 +94,8 @@ class SamplingDesign:
 
     def uncertainty(self, influence: Influence, confidence: float) -> Uncertainty:
         """The linearisation (sandwich) variance ΣL²/(n(n−1)) of independent rows, passed through each source."""
+        if self.strata:
+            influence = replace(influence, values=self.strata.within(influence.values, self.weights))
         n = len(influence.values)
         squares, skewness, n_over_kurtosis = moments(influence.values)
         se = sqrt(squares / (n * (n - 1))) if n > 1 else 0.0
@@ -106,6 +110,7 @@ class SamplingDesign:
             n_over_kurtosis=n_over_kurtosis,
             units=n,
             inflation=self.inflation,
+            is_stratified=self.strata is not None,
         )
         for source in self.sources:
             found = replace(source.allow_for(found, influence), sources=(source.prefix, *found.sources))

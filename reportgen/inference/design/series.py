@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen.inference import constants
-from reportgen.inference.arrays import Integers
 from reportgen.inference.design.clusters import Clusters, clusters_of, over_units
-from reportgen.inference.design.design import Influence, Source, Units
+from reportgen.inference.design.design import Influence, Source
+from reportgen.inference.design.strata import Strata
+from reportgen.inference.design.time import TimeBlocks
 from reportgen.inference.design.uncertainty import Uncertainty
 
 
@@ -33,10 +34,21 @@ class LastingDifferences(Source):
         return replace(found, design_effect=effect, degrees=degrees)
 
 
-def lasting_differences(codes: Integers, stretches: Units) -> LastingDifferences | None:
+def lasting_differences(series: Clusters, stretches: TimeBlocks) -> LastingDifferences | None:
     """None for a few series, which are taken as the very ones of interest, and not as a sample of others."""
-    series = clusters_of(codes)
     if series.count < constants.FEWEST_CLUSTERS:
         return None
     crossed = np.unique(series.codes * stretches.count + stretches.codes, return_inverse=True)[1]
     return LastingDifferences(series, clusters_of(crossed))
+
+
+def fixed_series(series: Clusters, stretches: TimeBlocks) -> Strata | None:
+    """A few series as strata: more times would bring the same series, so their sizes are no luck.
+
+    The mean of one that lacks most of the times may be a passing swing, and still counts as luck.
+    """
+    if not 1 < series.count < constants.FEWEST_CLUSTERS:
+        return None
+    times = int(stretches.steps.max()) + 1
+    times_of_each = np.bincount(np.unique(series.codes * times + stretches.steps) // times)
+    return Strata(series.codes, times_of_each > max(times / 2, 1))

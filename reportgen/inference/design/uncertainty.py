@@ -29,6 +29,8 @@ class Uncertainty:
     #: Whether the units are groups of rows, and whether there are enough of them for any interval.
     is_grouped: bool = False
     allows_interval: bool = True
+    #: Whether the rows lie in fixed strata, whose differences were left out of all these figures.
+    is_stratified: bool = False
     #: For clusters: the number of equal ones that they are worth.
     effective_clusters: float | None = None
     #: The variance over that of independent rows, with small-sample corrections. Never below 1.

@@ -28,14 +28,15 @@ class Resampled(Statistic):
     """
 
     needs_resamples = True
-    #: Whether a few extreme rows may decide it, for all that is known. Not so for a quantile or a bounded measure.
-    may_have_tail = False
 
-    def __init__(self, value: float, term: Term, stand_in: Floats, scarcest: tuple[Counted, int]) -> None:
+    def __init__(
+        self, value: float, term: Term, stand_in: Floats, scarcest: tuple[Counted, int], *, may_have_tail: bool = False
+    ) -> None:
+        """With `may_have_tail`, a few extreme rows may decide it, as they cannot a quantile or a bounded measure."""
         if not np.isfinite(value):
             raise Undefined("no_value")
         self.value, self.terms, self.n = value, (term,), len(stand_in)
-        self._stand_in, self._scarcest = stand_in, scarcest
+        self._stand_in, self._scarcest, self.may_have_tail = stand_in, scarcest, may_have_tail
 
     def influence(self) -> Floats:
         return self._stand_in

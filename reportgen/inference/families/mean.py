@@ -109,8 +109,9 @@ class Ratio(Statistic):
     def interval(self, uncertainty: Uncertainty) -> tuple[str, Ends] | None:
         """A score-type t interval for the ratio, whose variance grows towards the long tail, then transformed.
 
-        A ratio with a denominator is done on the log scale. Assumes that the sample shows the kinds of value that
-        occur, but for the few large mistakes that `_room_for_the_unseen` allows.
+        A ratio with a denominator is done on the log scale, unless strata fix most of the denominator and leave it as
+        good as a mean. Assumes that the sample shows the kinds of value that occur, but for the few large mistakes
+        that `_room_for_the_unseen` allows.
         """
         tail, ratio, t = self.sums.tail, self.sums.ratio, uncertainty.t
         rule, effective_rows = _RULES[tail.kind], uncertainty.effective_rows
@@ -120,7 +121,7 @@ class Ratio(Statistic):
             if tail.bounds is None:
                 return None
             method, ends = "hoeffding", intervals.hoeffding(ratio, effective_rows, tail.bounds, uncertainty.confidence)
-        elif self.sums.denominator is not None:
+        elif self.sums.denominator is not None and not uncertainty.is_stratified:
             below, above = intervals.skewed_sides(error / ratio, skewness, constants.LOG_RATIO_LONG_SIDE, 0.0, t)
             method, ends = "skew_score", (ratio * exp(-below), ratio * exp(min(above, 50)))
         else:

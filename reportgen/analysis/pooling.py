@@ -13,9 +13,10 @@ import numpy as np
 from reportgen.analysis.sample import Sample
 from reportgen.inference import constants
 from reportgen.inference.arrays import Flags, Floats, Integers
-from reportgen.inference.families.ranking import RocAuc, ScoreOrder
+from reportgen.inference.families.ranking import RocAuc
 from reportgen.inference.families.statistic import Undefined
 from reportgen.inference.families.stratified import StratifiedAuc, StratifiedOrder
+from reportgen.inference.orders import ScoreOrder
 from reportgen.metrics.scored import Scored
 
 

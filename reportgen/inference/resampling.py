@@ -19,6 +19,8 @@ _FEWEST_AT_ONCE = 32
 _CACHED = 2**16
 _MOST_SUMS_AT_ONCE = 2**22
 _LEVELS = 2**16
+# Counts above this are rare enough to be looked up one by one.
+_COMMON_COUNTS = 4
 
 
 def resample(
@@ -68,6 +70,7 @@ class WeightedSums:
         self._dense = np.concatenate([np.empty((0, scheme.size)), *dense.values()])
         ends = np.cumsum([len(matrix) for matrix in dense.values()])
         self._rows_of = {tally: slice(end - len(dense[tally]), end) for tally, end in zip(dense, ends, strict=True)}
+        self._totals = scheme.totals() if any(tally.needs_total for tally in matrices) else None
         self.most = max([1, len(self._dense), *(matrix.shape[0] for matrix in self._sparse.values())])
 
     def evaluate(self, weights: Integers) -> list[tuple[Term, Floats]]:
@@ -77,12 +80,13 @@ class WeightedSums:
         for start in range(0, len(weights), rows):
             dense += self._dense[:, start : start + rows] @ weights[start : start + rows].astype(np.float64)
         by_type = {kind: weights.astype(kind, order="C") for kind in {m.dtype for m in self._sparse.values()}}
+        total = np.empty(0) if self._totals is None else self._totals @ weights
         values = []
         with np.errstate(all="ignore"):
             for tally, terms in self._terms_of.items():
                 matrix = self._sparse.get(tally)
                 sums = dense[self._rows_of[tally]] if matrix is None else matrix @ by_type[matrix.dtype]
-                arranged = tally.arrange(sums)
+                arranged = tally.with_total(sums, total) if tally.needs_total else tally.arrange(sums)
                 values += [(term, term.formula(arranged)) for term in terms]
         return values
 
@@ -118,8 +122,11 @@ def _equal_multinomial(size: int, width: int, rng: np.random.Generator) -> NDArr
     for start in range(0, len(counts), 2 * _CACHED):
         part = counts[start : start + 2 * _CACHED]
         bits = rng.bit_generator.random_raw(-(-len(part) // 4)).view(np.uint16)[: len(part)]
-        for cut in cuts:
+        for cut in cuts[:_COMMON_COUNTS]:
             part += (bits >= cut).view(np.uint8)
+        if len(rare := cuts[_COMMON_COUNTS:]):
+            high = np.flatnonzero(bits >= rare[0])
+            part[high] += np.searchsorted(rare, bits[high], side="right").astype(np.uint8)
     table = counts.reshape(size, width)
     totals = _column_totals(table)
     overshot = totals > size

@@ -38,6 +38,19 @@ class Scheme:
         """The total weight of a resample."""
         return self.size if self.copies is None else int(self.copies.sum())
 
+    def most_weight_of(self, rows: int) -> int:
+        """A bound on the times that so many of the things' rows are drawn in one resample, all told."""
+        if self.copies is not None:
+            return self.draws
+        # Single rows are drawn independently, so many of them never come to twice their number.
+        return rows * MOST_WEIGHT if self.codes is not None else max(2 * rows, 100 * MOST_WEIGHT)
+
+    def totals(self) -> Floats:
+        """The base weight of each thing."""
+        if self.weights is not None:
+            return self.sums(np.ones(len(self.weights)))
+        return np.ones(self.size) if self.codes is None else self.sums(np.ones(len(self.codes)))
+
     def sums(self, values: Floats) -> Floats:
         """Per-row values times their base weights, summed within each thing."""
         if self.weights is not None:

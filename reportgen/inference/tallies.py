@@ -14,29 +14,38 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from reportgen.inference.arrays import Floats, Integers
-from reportgen.inference.schemes import MOST_WEIGHT, Scheme
+from reportgen.inference.schemes import Scheme
 
-#: From sums of shape (sums, resamples) to one value for each resample.
-Formula = Callable[[NDArray[Any]], NDArray[Any]]
+#: From a tally's arranged sums to one value for each resample. Unless it arranges them, they are (sums, resamples).
+Formula = Callable[[Any], NDArray[Any]]
 
 # Up to this many sums, a dense product beats a sparse one.
 _MOST_DENSE_SUMS = 8
 #: An imaginary step gives a derivative without the lost digits of a difference.
 STEP = 1e-30
+#: The code of a row that is in no category.
+UNCOUNTED = -1
 
 
 class Tally(ABC):
+    #: Whether `with_total` finishes the sums, in place of `arrange`.
+    needs_total = False
+
     @abstractmethod
     def matrix(self, scheme: Scheme) -> Any:
         """A dense or sparse matrix of shape (sums, scheme.size)."""
 
-    def arrange(self, sums: Floats) -> Floats:
+    def arrange(self, sums: Floats) -> Any:
         """Work on the sums that all formulas of this tally share."""
         return sums
 
+    def with_total(self, sums: Floats, total: Floats) -> Floats:
+        """The same, given each resample's whole weight."""
+        raise NotImplementedError
+
 
 class Counts(Tally):
-    """The weight in each of `size` categories."""
+    """The weight in each of `size` categories. With several layers of `codes`, a row counts once for each."""
 
     def __init__(self, codes: Integers, size: int) -> None:
         self.codes = codes
@@ -45,15 +54,19 @@ class Counts(Tally):
     def matrix(self, scheme: Scheme) -> Any:
         categories, things, weights = self.codes, scheme.codes, scheme.weights
         if things is None:
-            categories, things = categories[scheme.rows], np.arange(scheme.size)
+            categories, things = categories[..., scheme.rows], np.arange(scheme.size, dtype=np.int32)
             weights = None if weights is None else weights[scheme.rows]
+        if categories.ndim > 1:
+            rows, layers = np.nonzero(categories.T != UNCOUNTED)
+            categories, things = categories[layers, rows], things[rows]
+            weights = None if weights is None else weights[rows]
         shape = (self.size, scheme.size)
         if self.size <= _MOST_DENSE_SUMS:
             flat = categories.astype(np.int64) * scheme.size + things
             return np.bincount(flat, weights, self.size * scheme.size).reshape(shape).astype(np.float64)
         if weights is None:
             # Whole numbers, as narrow as is safe, so that the product streams through the least memory.
-            is_narrow = scheme.copies is None and np.bincount(self.codes).max() * MOST_WEIGHT < 2**15
+            is_narrow = scheme.most_weight_of(int(np.bincount(categories).max())) < 2**15
             weights = np.ones(len(categories), np.int16 if is_narrow else np.int32)
         return sparse.csc_array((weights, (categories, things)), shape)
 

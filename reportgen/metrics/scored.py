@@ -12,9 +12,9 @@ from reportgen.inference.arrays import Ends, Flags, Floats, Integers
 from reportgen.inference.families.confusion import ConfusionCells
 from reportgen.inference.families.generic import Resampled
 from reportgen.inference.families.mean import Ratio, RatioSums, Tail, row_mean
-from reportgen.inference.families.ranking import ScoreOrder
 from reportgen.inference.families.statistic import Undefined
 from reportgen.inference.families.stratified import StratifiedOrder
+from reportgen.inference.orders import ScoreOrder
 from reportgen.inference.tallies import Term
 from reportgen.results.estimates import Counted
 

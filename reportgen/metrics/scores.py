@@ -11,10 +11,11 @@ from reportgen.inference.arrays import Floats
 from reportgen.inference.families.confusion import MarginFormula, Margins
 from reportgen.inference.families.mean import Ratio, Tail
 from reportgen.inference.families.proportion import share_of
-from reportgen.inference.families.ranking import AveragePrecision, RocAuc, running_total
+from reportgen.inference.families.ranking import AveragePrecision, RocAuc
 from reportgen.inference.families.separation import Gini, KolmogorovSmirnov
 from reportgen.inference.families.statistic import Statistic, Undefined
 from reportgen.inference.families.stratified import StratifiedAuc, StratifiedAveragePrecision, precision_by_chance
+from reportgen.inference.orders import running_total
 from reportgen.metrics.baselines import of_class_shares, one_in_k
 from reportgen.metrics.definition import BINARY, CLASSES, MULTICLASS, NoSkill, Parameter, metric
 from reportgen.metrics.scored import Scored

@@ -32,6 +32,8 @@ def missing_numbers(columns: Iterable[Column], remarks: Remarks) -> dict[Column,
     missing = {}
     for column in columns:
         missing[column] = np.isnan(column.numbers())
+        if not column.is_text:
+            continue
         if column.numerals.has_decimal_comma and column.style.given is None:
             remarks.say("inferred.values.decimal_comma")
         if column.numerals.has_percent:

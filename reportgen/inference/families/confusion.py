@@ -46,28 +46,32 @@ class ConfusionCells(Counts):
         self.classes, self.true_classes, self.is_weighted = classes, true_classes, weights is not None
         self.true, self.predicted = np.divmod(self.occupied, classes)
         self._to_margins = _margin_matrix(self.occupied, classes)
+        self._from_margins = self._to_margins.T
         row_counts = rows[self.occupied].astype(np.float64)
         self.counts = row_counts if weights is None else np.bincount(self.codes, weights).astype(np.float64)
-        self.margins = self.split(self.arrange(self.counts[:, None]))
+        self.margins = self.arrange(self.counts[:, None])
         #: The rows themselves, whatever their weights.
-        self.row_margins = self.split(self.arrange(row_counts[:, None]))
+        self.row_margins = self.arrange(row_counts[:, None])
         self._posterior: tuple[float, Margins] | None = None
 
-    def arrange(self, sums: Floats) -> Floats:
-        return np.asarray(self._to_margins @ sums)
+    def arrange(self, sums: Floats) -> Margins:
+        return self._split(self._to_margins @ sums)
 
-    def split(self, sums: NDArray[Any]) -> Margins:
+    def _split(self, sums: NDArray[Any]) -> Margins:
         k = self.classes
         return Margins(sums[:k], sums[k : 2 * k], sums[2 * k : 3 * k], sums[3 * k])
 
     def cell_influence(self, formula: MarginFormula) -> Floats:
         slopes = formula(self._stepped).imag / STEP
-        return np.asarray(self.counts.sum() * (self._to_margins.T @ slopes))
+        return np.asarray(self.counts.sum() * (self._from_margins @ slopes))
 
     @cached_property
     def _stepped(self) -> Margins:
-        sums = self.arrange(self.counts[:, None])
-        return self.split(sums + 1j * STEP * np.eye(len(sums)))
+        """Column j has margin j stepped."""
+        sums = (self._to_margins @ self.counts).astype(complex)
+        stepped = np.repeat(sums[:, None], len(sums), axis=1)
+        np.fill_diagonal(stepped, sums + 1j * STEP)
+        return self._split(stepped)
 
     def posterior(self, fraction: float) -> Margins:
         """Dirichlet draws of the cell shares, with each row counted as `fraction` of a row.
@@ -90,7 +94,7 @@ class ConfusionCells(Counts):
         draws = constants.DIRICHLET_DRAWS
         batches = np.array_split(np.arange(draws), 1 + draws * len(cells) // _DRAWS_AT_ONCE)
         sums = np.hstack([to_margins @ rng.standard_gamma(shapes, (len(batch), len(cells))).T for batch in batches])
-        self._posterior = fraction, self.split(sums)
+        self._posterior = fraction, self._split(sums)
         return self._posterior[1]
 
 
@@ -120,14 +124,11 @@ class OfConfusion(Statistic):
         if not np.isfinite(self.value):
             raise Undefined(cause)
         self.n = len(cells.codes)
-        self.terms = (self._term(formula),)
-
-    def _term(self, formula: MarginFormula) -> Term:
-        return Term(self.cells, lambda sums: formula(self.cells.split(sums)))
+        self.terms = (Term(cells, formula),)
 
     def influence(self) -> Floats:
         by_cell = self.cells.cell_influence(self.formula)
-        return np.where(np.abs(by_cell) > 1e-11, by_cell, 0)[self.cells.codes]
+        return np.where(np.abs(by_cell) > 1e-11, by_cell, 0).take(self.cells.codes)
 
     def row_share(self) -> Floats | None:
         if not self.by_class:

@@ -47,7 +47,7 @@ class Proportion(OfConfusion):
             self.bounds = (0.0, 1.0)
             self.n = self._scarcest[1]
             self.successes = None if cells.is_weighted else round(self.success_count)
-            self.helpers = (self._term(trials),)
+            self.helpers = (Term(cells, trials),)
 
     def row_share(self) -> Floats:
         return self.cells.cell_influence(self._trials)[self.cells.codes]

@@ -1,4 +1,4 @@
-"""Statistics of how scores order the positives among the negatives. Scores are sorted once."""
+"""Statistics of how scores order the positives among the negatives."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -14,57 +14,15 @@ from reportgen.inference.contrasts import Contrast
 from reportgen.inference.design import Uncertainty
 from reportgen.inference.estimation import Estimation
 from reportgen.inference.families.mean import Tail, row_mean
-from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.inference.families.statistic import Statistic
+from reportgen.inference.orders import ScoreOrder, running_total, terms_over_classes
 from reportgen.inference.schemes import MOST_UNITS
-from reportgen.inference.tallies import Counts, Term
+from reportgen.inference.tallies import Term
 from reportgen.results import Reason
 from reportgen.results.estimates import Counted
 
 # With this many in each class, a replicate is its linear approximation to well within Monte Carlo error.
 _FEWEST_FOR_LINEAR = 2_000
-
-
-class ScoreOrder:
-    """The distinct scores ("steps"), highest first, and the weight of each class at each."""
-
-    def __init__(self, is_positive: Flags, scores: Floats, weights: Floats | None = None) -> None:
-        self.is_positive, self.weights = is_positive, weights
-        self.positive_rows = int(np.count_nonzero(is_positive))
-        self.negative_rows = len(scores) - self.positive_rows
-        if not self.positive_rows or not self.negative_rows:
-            raise Undefined("no_negatives" if self.positive_rows else "no_positives")
-        order = np.argsort(scores)[::-1]
-        ordered = scores[order]
-        ordered_steps = np.cumsum(np.concatenate(([False], ordered[1:] != ordered[:-1])), dtype=np.int32)
-        self.step = np.empty(len(scores), np.int32)
-        self.step[order] = ordered_steps
-        each, ordered_positive = 1.0 if weights is None else weights[order], is_positive[order]
-        self.positives_at: Floats = np.bincount(ordered_steps, ordered_positive * each).astype(np.float64, copy=False)
-        self.negatives_at: Floats = np.bincount(ordered_steps, ~ordered_positive * each).astype(np.float64, copy=False)
-        self.positives, self.negatives = float(self.positives_at.sum()), float(self.negatives_at.sum())
-
-    def usual_negative_weight(self) -> float:
-        return 1.0 if self.weights is None else float(self.weights**2 @ ~self.is_positive) / self.negatives
-
-    def by_row(self, for_positives: Floats, for_negatives: Floats) -> Floats:
-        """Values given for each step, as each row's value."""
-        return np.where(self.is_positive, for_positives[self.step], for_negatives[self.step])
-
-    def term(self, of_levels: Callable[..., Floats], *, merges_positives: bool) -> Term:
-        """Steps are merged into levels: some negatives, and then the positives that come next below them.
-
-        `of_levels` gets each level's positives, the negatives just above them, and if there are any, those tied with
-        them. With `merges_positives`, positives that have no negative between them share a level.
-        """
-        is_mixed = (self.positives_at > 0) & (self.negatives_at > 0)
-        ends_level = self.positives_at > 0
-        if merges_positives:
-            ends_level[:-1] &= (self.negatives_at[:-1] > 0) | (self.negatives_at[1:] > 0)
-        level = np.cumsum(ends_level, dtype=np.int32) - ends_level
-        levels = int(level[-1]) + 1
-        codes = np.where(self.is_positive, level[self.step], (level + levels * (1 + is_mixed))[self.step])
-        parts = 3 if is_mixed.any() else 2
-        return Term(Counts(codes, levels * parts), lambda sums: of_levels(*sums.reshape(parts, levels, -1)))
 
 
 class RankStatistic(Statistic):
@@ -91,7 +49,9 @@ class RankStatistic(Statistic):
     def terms(self) -> tuple[Term, ...]:  # type: ignore[override]
         if self.n > MOST_UNITS and self.smallest_class >= _FEWEST_FOR_LINEAR:
             return row_mean(self.value + self.influence(), Tail(), self.orders[0].weights).terms
-        return tuple(order.term(self.of_levels, merges_positives=self.merges_positives) for order in self.orders)
+        if len(self.orders) > 1:
+            return terms_over_classes(self.orders, self.of_levels)
+        return (self.orders[0].term(self.of_levels, merges_positives=self.merges_positives),)
 
     def _of_steps(self, order: ScoreOrder) -> float:
         at_steps = (order.positives_at, np.zeros(len(order.positives_at)), order.negatives_at)
@@ -254,19 +214,6 @@ class AveragePrecision(RankStatistic):
         effective = np.minimum(rows, [order.positives / order.usual_negative_weight() for order in self.orders])
         bias = (1 - values) * np.minimum(1, constants.AVERAGE_PRECISION_BIAS_FADE * values) / effective
         return "score", (low - float(bias.mean()), high)
-
-
-def running_total(counts: Floats, more: Floats | None = None) -> Floats:
-    """Down each column."""
-    if counts.dtype == np.float64:
-        return np.cumsum(counts if more is None else counts + more, axis=0)
-    # Two columns of whole counts add up at once, as the halves of one 64-bit word.
-    totals = counts.astype(np.int32, order="C")
-    if more is not None:
-        totals += more.astype(np.int32)
-    words = totals if totals.shape[1] % 2 else totals.view(np.int64)
-    np.cumsum(words, axis=0, out=words)
-    return totals.astype(np.float64)
 
 
 def delong_error(influence: Floats, is_positive: Flags) -> float | None:

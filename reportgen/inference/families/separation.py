@@ -12,8 +12,9 @@ from reportgen.inference.contrasts import Contrast
 from reportgen.inference.design import Uncertainty
 from reportgen.inference.estimation import Estimation
 from reportgen.inference.families.generic import Resampled
-from reportgen.inference.families.ranking import RocAuc, ScoreOrder, running_total
+from reportgen.inference.families.ranking import RocAuc
 from reportgen.inference.families.statistic import Statistic
+from reportgen.inference.orders import ScoreOrder, running_total
 from reportgen.inference.tallies import Term
 from reportgen.results import Reason
 from reportgen.results.estimates import Counted

@@ -12,14 +12,18 @@ from reportgen.inference.arrays import Ends, Flags, Floats, Integers
 from reportgen.inference.contrasts import Contrast
 from reportgen.inference.design import Uncertainty
 from reportgen.inference.estimation import Estimation
-from reportgen.inference.families.ranking import AveragePrecision, RankStatistic, RocAuc, ScoreOrder
+from reportgen.inference.families.ranking import AveragePrecision, RankStatistic, RocAuc
 from reportgen.inference.families.statistic import Undefined
+from reportgen.inference.orders import ScoreOrder
 from reportgen.inference.tallies import Counts, Term
 from reportgen.results import Reason
 
 
 class StratifiedOrder(ScoreOrder):
     """Each stratum's steps in turn, highest first. A stratum of one class holds no pair, and has no say."""
+
+    # A run of negatives could reach from one stratum into the next.
+    joins_negatives = False
 
     def __init__(self, is_positive: Flags, scores: Floats, strata: Integers, weights: Floats | None = None) -> None:
         place = np.unique(scores, return_inverse=True)[1]
@@ -72,7 +76,7 @@ class _Stratified(RankStatistic):
 
         def tally(order: StratifiedOrder) -> Counts:
             steps = len(order.positives_at)
-            return Counts(np.where(order.is_positive, order.step, order.step + steps), 2 * steps)
+            return Counts(order.by_row(np.arange(steps), steps + np.arange(steps)), 2 * steps)
 
         return tuple(Term(tally(order), partial(formula, order)) for order in self.orders)
 

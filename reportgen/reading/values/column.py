@@ -74,9 +74,14 @@ class Column:
         return self.take(np.linspace(0, len(self) - 1, SAMPLE_ROWS).astype(np.intp))
 
     @cached_property
+    def _parsed(self) -> Numerals:
+        return parse_numerals(self.cells, self.style)
+
+    @property
     def numerals(self) -> Numerals:
+        """Typed cells are converted anew each time, since keeping the copies would double a large matrix's memory."""
         if self.is_text:
-            return parse_numerals(self.cells, self.style)
+            return self._parsed
         if self.holds_dates:
             return Numerals(np.full(len(self), np.nan), ~np.isnat(self.cells))
         return Numerals(self.cells.astype(np.float64, copy=False), np.zeros(len(self), dtype=bool))

@@ -4,7 +4,15 @@ from pathlib import Path
 
 import pytest
 
+from reportgen import progress
+
 REAL = Path(__file__).parents[2] / "shared" / "real"
+
+
+@pytest.fixture(autouse=True)
+def no_progress(monkeypatch):
+    """What a test finds on standard error must not depend on the machine's speed."""
+    monkeypatch.setattr(progress, "IN_A_LOG", (3600, 3600))
 
 
 @pytest.fixture(scope="session")

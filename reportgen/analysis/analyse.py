@@ -83,11 +83,8 @@ def _analyse(
     if inflation > 1 and folds.ranking_metrics(plan) and distorts_rankings(repeats):
         repeats = [replace(sample, within_folds=True) for sample in repeats]
     first = repeats[0]
-    # One to spare, since the shares of the work add up to 100 only to rounding.
-    with progress("Measuring", 101) as bar:
-        request = Request(
-            plan.metrics, plan.class_metrics, bootstrap=True, compare=True, advance=lambda done: bar.update(100 * done)
-        )
+    with progress("measuring") as advance:
+        request = Request(plan.metrics, plan.class_metrics, bootstrap=True, compare=True, advance=advance)
         main = measure(repeats, request)
     compared = comparisons.comparisons(main, table, plan)
     fold_estimates, fold_summaries = folds.per_fold(repeats, plan) if table.fold else ([], [])

@@ -16,7 +16,7 @@ from reportgen.analysis.standings import Grid, across, leaders_on, standings
 from reportgen.errors import InputError, in_dataset
 from reportgen.limits import FEWEST_CASES
 from reportgen.metrics import describe_metric
-from reportgen.progress import progress
+from reportgen.progress import in_steps
 from reportgen.results import Design, ModelInfo, Note, Provenance, Ranking, Requirement, Results, Rows
 from reportgen.results.datasets import Dataset, Datasets, OverRuns
 from reportgen.results.estimates import OfRows
@@ -34,7 +34,7 @@ def analyse_datasets(
     has_headline, has_metrics = bool(options.headline), bool(options.metrics)
     options = options if are_scores_only else _with_shared_metrics(tables, options)
     parts = {}
-    for name, table in progress("Data sets", len(tables), tables.items()):
+    for name, table in in_steps("data sets", tables.items()):
         with in_dataset(name):
             if are_scores_only:
                 parts[name] = _filed(analyse_scores(table, options, provenance), name)

@@ -14,7 +14,7 @@ from reportgen.analysis.sample import Sample
 from reportgen.inference.arrays import Flags, Floats, Integers
 from reportgen.inference.design.changes import Stretches
 from reportgen.inference.families.statistic import Statistic, Undefined
-from reportgen.progress import progress
+from reportgen.progress import in_steps
 from reportgen.results import Drift
 
 
@@ -58,7 +58,7 @@ def drifts(repeats: Sequence[Sample], period_of: Sequence[Integers], periods: Se
         return found
 
     whole = measure(timeless[:1], Request(keys))
-    sides = [(side(suspect, False), side(suspect, True)) for suspect in progress("Drift", len(suspects), suspects)]
+    sides = [(side(suspect, False), side(suspect, True)) for suspect in in_steps("drift", suspects)]
     found = []
     for slot, evidence in sorted(whole.evidence.items(), key=lambda item: item[0].model):
         statistic, chance = first.statistic(*slot), np.zeros(len(suspects))

@@ -20,7 +20,7 @@ from reportgen.inference import intervals
 from reportgen.inference.arrays import Ends
 from reportgen.inference.families.statistic import Undefined
 from reportgen.metrics import MetricDefinition
-from reportgen.progress import progress
+from reportgen.progress import in_steps
 from reportgen.results import Estimate, FoldSummary, HoldoutCheck, Interval, Subset
 from reportgen.table import Table
 
@@ -40,7 +40,7 @@ def per_fold(repeats: Sequence[Sample], plan: AnalysisPlan) -> tuple[list[Estima
         table = sample.table
         assert table.fold
         rows_of = rows_by(table.fold.codes)
-        for code, rows in progress("Folds", len(rows_of), rows_of.items()):
+        for code, rows in in_steps("folds", rows_of.items()):
             fold = replace(sample.where(rows), fold_inflation=1.0, within_folds=False)
             subset: Subset = {"fold": table.fold.levels[code]}
             if table.repeat:

@@ -74,7 +74,8 @@ def subgroups(repeats: Sequence[Sample], plan: AnalysisPlan, pooled: dict[str, i
     ]
     by_class = [rule.metric for rule in plan.rules if rule.label and plan.options.require_each]
     request = Request(list(dict.fromkeys(keys)), list(dict.fromkeys(by_class)), strict=strict)
-    with progress("Subgroups", 2 * sum(map(len, present))) as bar:
+    step = 1 / (2 * sum(map(len, present)))
+    with progress("subgroups") as advance:
         for column, factor in enumerate(table.groups):
             parts = [(sample, rows_by(sample.table.groups[column].codes)) for sample in repeats]
             measured, sizes = {}, []
@@ -86,11 +87,11 @@ def subgroups(repeats: Sequence[Sample], plan: AnalysisPlan, pooled: dict[str, i
                 found.estimates += estimates(measured[level], table, plan, subset)
                 found.measurements.append((subset, measured[level]))
                 found.back_tests += back_test.back_tests(members[0], measured[level], factor.name, factor.levels[level])
-                bar.update()
+                advance(step)
             reference = references.get(factor.name)
             banded = {model.name for model in table.models if _are_bands_of(model, list(parts[0][1].values()))}
             for level, own in measured.items():
-                bar.update()
+                advance(step)
                 if len(measured) < 2 or level == reference:
                     continue
                 averaged = []

@@ -21,7 +21,7 @@ from reportgen.inference import constants, intervals
 from reportgen.inference.arrays import Ends
 from reportgen.inference.random_effects import random_effects
 from reportgen.metrics import MetricDefinition
-from reportgen.progress import progress
+from reportgen.progress import in_steps
 from reportgen.results import Across, Comparison, Estimate, Grouping, GroupSize, Interval, Subset
 from reportgen.table import LONE_CASES, Table
 
@@ -64,7 +64,7 @@ def by_site(table: Table, repeats: Sequence[Sample], plan: AnalysisPlan) -> Site
     parts = [(_within_sites(s), rows_by(level_of[s.table.site.codes])) for s in repeats if s.table.site]
     found, request, sizes, alone = Sites(), _request(plan, len(table.models)), [], []
     present = np.unique(site.codes).tolist()
-    for level in progress("Sites", len(present), present):
+    for level in in_steps("sites", present):
         members = [sample.where(rows[level]) for sample, rows in parts if level in rows]
         measured, subset = measure(members, request), {"site": site.levels[level]}
         sizes.append(GroupSize(site.levels[level], members[0].cases))

@@ -22,11 +22,11 @@ def run_jobs(jobs: Sequence[Job], at_once: int | None, scheduler: str | None) ->
     # As arguments of their own, the data go to a Dask worker once, and not with every job.
     calls = (run(replace(job, X=None, new=None), job.X, job.new) for job in jobs)
     outputs = []
-    with _workers(at_once and min(at_once, len(jobs)), scheduler), progress("Fitting", len(jobs)) as bar:
+    with _workers(at_once and min(at_once, len(jobs)), scheduler), progress("fitting") as advance:
         try:
             for output in joblib.Parallel(return_as="generator")(calls):
                 outputs.append(output)
-                bar.update()
+                advance(1 / len(jobs))
         except InputError:
             raise
         except Exception as error:

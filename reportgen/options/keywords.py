@@ -9,6 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 from reportgen.errors import InputError, did_you_mean
 from reportgen.options import OPTIONS, Saving, options_of
 from reportgen.options.declaration import Record
+from reportgen.progress import progress
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
@@ -32,7 +33,8 @@ def takes_options_of(command: str) -> Callable[[Callable[Parameters, Returned]],
         def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Returned:
             for name in [name for name in keywords if name not in known]:
                 _refuse(name, keywords.pop(name), function.__name__, known)
-            return function(*arguments, **keywords)
+            with progress("analysing"):
+                return function(*arguments, **keywords)
 
         lines = [f"    {name}: {one.description}" for name, one in options_of(command).items() if name in known]
         checked.__doc__ = "\n".join([cleandoc(function.__doc__ or ""), "", "Keyword Args:", *lines])

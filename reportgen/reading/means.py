@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.arguments import is_path
 from reportgen.errors import InputError
+from reportgen.progress import progress
 from reportgen.reading.formats.records import is_frame, is_sequence
 from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.judged import human_labels, judged_outputs
@@ -25,6 +26,7 @@ from reportgen.reading.values.column import Column
 from reportgen.table import Model, Table
 
 
+@progress("reading")
 def read_values(data: Any, options: ReadOptions) -> Table:
     """`data` is whatever `read_predictions` takes, or the numbers themselves."""
     data, options = with_bare_array_as_value(data, options)

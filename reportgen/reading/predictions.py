@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen.arguments import flag
 from reportgen.errors import InputError
+from reportgen.progress import progress
 from reportgen.reading.citing import citing
 from reportgen.reading.follow_up import by_horizon, check_one_event, with_event_class
 from reportgen.reading.formats.records import is_sequence
@@ -38,6 +39,7 @@ from reportgen.reading.values.labels import coded, label_columns, list_classes, 
 from reportgen.table import Model, Table
 
 
+@progress("reading")
 def read_predictions(data: Any, options: ReadOptions, known_classes: Sequence[str] = ()) -> Table:
     """`data` is a path, "-", several paths, a frame, columns or records, or None when every role is an array.
 

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from reportgen import limits
 from reportgen.errors import InputError, did_you_mean
+from reportgen.progress import progress
 from reportgen.reading.doubts.columns import suggest_structure
 from reportgen.reading.formats.files import load
 from reportgen.reading.formats.sheet import Sheet
@@ -34,6 +35,7 @@ _REFUSALS = ("prefer_not", "prefers_not", "decline", "wish_to", "want_to", "choo
 _MOST_ANSWERS = 20
 
 
+@progress("reading")
 def read_selections(data: Any, options: ReadOptions) -> Table:
     remarks = Remarks()
     sheet = Sheet("the data", ()) if data is None else load(data, options, remarks)

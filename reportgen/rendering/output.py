@@ -8,6 +8,7 @@ import msgspec
 
 from reportgen.errors import InputError, OutputError, did_you_mean
 from reportgen.files import refuse_to_replace, write_whole
+from reportgen.progress import progress
 from reportgen.results import Results
 from reportgen.wording.vocabulary import listed
 
@@ -26,6 +27,7 @@ def render_html(
     return Document(results, summary=summary, page_size=page_size, templates=templates).html()
 
 
+@progress("writing the report")
 def save(
     results: Results,
     path: str | PathLike[str],
@@ -90,6 +92,7 @@ def destinations(path: Path, formats: Sequence[str] | None) -> dict[str, Path]:
     return {single: path}
 
 
+@progress("writing the paper kit")
 def _paper_kit(results: Results, folder: Path) -> dict[Path, bytes]:
     from reportgen.rendering.paper import paper_files
 

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from reportgen.errors import InputError
+from reportgen.progress import progress
 from reportgen.rendering.document import Document, Zoom
 
 # Text is set in the largest of these sizes that keeps page one to a sheet, and the report to its length.
@@ -30,6 +31,7 @@ class PangoMissingError(Exception):
     """The system library that sets the PDF's text is not installed."""
 
 
+@progress("laying out the PDF")
 def write_pdf(document: Document, results_json: bytes) -> bytes:
     printer = _Printer(results_json)
     for first_page in _FIRST_PAGE_ZOOMS:

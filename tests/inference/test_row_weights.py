@@ -9,6 +9,7 @@ from sklearn import metrics
 
 from reportgen.inference.resampling import WeightedSums, draw_weights, plain_multinomial, resample
 from reportgen.inference.schemes import Scheme
+from reportgen.inference.tallies import Counts, Term
 from reportgen.metrics import METRICS as DECLARED
 from reportgen.metrics.scored import Scored, Setting
 
@@ -111,6 +112,34 @@ def test_rankings_with_ties_match_scikit_learn_under_weights(seed):
     for key, reference in (("roc_auc", metrics.roc_auc_score), ("average_precision", metrics.average_precision_score)):
         expected = reference(rows.truth, rows.scores, sample_weight=weights[:, 0])
         assert under(METRICS[key].statistic(rows), weights)[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("digits", [2, 12])
+@pytest.mark.parametrize("design", ["rows", "clusters", "weights"])
+def test_rankings_of_many_unequal_classes_match_scikit_learn_in_a_resample(design, digits):
+    rng, size, classes = np.random.default_rng(0), 4000, 12
+    truth = np.minimum(rng.geometric(0.3, size) - 1, classes - 1)
+    scores = np.round(rng.dirichlet(np.ones(classes), size) + 0.2 * np.eye(classes)[truth], digits)
+    # One class has a positive below all its negatives, and so nothing left over.
+    scores[np.flatnonzero(truth == 1)[0], 1] = -1
+    base = rng.uniform(0.5, 1.5, size) if design == "weights" else None
+    codes = np.arange(size) // 4 if design == "clusters" else np.arange(size)
+    scheme = Scheme(1000, codes=codes) if design == "clusters" else Scheme(size, rows=codes, weights=base)
+    counts = rng.integers(4, size=(scheme.size, 2), dtype=np.uint8)
+    rows = Scored(truth, Setting(classes, true_classes=classes), scores=scores, weights=base)
+    for key, reference in (("roc_auc", metrics.roc_auc_score), ("average_precision", metrics.average_precision_score)):
+        statistic = METRICS[key].statistic(rows)
+        assert 1 < len(statistic.terms) < classes
+        each = counts[codes, 1] * (1 if base is None else base)
+        expected = reference(np.eye(classes)[truth], scores, sample_weight=each)
+        assert under(statistic, counts, scheme)[1] == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("size", [32_000, 140_000])
+def test_narrow_sums_do_not_overflow(size):
+    term = Term(Counts(np.maximum(np.arange(size) % 20 - 9, 0), 11), lambda sums: sums.sum(axis=0))
+    for scheme in (Scheme(size, rows=np.arange(size)), Scheme(4, codes=np.arange(size) % 4)):
+        assert (resample([term], scheme, 40, np.random.default_rng(0))[term] == size).all()
 
 
 def test_batch_size_changes_nothing():

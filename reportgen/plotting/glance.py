@@ -11,11 +11,10 @@ from reportgen.plotting.tallies import Bar, Dots, draw_bars, draw_dots, draw_hea
 from reportgen.results import CLEAR_OUTCOMES, Estimate
 from reportgen.wording import impact, numbers
 from reportgen.wording.answers import requirements, sites
-from reportgen.wording.answers.forecasts import leading_metric
-from reportgen.wording.answers.performance import leading_score
 from reportgen.wording.answers.probabilities import have_slipped
 from reportgen.wording.focus import chosen_metric
 from reportgen.wording.gaps import FALSE_ALARM_RATES, clearest_gap, telling_gaps, weakest_level
+from reportgen.wording.leading import leading_metric, leading_score
 from reportgen.wording.sentences import sentence_case
 from reportgen.wording.standing import unseen_doubt
 

@@ -56,7 +56,7 @@ def bootstrap(sheet: Sheet) -> Figure | None:
             canvas.text(right + 2, y, shown.text)
     draw_axis(canvas, scale, panel.left, panel.right, canvas.height + 1)
     is_in_blocks = sheet.results.design.blocks and not sheet.results.design.clusters
-    drawn = words("figures.bootstrap.blocks") if is_in_blocks else words.standing_slots["units"]
+    drawn = words("figures.bootstrap.blocks") if is_in_blocks else words.common_slots["units"]
     low, high = (words.digits(estimate).value(end) for end in _quantiles(sheet, estimate, spread.histogram, [0, 1]))
     return sheet.finish(
         words("figures.bootstrap.caption", drawn=drawn),
@@ -109,7 +109,7 @@ def repeated_intervals(sheet: Sheet) -> Figure | None:
         canvas, sheet.slot(0, 1), Scale(0, _SAMPLES, labels=UNLABELLED),
         Scale.around([end for ends in ranges for end in ends], words.is_percent(estimate.metric)),
         heading=words("figures.teaching.heading", metric=sheet.metric_name(estimate.metric), samples=_SAMPLES,
-                      cases=sheet.drawable(str(words.standing_slots["units"]), "cases")),
+                      cases=sheet.drawable(str(words.common_slots["units"]), "cases")),
         height=62,
     )  # fmt: skip
     misses = [not start <= truth <= end for start, end in ranges]

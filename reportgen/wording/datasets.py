@@ -73,7 +73,7 @@ def digits_for(say: Vocabulary, metric: str, shown: Sequence[Estimate | Across] 
     usual = median_low(places or [0])
     if fewest is None and (largest := max((abs(one.value or 0) for one in shown), default=0)):
         fewest = numbers.digits_for(largest, None, None).places + 1
-    return Digits(max(usual, fewest or 0) if fewest is not None else usual, is_percent)
+    return Digits(usual if fewest is None else max(usual, fewest), is_percent)
 
 
 def run_counts(say: Vocabulary) -> str:

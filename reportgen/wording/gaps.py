@@ -8,8 +8,8 @@ from reportgen.wording.vocabulary import Vocabulary
 #: These differ between groups with more and fewer positives even when the model errs at the same rates in each.
 MOVE_WITH_BASE_RATE = ("accuracy", "precision", "npv", "brier")
 FALSE_ALARM_RATES = ("false_positive_rate", "specificity")
-_ERROR_RATES = ("false_positive_rate", "false_negative_rate")
-_OWN_WORDS = (*_ERROR_RATES, "accuracy", "mae")
+ERROR_RATES = ("false_positive_rate", "false_negative_rate")
+_OWN_WORDS = (*ERROR_RATES, "accuracy", "mae")
 
 
 def telling_gaps(results: Results, model: str, column: str | None = None) -> list[Gap]:
@@ -92,7 +92,7 @@ def unjudged_levels(results: Results, grouping: Grouping) -> list[str]:
     gaps = [gap for gap in results.gaps if (gap.model, gap.column) == (results.lead_model, grouping.column)]
     judged = {gap.level for gap in gaps if gap.outcome != "too_few"}
     if clearest := clearest_gap(Vocabulary(results), results.lead_model, grouping.column):
-        metrics = _ERROR_RATES if clearest.metric in _ERROR_RATES else (clearest.metric,)
+        metrics = ERROR_RATES if clearest.metric in ERROR_RATES else (clearest.metric,)
         quoted = [gap for gap in gaps if gap.metric in metrics]
         judged -= {gap.level for gap in quoted if gap.outcome == "too_few"}
         judged |= {gap.level for gap in quoted if gap.outcome in CLEAR_OUTCOMES}

@@ -10,29 +10,12 @@ from reportgen.inference.methods import describe_method
 from reportgen.metrics import MetricDefinition, describe_metric
 from reportgen.results import Baseline, Comparison, Drift, Estimate, Gap, Need, Results, Subset
 from reportgen.wording import numbers, precision
+from reportgen.wording.nouns import noun_forms
 from reportgen.wording.numbers import Digits
 from reportgen.wording.sentences import Slot, Verbatim, entries, sentence
 from reportgen.wording.sentences import sentence_case as sentence_case
 
 _CODES = frozenset({"true", "false", "yes", "no", "y", "n", "t", "f", "positive", "negative"})
-# Endings that mark a noun's number, each with the other number's. Inflection libraries turn "slice" into "slouse".
-_PLURALS = (
-    (r"people$", "person"),
-    (r"children$", "child"),
-    (r"\b(wo)?men$", r"\1man"),
-    (r"(?<=..)ies$", "y"),
-    (r"(?<=ss|ch|sh)es$", ""),
-    (r"(?<![siu])s$", ""),
-)
-_SINGULARS = (
-    (r"person$", "people"),
-    (r"child$", "children"),
-    (r"\b(wo)?man$", r"\1men"),
-    (r"(?<![aeiou])y$", "ies"),
-    (r"sis$", "ses"),
-    (r"(s|x|ch|sh)$", r"\1es"),
-    (r"$", "s"),
-)
 _PROPER_NAMES = ("Brier", "Cohen", "Matthews", "F1", "Spearman", "Pearson", "Gini", "Kolmogorov", "Harrell")
 
 
@@ -42,15 +25,18 @@ class Vocabulary:
     def __init__(self, results: Results) -> None:
         self.results = results
         self._words = results.words
-        self.case, self.cases = _noun_forms(results.words.unit or "case")
-        self.cluster, self.clusters = _noun_forms(results.words.cluster_unit or "cluster")
+        self.case, self.cases = noun_forms(results.words.unit or "case")
+        self.cluster, self.clusters = noun_forms(results.words.cluster_unit or "cluster")
         self.level = numbers.as_given(results.confidence, percent=True)
 
     def __call__(self, key: str, /, **slots: Slot) -> str:
-        return sentence(key, **{**self.standing_slots, **slots})
+        return sentence(key, **{**self.common_slots, **slots})
+
+    def as_sentence(self, clause: str) -> str:
+        return self("answers.join.alone", clause=clause) if clause else ""
 
     @cached_property
-    def standing_slots(self) -> dict[str, Slot]:
+    def common_slots(self) -> dict[str, Slot]:
         """Those that every sentence may use. `units` are what was sampled: the clusters, or else the cases."""
         lead = self.results.lead_model
         is_only_subject = len(self.results.models) == 1 and not self.results.requirements
@@ -113,7 +99,7 @@ class Vocabulary:
         return listed([self.metric_in_sentence(key) for key in keys], 5)
 
     def meaning(self, key: str) -> str:
-        slots = self.standing_slots
+        slots = self.common_slots
         if self.results.kind.is_by_class:
             slots = slots | {"positives": self("words.members_of_a_class"), "negatives": self("words.others")}
         return self.record(key).meaning.format_map(slots)
@@ -328,15 +314,3 @@ def _scarcest(results: Results) -> str:
 
 def _is_code(label: str) -> bool:
     return label.casefold() in _CODES or label.lstrip("-+").replace(".", "", 1).isdigit()
-
-
-def _noun_forms(noun: str) -> tuple[str, str]:
-    """From a unit in either number, or both as "fetus/fetuses"."""
-    singular, slash, plural = noun.partition("/")
-    if slash:
-        return singular.strip(), plural.strip()
-    for pattern, other in _PLURALS:
-        if re.search(pattern, noun):
-            return re.sub(pattern, other, noun), noun
-    pattern, other = next(rule for rule in _SINGULARS if re.search(rule[0], noun))
-    return noun, re.sub(pattern, other, noun)

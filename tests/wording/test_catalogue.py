@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -29,11 +30,15 @@ def key_of(node):
     return text if is_key and not text.endswith((".html", ".json", ".tex", ".md", ".csv", ".docx")) else None
 
 
+@cache
 def matches(key):
+    if "*" not in key:
+        return [key] if key in entries() else []
     pattern = re.compile(re.escape(key).replace(r"\*", "[^.]+"))
     return [name for name in entries() if pattern.fullmatch(name)]
 
 
+@cache
 def keys_used():
     markup = "".join(path.read_text("utf-8") for path in TEMPLATES.rglob("*.html"))
     return {key for node in NODES if (key := key_of(node))} | set(re.findall(r'say\("([\w.-]+)"', markup))
@@ -48,11 +53,15 @@ def test_every_entry_is_used():
 
 
 def test_every_slot_is_given_a_value():
-    standing = set(Vocabulary(reportgen.counts(correct=9, of=10).results).standing_slots)
+    standing = set(Vocabulary(reportgen.counts(correct=9, of=10).results).common_slots)
     unfilled, spelled_out = [], keys_used()
     for call in (node for node in NODES if isinstance(node, ast.Call) and node.args):
         given = {keyword.arg for keyword in call.keywords}
-        if ast.unparse(call.func) in ("say", "words", "self") and None not in given and (key := key_of(call.args[0])):
+        if (
+            getattr(call.func, "id", None) in ("say", "words", "self")
+            and None not in given
+            and (key := key_of(call.args[0]))
+        ):
             for name in (name for name in matches(key) if name == key or name not in spelled_out):
                 entry = entries()[name]
                 text = entry if isinstance(entry, str) else "{n}" + "".join(entry.values())

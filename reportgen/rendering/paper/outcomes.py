@@ -6,7 +6,7 @@ from reportgen.rendering.paper import clinical
 from reportgen.rendering.paper.cells import Cells
 from reportgen.results import Subset
 from reportgen.wording import Vocabulary
-from reportgen.wording.findings.stability import shift_digits
+from reportgen.wording.findings.holdout import shift_digits
 from reportgen.wording.follow_up import slots
 from reportgen.wording.gaps import drift_clause
 from reportgen.wording.journal import JournalVocabulary

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any
 
 from reportgen.rendering.views import (
@@ -25,6 +24,8 @@ from reportgen.rendering.views import (
     summary,
 )
 from reportgen.rendering.views.blocks import Block, Heading, Paragraph, SectionKind
+from reportgen.rendering.views.findings import by_kind
+from reportgen.rendering.views.short_report import Part, ShortReport
 from reportgen.results import Finding, Results
 from reportgen.wording import Vocabulary
 
@@ -45,8 +46,6 @@ _KINDS: tuple[SectionKind[Any], ...] = (
     groups.SECTION,
     appendix.SECTION,
 )
-# Beyond this many findings of one kind, the rest are told by their titles alone.
-_MOST_ALIKE = 3
 
 
 @dataclass(frozen=True)
@@ -73,12 +72,11 @@ def outline(results: Results) -> list[Section]:
     results = results.audited
     say = Vocabulary(results)
     if results.plan:
-        page = planning.view(say, results.plan)
-        return [Section("summary", 1, page, say("summary.heading"), page.blocks, template="impact")]
+        return _short_outline(planning.report(say, results.plan))
     if results.impact_ratios:
-        return _impact_outline(say)
+        return _short_outline(impact.report(say))
     if results.datasets:
-        return _datasets_outline(say)
+        return _short_outline(datasets.report(say))
     kinds = sorted(_KINDS, key=lambda kind: not kind.is_asked(kind.source(results)))
     shown = [(kind, *found) for kind in kinds if (found := _view(kind, results))]
     keys = {kind.key for kind, _, _ in shown}
@@ -93,29 +91,20 @@ def outline(results: Results) -> list[Section]:
         heading, *blocks = kind.blocks(view, Vocabulary(source))
         assert isinstance(heading, Heading)
         # Findings follow the opening paragraph.
-        blocks[1:1] = _finding_paragraphs(say, findings)
+        blocks[1:1] = by_kind(say, findings)
         if source is not results and kind is not folds.SECTION:
             blocks.insert(0, Paragraph([say("holdout.of_development")], style="small"))
         sections.append(Section(kind.key, number, view, heading.text, blocks, findings, source is not results))
     return sections
 
 
-def _impact_outline(say: Vocabulary) -> list[Section]:
-    view = impact.view(say)
-    sections = [Section("summary", 1, view, say("summary.heading"), view.page_one, template="impact")]
-    if view.further:
-        sections.append(Section("categories", 2, view, say("impact.table.more"), view.further))
-    heading = say("impact.methods.heading")
-    return [*sections, Section("appendix", len(sections) + 1, view, heading, view.method, template="impact_method")]
-
-
-def _datasets_outline(say: Vocabulary) -> list[Section]:
-    view = datasets.view(say)
-    sections = [Section("summary", 1, view, say("summary.heading"), view.page_one, template="impact")]
-    for key, (heading, blocks) in view.sections.items():
-        sections.append(Section(key, len(sections) + 1, view, heading, blocks, template="datasets"))
-    heading = say("datasets.method.heading")
-    return [*sections, Section("appendix", len(sections) + 1, view, heading, view.method, template="datasets_method")]
+def _short_outline(report: ShortReport) -> list[Section]:
+    parts = [Part("summary", report.say("summary.heading"), report.page_one, "short_summary")]
+    parts += [part for part in report.parts if part.blocks]
+    return [
+        Section(part.key, number, report, part.heading, part.blocks, template=part.template)
+        for number, part in enumerate(parts, start=1)
+    ]
 
 
 def _view(kind: SectionKind[Any], results: Results) -> tuple[Results, object] | None:
@@ -124,17 +113,3 @@ def _view(kind: SectionKind[Any], results: Results) -> tuple[Results, object] | 
         if (view := kind.view(source)) is not None:
             return source, view
     return None
-
-
-def _finding_paragraphs(say: Vocabulary, findings: Sequence[Finding]) -> list[Paragraph]:
-    codes = [finding.code for finding in findings]
-    paragraphs = []
-    for _, group in groupby(sorted(findings, key=lambda f: codes.index(f.code)), key=lambda f: f.code):
-        alike = list(group)
-        in_full = alike if len(alike) <= _MOST_ALIKE else alike[:1]
-        for finding in in_full:
-            lead = say("summary.warning", title=finding.title) if finding.severity == "warning" else finding.title
-            others = [other.title for other in alike[len(in_full) :]]
-            sentences = [finding.text, finding.next_step if finding is alike[0] else "", *others]
-            paragraphs.append(Paragraph(sentences, lead, f"finding {finding.severity}"))
-    return paragraphs

@@ -27,6 +27,7 @@ class IntervalRow:
 @dataclass(frozen=True)
 class Appendix:
     rows: list[IntervalRow]
+    # The next three are for house styles copied from version 0.1.
     #: The methods in the table that the section on certainty has not explained.
     methods: list[str]
     #: A p-value that has no test of its own is read from its difference's interval.

@@ -25,10 +25,10 @@ def blocks(say: Vocabulary, shown: Sequence[tuple[Grouping, list[str]]]) -> list
     found = [_table(say, grouping, levels) for grouping, levels in shown if of_grouping(results, grouping.column)]
     tested = [test for test in every if test.p_value is not None]
     if worst := clearest(results, results.lead_model):
-        lead = say("answers.join.alone", clause=verdict(say, worst, whose(say, worst.model)))
+        lead = say.as_sentence(verdict(say, worst, whose(say, worst.model)))
         off = sum(test.outcome != "undecided" for test in tested)
         sentences = [
-            say("answers.join.alone", clause=evidence(say, worst)),
+            say.as_sentence(evidence(say, worst)),
             say("back_test.count", n=off, all=len(tested)),
         ]
     elif tested:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from reportgen.results import Finding, Results
+from reportgen.results import Results
 from reportgen.wording import Vocabulary
 
 View = TypeVar("View")
@@ -31,11 +31,6 @@ class Paragraph:
     @property
     def text(self) -> str:
         return " ".join(filter(None, self.sentences))
-
-
-def finding_paragraph(say: Vocabulary, finding: Finding) -> Paragraph:
-    lead = say("summary.warning", title=finding.title) if finding.severity == "warning" else finding.title
-    return Paragraph([finding.text, finding.next_step], lead, f"finding {finding.severity}")
 
 
 @dataclass(frozen=True)

@@ -59,11 +59,8 @@ def blocks(view: Certainty, say: Vocabulary) -> list[Block]:
     has_repeats = results.rows.used > results.design.cases
     if view.dependent and (results.design.clusters or results.design.time_column or has_repeats):
         kind = "clusters" if results.design.clusters else "time" if results.design.time_column else "rows"
-        found.append(
-            Paragraph(
-                ["" if say.is_interval_chosen else say(f"certainty.dependent.{kind}"), worth(say, view.dependent)]
-            )
-        )
+        why = "" if say.is_interval_chosen else say(f"certainty.dependent.{kind}")
+        found.append(Paragraph([why, worth(say, view.dependent)]))
     if estimate := worked_estimate(results):
         found += worked_example(say, estimate, view.focus)
     remarks = [say("certainty.also_differ", metrics=say.metrics(view.differing)) if view.differing else ""]
@@ -83,18 +80,11 @@ def _opening(view: Certainty, say: Vocabulary) -> Paragraph:
         return Paragraph(lead=say("certainty.nothing"))
     parts = [say(f"certainty.verdict.{v}", metrics=say.metrics(metrics)) for v, metrics in by_verdict.items()]
     sentences = [tables.model_note(say), say("certainty.luck")]
-    if wanting := [estimate for estimate in view.headline if estimate.needed]:
-        sentences.append(say("certainty.more"))
-        sentences += [
-            say(
-                "certainty.need_firm" if e.verdict == "fragile" else "certainty.need",
-                metric=say.metric_in_sentence(e.metric),
-                within=say.within(e),
-                need=say.need(e.needed),
-            )
-            for e in wanting[:1]
-            if e.needed
-        ]
+    wanting = next((estimate for estimate in view.headline if estimate.needed), None)
+    if wanting and wanting.needed:
+        key = "certainty.need_firm" if wanting.verdict == "fragile" else "certainty.need"
+        metric, need = say.metric_in_sentence(wanting.metric), say.need(wanting.needed)
+        sentences += [say("certainty.more"), say(key, metric=metric, within=say.within(wanting), need=need)]
     elif first := next((estimate for estimate in view.headline if estimate.within), None):
         sentences.append(say("certainty.limit", metric=say.metric_in_sentence(first.metric), within=say.within(first)))
     return Paragraph(sentences, say("certainty.evidence", parts="; ".join(parts)))

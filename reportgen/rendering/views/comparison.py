@@ -81,7 +81,7 @@ def blocks(view: Comparisons, say: Vocabulary) -> list[Block]:
         sentences.append(need_for_margin(say, view.primary.comparison) or as_seen)
     found: list[Block] = [
         Heading(point.question),
-        Paragraph(sentences, say("answers.join.alone", clause=point.verdict)),
+        Paragraph(sentences, say.as_sentence(point.verdict)),
     ]
     found += [Figure("ranking"), _ranking_table(view, say)] if view.places.shown else [Figure("differences")]
     if len(view.duels) > 1 or not view.places.shown:

@@ -12,6 +12,7 @@ from reportgen.wording.numbers import Digits
 _NOTICEABLE = 0.1
 _LOPSIDED = 0.2
 
+Likeness = Literal["similar", "wider", "narrower", "shifted"]
 Cause = Literal["no_variation", "impossible", "dependence", "few_units", "lopsided", "biased", "coarse", "slight"]
 
 
@@ -25,7 +26,7 @@ class Contrast:
     #: Why the first two differ, or fail together; None when they agree.
     cause: Cause | None
     #: The recommended interval against the standard error's.
-    recommended: Literal["similar", "wider", "narrower", "shifted"]
+    recommended: Likeness
 
     @property
     def agrees(self) -> bool:
@@ -38,20 +39,16 @@ def contrast(say: Vocabulary, estimate: Estimate) -> Contrast | None:
     if method is None or normal is None or estimate.low is None or estimate.high is None:
         return None
     bootstrap, recommended = estimate.intervals[method], Interval(estimate.low, estimate.high)
-    ratio = _width(recommended) / _width(normal) if _width(normal) else float("inf")
-    return Contrast(
-        estimate,
-        normal,
-        bootstrap,
-        _cause(say, estimate, normal, bootstrap, method),
-        "wider"
-        if ratio > 1 + _NOTICEABLE
-        else "narrower"
-        if ratio < 1 - _NOTICEABLE
-        else "shifted"
-        if _differ(normal, recommended)
-        else "similar",
-    )
+    cause = _cause(say, estimate, normal, bootstrap, method)
+    return Contrast(estimate, normal, bootstrap, cause, _likeness(recommended, normal))
+
+
+def _likeness(interval: Interval, normal: Interval) -> Likeness:
+    if _width(interval) > (1 + _NOTICEABLE) * _width(normal) or not _width(normal):
+        return "wider"
+    if _width(interval) < (1 - _NOTICEABLE) * _width(normal):
+        return "narrower"
+    return "shifted" if _differ(normal, interval) else "similar"
 
 
 def _cause(say: Vocabulary, estimate: Estimate, normal: Interval, bootstrap: Interval, method: str) -> Cause | None:

@@ -1,15 +1,14 @@
 """The report on several data sets: the answers and the figure, the table, each pair, and the method."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 from reportgen.rendering.error_bars import error_bar_sentences
-from reportgen.rendering.references import references_for
-from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, Table, finding_paragraph
-from reportgen.rendering.views.reproduction import reproduction
+from reportgen.rendering.views.blocks import Block, Cell, Figure, Heading, Paragraph, Row, Table
+from reportgen.rendering.views.findings import in_full
+from reportgen.rendering.views.short_report import Part, ShortReport
 from reportgen.results.datasets import Standings
-from reportgen.wording import Vocabulary, datasets, numbers
-from reportgen.wording.answers import Answers, answers_for
+from reportgen.wording import Vocabulary, datasets
+from reportgen.wording.answers.requirements import bound_on
 from reportgen.wording.datasets import Entry, Panel
 from reportgen.wording.vocabulary import listed, quoted, sentence_case
 
@@ -21,51 +20,25 @@ _MOST_WARNINGS = 2
 _MOST_MISSES = 30
 
 
-@dataclass(frozen=True)
-class DatasetsView:
-    title: str
-    subtitle: str
-    answers: Answers
-    page_one: list[Block]
-    #: By key, the sections between page one and the method, each with its heading.
-    sections: dict[str, tuple[str, list[Block]]]
-    method: list[Block]
-    reproduction: list[Paragraph]
-    references: list[str]
-    names_target: bool = False
-
-
-def view(say: Vocabulary) -> DatasetsView:
+def report(say: Vocabulary) -> ShortReport:
     results, found = say.results, datasets.study(say)
-    findings = [finding_paragraph(say, finding) for finding in results.findings]
-    warnings = [paragraph for paragraph in findings if paragraph.style.endswith("warning")][:_MOST_WARNINGS]
-    page_one: list[Block] = [*warnings]
+    warnings = [finding for finding in results.findings if finding.severity == "warning"][:_MOST_WARNINGS]
+    others = [finding for finding in results.findings if finding not in warnings]
+    page_one: list[Block] = [*in_full(say, warnings)]
     tables: list[Block] = [table for standings in found.standings for table in _tables(say, standings)]
     room = _ROOM - len(results.models) - 3 * len(warnings)
-    (page_one if room >= 0 else tables).append(Figure("datasets"))
     if sum(len(table.rows) + 2 for table in tables if isinstance(table, Table)) <= room:
-        page_one, tables = [*warnings, Heading(say("datasets.table.heading")), *tables, Figure("datasets")], []
-    sections = {
-        "datasets": (say("datasets.table.heading"), tables),
-        "required": (say("datasets.required.heading"), _requirements(say)),
-        "pairs": (say("datasets.pairs.heading"), [_pairs(say, each) for each in found.standings if each.pairs]),
-    }
-    return DatasetsView(
-        title(say),
-        _subtitle(say),
-        answers_for(say),
-        page_one,
-        {key: (heading, blocks) for key, (heading, blocks) in sections.items() if blocks},
-        [Paragraph(error_bar_sentences(say)), *(paragraph for paragraph in findings if paragraph not in warnings)],
-        reproduction(say),
-        [reference.text for reference in references_for(results)],
-    )
-
-
-def title(say: Vocabulary) -> str:
-    methods, sets = len(say.results.models), len(datasets.study(say).each)
-    counted = say("datasets.title", methods=say("datasets.methods", n=methods), sets=say("datasets.count", n=sets))
-    return say.results.words.title or counted
+        page_one, tables = [*page_one, Heading(say("datasets.table.heading")), *tables], []
+    (page_one if room >= 0 else tables).append(Figure("datasets"))
+    method = [Paragraph(error_bar_sentences(say)), *in_full(say, others)]
+    parts = [
+        Part("datasets", say("datasets.table.heading"), tables),
+        Part("required", say("datasets.required.heading"), _requirements(say)),
+        Part("pairs", say("datasets.pairs.heading"), [_pairs(say, each) for each in found.standings if each.pairs]),
+        Part("appendix", say("datasets.method.heading"), method, "method"),
+    ]
+    methods, sets = say("datasets.methods", n=len(results.models)), say("datasets.count", n=len(found.each))
+    return ShortReport(say, say("datasets.title", methods=methods, sets=sets), _subtitle(say), page_one, parts)
 
 
 def _subtitle(say: Vocabulary) -> str:
@@ -116,18 +89,16 @@ def _requirements(say: Vocabulary) -> list[Block]:
     names = defaultdict(list)
     for check in sorted(say.results.requirements, key=lambda check: check.status == "met"):
         metric = ", ".join(filter(None, [say.metric_in_sentence(check.metric), check.subset.get("class")]))
-        rule = f"{check.operator} {numbers.as_given(check.bound, say.is_percent(check.metric))}"
-        names[check.status, metric, rule, check.model].append(quoted(check.subset["dataset"]))
+        names[check.status, bound_on(say, check, metric), check.model].append(quoted(check.subset["dataset"]))
     lines = [
         say(
             "datasets.required.line",
             status=sentence_case(say(f"requirements.status.{status}")),
-            metric=metric,
             rule=rule,
             name=quoted(say.model(model)),
             names=listed(where, 8),
         )
-        for (status, metric, rule, model), where in names.items()
+        for (status, rule, model), where in names.items()
     ]
     if len(lines) > _MOST_MISSES:
         lines[_MOST_MISSES:] = [say("tables.hidden", n=len(lines) - _MOST_MISSES)]

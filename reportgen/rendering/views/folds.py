@@ -21,7 +21,7 @@ class Folds:
     focus: tuple[Estimate, FoldSummary] | None
     extremes: tuple[float, float] | None
     headline: list[Estimate]
-    #: For each fold, the estimates that match `headline`.
+    #: For each fold, the estimates that match `headline`. Only house styles from version 0.1 print it, or `misses`.
     by_fold: Capped[tuple[Subset, list[Estimate | None]]]
     #: Whether a range over the folds passes its metric's limits.
     overshoots: bool
@@ -97,17 +97,11 @@ def _across_folds(view: Folds, say: Vocabulary) -> list[Block]:
         say("folds.how_in_time" if results.fitting and design.time_column else "folds.how"),
         say("folds.repeats", n=design.repeats) if design.repeats > 1 else "",
     ]
-    why = [
-        say("folds.too_narrow"),
-        _discount(say),
-        say("folds.about"),
-    ]
+    why = [say("folds.too_narrow"), _discount(say), say("folds.about")]
     if view.checks and not view.tested:
         estimate, check = next((pair for pair in view.checks if pair[1].metric == results.primary), view.checks[0])
-        span, metric = (
-            say.digits(estimate).spoken_range(check.low, check.high),
-            say.metric_of(check.metric, check.model),
-        )
+        span = say.digits(estimate).spoken_range(check.low, check.high)
+        metric = say.metric_of(check.metric, check.model)
         why.append(say("holdout.expect", size=say.counted(check.cases), metric=metric, span=span))
     return [
         Heading(say("folds.heading")),

@@ -83,7 +83,7 @@ def intervals_blocks(models: list[str], say: Vocabulary) -> list[Block]:
     notes = say("forecasts.intervals.note", **promise.slots), tables.hidden_note(say, hidden)
     return [
         Heading(say("forecasts.intervals.heading")),
-        Paragraph([say("forecasts.intervals.what")], say("answers.join.alone", clause=held)),
+        Paragraph([say("forecasts.intervals.what")], say.as_sentence(held)),
         _table(say, say("forecasts.intervals.label"), say("forecasts.intervals.part"), parts, _OF_INTERVALS, *notes),
     ]
 

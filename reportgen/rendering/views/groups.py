@@ -158,7 +158,7 @@ def blocks(view: Groups, say: Vocabulary) -> list[Block]:
     if point := groups.point(say):
         sentences = [*point.evidence, say("groups.section.why") if view.notable.shown else ""]
         if not view.notable.shown:
-            sentences.append(say("answers.join.alone", clause=point.certainty))
+            sentences.append(say.as_sentence(point.certainty))
         found.append(Heading(say("groups.heading.mean" if results.kind.is_plain_mean else "groups.heading.model")))
         found += [Paragraph(sentences, view.on_groups, macro="groups"), Figure("groups_1")]
         found += [_group_table(say, table, is_first=table is view.tables[0]) for table in view.tables]
@@ -169,11 +169,11 @@ def blocks(view: Groups, say: Vocabulary) -> list[Block]:
         sentences = []
         if drift := clearest_drift(results, results.lead_model):
             clause = drift_clause(say, drift)
-            sentences.append("" if clause in view.on_time else say("answers.join.alone", clause=clause))
+            sentences.append("" if clause in view.on_time else say.as_sentence(clause))
             sentences.append(say("groups.time.searched", range=say.digits(drift).range(drift.low, drift.high)))
             sentences += latest_result(say, drift)
         elif shared := drift_with_guessing(results, results.lead_model):
-            sentences.append(say("answers.join.alone", clause=drift_clause(say, shared)))
+            sentences.append(say.as_sentence(drift_clause(say, shared)))
             sentences += [say("findings.drift_with_guessing.text"), say("findings.drift_with_guessing.step")]
         found += [
             Heading(say("groups.heading.time")),

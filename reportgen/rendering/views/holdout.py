@@ -3,10 +3,10 @@
 from reportgen.rendering.views import tables
 from reportgen.rendering.views.blocks import Block, Cell, Heading, Paragraph, Row, Table
 from reportgen.rendering.views.common import table_models
-from reportgen.results import HoldoutCheck, Results
+from reportgen.results import HoldoutCheck, Results, Shift
 from reportgen.wording import Vocabulary
 from reportgen.wording.answers import holdout, statement
-from reportgen.wording.findings import stability
+from reportgen.wording.findings.holdout import shift_digits, shift_verdict
 from reportgen.wording.vocabulary import sentence_case
 
 
@@ -65,8 +65,13 @@ def _shifts(say: Vocabulary, models: list[str]) -> list[Block]:
     shown = [shift for model in models for shift in say.results.shifts if shift.model == model]
     return [
         Paragraph(
-            [stability.shift_size(say, shift), say("holdout.shift.meaning", n=shift.bands) * (shift is shown[-1])],
-            stability.shift_verdict(say, shift),
+            [_shift_size(say, shift), say("holdout.shift.meaning", n=shift.bands) * (shift is shown[-1])],
+            shift_verdict(say, shift),
         )
         for shift in shown
     ]
+
+
+def _shift_size(say: Vocabulary, shift: Shift) -> str:
+    index, chance, high = map(shift_digits(shift).value, (shift.index, shift.chance, shift.chance_high))
+    return say("holdout.shift.size", index=index, chance=chance, high=high)

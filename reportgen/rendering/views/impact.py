@@ -1,15 +1,13 @@
 """The report on impact ratios: page one with the tables that fit it, any further tables, and the method."""
 
-from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 
-from reportgen.rendering.references import references_for
 from reportgen.rendering.views import tables
-from reportgen.rendering.views.blocks import Block, Cell, Heading, Paragraph, Row, Table, finding_paragraph
-from reportgen.rendering.views.reproduction import reproduction
+from reportgen.rendering.views.blocks import Block, Cell, Heading, Paragraph, Row, Table
+from reportgen.rendering.views.findings import in_full
+from reportgen.rendering.views.short_report import Part, ShortReport
 from reportgen.results.impact import ImpactColumn, ImpactRatio
 from reportgen.wording import Vocabulary, numbers
-from reportgen.wording.answers import Answers, answers_for
 from reportgen.wording.impact import RATE, column_name, exclusions, ratio_with_range, ratios_of
 from reportgen.wording.vocabulary import sentence_case
 
@@ -18,38 +16,20 @@ _ROOM = 24
 _AROUND = 4
 
 
-@dataclass(frozen=True)
-class Impact:
-    title: str
-    subtitle: str
-    answers: Answers
-    page_one: list[Block]
-    further: list[Block]
-    method: list[Block]
-    reproduction: list[Paragraph]
-    references: list[str]
-    names_target: bool = False
-
-
-def view(say: Vocabulary) -> Impact:
+def report(say: Vocabulary) -> ShortReport:
     results, lead = say.results, say.results.lead_model
-    findings = [finding_paragraph(say, finding) for finding in results.findings]
-    warnings = [paragraph for paragraph in findings if paragraph.style.endswith("warning")]
+    warnings = [finding for finding in results.findings if finding.severity == "warning"]
+    notes = [finding for finding in results.findings if finding not in warnings]
     columns = results.impact_columns
     heights = accumulate(len(ratios_of(results, each.column)) + len(each.left_out) // 3 + _AROUND for each in columns)
     fitting = sum(height <= _ROOM - _AROUND * len(warnings) for height in heights)
     each_table = [_table(say, column, is_first=column is columns[0]) for column in columns]
     title = say("impact.title_named", name=say.model(lead)) if lead in results.words.names else say("impact.title")
-    return Impact(
-        results.words.title or title,
-        _subtitle(say),
-        answers_for(say),
-        page_one=[*warnings, *(block for blocks in each_table[:fitting] for block in blocks)],
-        further=[block for blocks in each_table[fitting:] for block in blocks],
-        method=[*_method(say), *(paragraph for paragraph in findings if paragraph not in warnings)],
-        reproduction=reproduction(say),
-        references=[reference.text for reference in references_for(results)],
-    )
+    parts = [
+        Part("categories", say("impact.table.more"), [*chain(*each_table[fitting:])]),
+        Part("appendix", say("impact.methods.heading"), [*_method(say), *in_full(say, notes)], "method"),
+    ]
+    return ShortReport(say, title, _subtitle(say), [*in_full(say, warnings), *chain(*each_table[:fitting])], parts)
 
 
 def _subtitle(say: Vocabulary) -> str:

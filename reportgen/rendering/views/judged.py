@@ -17,7 +17,7 @@ def view(results: Results) -> Capped[Judged] | None:
 
 def blocks(view: Capped[Judged], say: Vocabulary) -> list[Block]:
     first = view.shown[0]
-    lead = say("answers.join.alone", clause=judged.bias(say, first))
+    lead = say.as_sentence(judged.bias(say, first))
     how = say("judged.how", n=first.labels, weight=f"{first.judge_weight:.2f}")
     widths = {"name": 0, "labels": 9, "judge": 9, "humans": 18, "corrected": 18, "bias": 18, "worth": 10}
     columns = [(say(f"judged.table.{name}"), width) for name, width in widths.items()]

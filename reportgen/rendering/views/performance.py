@@ -126,7 +126,7 @@ def _opening(view: Performance, say: Vocabulary) -> Paragraph:
         sentences.append(say("performance.guessing", metric=metric, strategy=say.strategy(example.baseline)))
     if len(results.models) > len(view.models):
         sentences.append(say("performance.lead_only"))
-    return Paragraph(sentences, say("answers.join.alone", clause=verdict_with_measure(say, point)))
+    return Paragraph(sentences, say.as_sentence(verdict_with_measure(say, point)))
 
 
 def _notes(view: Performance, say: Vocabulary) -> list[str]:

@@ -1,27 +1,16 @@
 """The one page of a plan: its answers, what it assumes, and what other assumptions would give."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from reportgen.rendering.views.blocks import Block, Cell, Heading, Paragraph, Row, Table
+from reportgen.rendering.views.short_report import ShortReport
 from reportgen.results.planning import Plan
 from reportgen.wording import Vocabulary, numbers
-from reportgen.wording.answers import Answers, answers_for
 from reportgen.wording.answers.planning import amount, slots
 from reportgen.wording.vocabulary import sentence_case
 
 
-@dataclass(frozen=True)
-class PlanPage:
-    title: str
-    subtitle: str
-    answers: Answers
-    blocks: list[Block]
-    names_target: bool = False
-
-
-def view(say: Vocabulary, plan: Plan) -> PlanPage:
-    results = say.results
+def report(say: Vocabulary, plan: Plan) -> ShortReport:
     rows = [Row([Cell(say("planning.table.as_planned")), Cell(strong=numbers.count(plan.cases))], is_shaded=True)]
     for variant in plan.variants:
         change = say(f"planning.change.{variant.changed}", value=amount(say, plan, variant.changed, variant.value))
@@ -29,7 +18,7 @@ def view(say: Vocabulary, plan: Plan) -> PlanPage:
     columns = [(say("planning.table.assumption"), 0), (sentence_case(say(f"planning.table.{plan.counted}")), 25)]
     family = plan.metric if plan.metric in ("roc_auc", "mean") else "share"
     method = say(f"planning.method.{family}.{'within' if plan.within else 'difference'}")
-    run = results.provenance
+    run = say.results.provenance
     blocks: list[Block] = [
         Heading(say("planning.assumed.heading")),
         *_assumed(say, plan),
@@ -42,7 +31,7 @@ def view(say: Vocabulary, plan: Plan) -> PlanPage:
             "small",
         ),
     ]
-    return PlanPage(results.words.title or say("planning.title"), say("planning.subtitle"), answers_for(say), blocks)
+    return ShortReport(say, say("planning.title"), say("planning.subtitle"), blocks)
 
 
 def _assumed(say: Vocabulary, plan: Plan) -> Iterator[Paragraph]:

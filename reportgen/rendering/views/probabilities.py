@@ -85,9 +85,8 @@ def _calibration(view: Probabilities, say: Vocabulary) -> list[Block]:
     if view.calibrations:
         first, *others = view.calibrations
         clause = (probabilities.calibration_clause if first.pattern else probabilities.totals_clause)(say, first)
-        evidence = say("answers.join.alone", clause=clause) if clause else ""
         # The faults of the other models are findings, which follow.
-        sentences = [evidence, *(_judgement(say, other) for other in others if other.pattern is None)]
+        sentences = [say.as_sentence(clause), *(_judgement(say, other) for other in others if other.pattern is None)]
         found += [Paragraph(sentences, _judgement(say, first)), Figure("calibration")]
         floor, high = numbers.share(first.noise_floor), numbers.share(first.noise_high)
         whose = probabilities.whose(say, first.model)

@@ -23,14 +23,14 @@ def blocks(view: Capped[Requirement], say: Vocabulary) -> list[Block]:
     assert point
     return [
         Heading(say("requirements.heading")),
-        Paragraph([say("requirements.how")], say("answers.join.alone", clause=point.verdict)),
+        Paragraph([say("requirements.how")], say.as_sentence(point.verdict)),
         table(say, view.shown, tables.hidden_note(say, view.hidden)),
     ]
 
 
 def table(say: Vocabulary, items: Sequence[Requirement], note: str) -> Table:
     def row(item: Requirement) -> Row:
-        evidence = [say("answers.join.alone", clause=requirements.result(say, item))]
+        evidence = [say.as_sentence(requirements.result(say, item))]
         if item.needed:
             evidence.append(say("requirements.settle", need=say.need(item.needed, item.subset)))
         status = Cell(strong=say(f"requirements.status.{item.status}"), is_alert=item.status != "met")

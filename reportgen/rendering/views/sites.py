@@ -20,7 +20,7 @@ def blocks(view: Grouping, say: Vocabulary) -> list[Block]:
         Paragraph([say("sites.how"), assumed, say("sites.pooled")], lead),
         Figure("sites"),
         _table(say, view, found),
-        Paragraph([_worth(say, found), _paired(say)]),
+        Paragraph([_why_fragile(say, found), _paired(say)]),
     ]
 
 
@@ -57,8 +57,7 @@ def _table(say: Vocabulary, view: Grouping, found: list[Across]) -> Table:
     return Table(say("sites.table.label"), columns, [row(across) for across in found], notes)
 
 
-def _worth(say: Vocabulary, found: list[Across]) -> str:
-    """Why a range in the table is fragile."""
+def _why_fragile(say: Vocabulary, found: list[Across]) -> str:
     first = next((across for across in found if across.is_new_fragile), None)
     if first is None:
         return ""

@@ -7,12 +7,13 @@ from reportgen.rendering.views import cover, requirements, tables
 from reportgen.rendering.views.bars import Bar, bars
 from reportgen.rendering.views.blocks import Block, Heading, Paragraph
 from reportgen.rendering.views.common import Capped, capped, overall_metrics, scores
+from reportgen.rendering.views.findings import paragraph
 from reportgen.results import Finding, Requirement, Results
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.answers import Answers, answers_for
-from reportgen.wording.answers.performance import leading_score
 from reportgen.wording.answers.requirements import worst_first
 from reportgen.wording.focus import has_default_cutoff, judged_by_ranking, page_one_metrics
+from reportgen.wording.leading import leading_score
 from reportgen.wording.plain import PlainVocabulary
 from reportgen.wording.standing import Duel, Score, duel, score
 from reportgen.wording.vocabulary import listed, sentence_case
@@ -69,13 +70,13 @@ class Summary:
 
     models: list[str]
     measures: list[Measure]
+
+    # The rest are for house styles copied from version 0.1.
     #: Whether the bars run from worst to best. If so, a measure that has no better side has no bar.
     directed: bool
     requirements: Capped[Requirement]
     findings: list[Finding]
     other_findings: list[Finding]
-
-    # For house styles that word the answer themselves.
     opening: Score | None
     duel: Duel | None
     lead: dict[str, Score]
@@ -231,9 +232,7 @@ def _closing(say: Vocabulary, required: Capped[Requirement], shown: list[Finding
         blocks += [Heading(say("requirements.label")), requirements.table(say, required.shown, note)]
     if shown:
         blocks.append(Heading(say("summary.also")))
-    for finding in shown:
-        lead = say("summary.warning", title=finding.title) if finding.severity == "warning" else finding.title
-        blocks.append(Paragraph([finding.text], lead, f"finding {finding.severity}"))
+    blocks += [paragraph(say, finding) for finding in shown]
     if warnings := sum(finding.severity == "warning" for finding in rest):
         blocks.append(Paragraph(lead=say("summary.more_warnings", n=warnings), style="alert"))
     limits = [say("summary.limits.mean" if results.kind.is_plain_mean else "summary.limits.model")]

@@ -99,7 +99,7 @@ def statement(say: Vocabulary, point: Point) -> str:
     """A point's claim as one sentence."""
     if point.gist:
         return say("answers.join.gist", verdict=point.verdict, gist=point.gist)
-    return say("answers.join.alone", clause=point.verdict)
+    return say.as_sentence(point.verdict)
 
 
 def _good(say: Vocabulary, bold: list[Point], claims: list[Point]) -> Answer:
@@ -108,7 +108,7 @@ def _good(say: Vocabulary, bold: list[Point], claims: list[Point]) -> Answer:
         lead, offers = statement(say, first), [list(first.evidence)]
     else:
         lead = _joined(say, first.verdict, bold[1].verdict, is_contrast=first.tone == "good")
-        offers = [[p.brief] if p.brief else [*_sentences(say, p.gist), *p.evidence] for p in bold]
+        offers = [[p.brief] if p.brief else list(filter(None, (say.as_sentence(p.gist), *p.evidence))) for p in bold]
     offers += [[statement(say, point)] for point in claims]
     # The claims have their sentences by right, so the first point yields if there are too many.
     if len(offers) > _MOST_SUPPORT:
@@ -119,13 +119,13 @@ def _good(say: Vocabulary, bold: list[Point], claims: list[Point]) -> Answer:
 def _sure(say: Vocabulary, bold: list[Point], asides: list[Point]) -> Answer:
     question = say("answers.question.sure")
     if shaken := next((point for point in bold + asides if point.undermines), None):
-        return Answer(question, say("answers.join.alone", clause=shaken.certainty), shaken.doubts)
+        return Answer(question, say.as_sentence(shaken.certainty), shaken.doubts)
     if len(bold) == 1:
-        lead = say("answers.join.alone", clause=bold[0].certainty)
+        lead = say.as_sentence(bold[0].certainty)
     else:
         lead = _joined(say, bold[0].certainty, bold[1].certainty, is_contrast=bold[0].is_sure != bold[1].is_sure)
     # Every claim's certainty comes before any further detail.
-    covered = [[*_sentences(say, point.certainty), *point.doubts] for point in asides]
+    covered = [list(filter(None, (say.as_sentence(point.certainty), *point.doubts))) for point in asides]
     claims = [point for point in asides if point.verdict]
     if len(claims) > 1 and not bold[0].is_sure and all(p.tone == "weak" and not p.is_sure for p in claims):
         # One "not sure" after another is not read.
@@ -160,10 +160,6 @@ def _next(say: Vocabulary, points: list[Point]) -> Answer:
 
 def _joined(say: Vocabulary, first: str, second: str, *, is_contrast: bool) -> str:
     return say(f"answers.join.{'but' if is_contrast else 'and'}", first=first, second=second)
-
-
-def _sentences(say: Vocabulary, clause: str) -> list[str]:
-    return [say("answers.join.alone", clause=clause)] if clause else []
 
 
 def _shared_out(offers: Sequence[list[str]], most: int = _MOST_SUPPORT) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from reportgen.wording.answers.point import Point
 from reportgen.wording.findings.performance import missed_classes
 from reportgen.wording.focus import chosen_metric, has_default_cutoff
 from reportgen.wording.standing import score
-from reportgen.wording.vocabulary import Vocabulary, listed, quoted
+from reportgen.wording.vocabulary import Vocabulary
 
 # The warnings that put every figure in doubt, by the kind of doubt.
 _DOUBTS = {
@@ -78,17 +78,14 @@ def not_worth_it(say: Vocabulary) -> Point | None:
 
 
 def weak_class(say: Vocabulary) -> Point | None:
-    weak = missed_classes(say)
-    if not weak:
+    if not (slots := missed_classes(say)):
         return None
-    names = listed([quoted(say.label(estimate.subset["class"])) for estimate in weak], 3)
-    members = say.counted(weak[0].n, "members", weak[0].subset)
     return Point(
-        verdict=say("answers.weak_class.verdict", n=len(weak), names=names),
-        gist=say("answers.weak_class.gist", value=say.value(weak[0]), members=members),
+        verdict=say("answers.weak_class.verdict", **slots),
+        gist=say("answers.weak_class.gist", **slots),
         tone="bad",
         certainty=say("answers.weak_class.certainty"),
         is_sure=True,
-        step=say("findings.weak_class.step", names=names),
+        step=say("findings.weak_class.step", **slots),
         tells=("weak_class",),
     )

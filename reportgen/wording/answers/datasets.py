@@ -12,15 +12,8 @@ def point(say: Vocabulary) -> Point:
     found = datasets.study(say)
     standings = found.standings[0]
     rivals = standings.leaders[1:]
-    kind = (
-        "alone"
-        if len(standings.order) == 1
-        else "untested"
-        if not standings.leaders
-        else "level"
-        if rivals
-        else "clear"
-    )
+    kind = "level" if rivals else "clear" if standings.leaders else "untested"
+    kind = "alone" if len(standings.order) == 1 else kind
     sets = say("datasets.count", n=len(found.each))
     ahead_of = [pair.b for pair in standings.against_first() if pair.rank_outcome == "a"]
     is_general = kind != "alone" and len(ahead_of) == len(standings.order) - 1

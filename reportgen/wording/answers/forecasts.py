@@ -2,24 +2,12 @@
 
 from dataclasses import replace
 
-from reportgen.results import Results
 from reportgen.wording.answers.point import Point
-from reportgen.wording.focus import chosen_metric, has_default_cutoff
+from reportgen.wording.focus import has_default_cutoff
+from reportgen.wording.leading import leading_metric
 from reportgen.wording.promises import promise_of
 from reportgen.wording.standing import score, unseen_doubt
 from reportgen.wording.vocabulary import Vocabulary
-
-
-def leading_metric(results: Results) -> str | None:
-    """The user's choice; or else for numbers the gain, or the measure that was picked to suit these forecasts."""
-    forecasts = results.forecasts
-    if forecasts and forecasts.quantile:
-        return results.primary
-    if chosen := chosen_metric(results):
-        return chosen
-    if results.kind.is_numeric and results.estimate(results.lead_model, "gain"):
-        return "gain"
-    return results.primary if forecasts and forecasts.is_judged_by_naive else None
 
 
 def point_for(say: Vocabulary, metric: str) -> Point | None:

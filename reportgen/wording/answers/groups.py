@@ -5,8 +5,6 @@ from reportgen.wording import gaps
 from reportgen.wording.answers.point import Point
 from reportgen.wording.vocabulary import Vocabulary, listed
 
-_ERROR_RATES = {"false_positive_rate", "false_negative_rate"}
-
 
 def point(say: Vocabulary) -> Point | None:
     results = say.results
@@ -57,21 +55,21 @@ def _shortfall(say: Vocabulary, gap: Gap) -> float:
 def _differ(say: Vocabulary, gap: Gap, found: list[Gap], doubts: tuple[str, ...]) -> Point:
     results = say.results
     is_mean = results.kind.is_plain_mean
-    kind = "small" if not gap.matters else "mean" if is_mean else "errors" if gap.metric in _ERROR_RATES else "results"
+    kind = "mean" if is_mean else "errors" if gap.metric in gaps.ERROR_RATES else "results"
     # A group that is wrongly flagged more often is commonly missed less often, so one rate tells half the story.
     counterparts = [
         other
         for other in found
         if other.matters and other.outcome == "worse" and other.column == gap.column
-        if {other.metric, gap.metric} == _ERROR_RATES
+        if {other.metric, gap.metric} == set(gaps.ERROR_RATES)
     ]
-    evidence = [say("answers.join.alone", clause=gaps.gap_clause(say, other)) for other in counterparts[:1]]
+    evidence = [say.as_sentence(gaps.gap_clause(say, other)) for other in counterparts[:1]]
     if gap.metric in gaps.MOVE_WITH_BASE_RATE and results.classes:
         evidence.append(say("groups.base_rate"))
     columns = listed(list(dict.fromkeys(g.column for g in found if g.matters)) or [gap.column], 3)
     is_sure = gap.verdict != "fragile"
     return Point(
-        verdict=say(f"groups.verdict.{kind}", column=columns),
+        verdict=say(f"groups.verdict.{kind if gap.matters else 'small'}", column=columns),
         gist=gaps.gap_clause(say, gap),
         evidence=tuple(evidence),
         tone="bad" if gap.matters else "good",

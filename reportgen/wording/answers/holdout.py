@@ -6,7 +6,7 @@ from dataclasses import replace
 from reportgen.results import HoldoutCheck, Results
 from reportgen.wording.answers import probabilities
 from reportgen.wording.answers.point import Point
-from reportgen.wording.findings.certainty import check_clause
+from reportgen.wording.findings.holdout import check_clause
 from reportgen.wording.focus import followed_metrics
 from reportgen.wording.vocabulary import Vocabulary
 

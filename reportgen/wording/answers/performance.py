@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from reportgen.results import Estimate
 from reportgen.wording import numbers
-from reportgen.wording.answers import forecasts
+from reportgen.wording.answers import average, forecasts
 from reportgen.wording.answers.point import Point, is_within_reach, verdict_with_measure
 from reportgen.wording.findings.probabilities import side
-from reportgen.wording.focus import chosen_metric, has_default_cutoff, judged_by_ranking
+from reportgen.wording.focus import chosen_metric, judged_by_ranking
+from reportgen.wording.leading import defined_score, leading_score
 from reportgen.wording.numbers import Digits
-from reportgen.wording.standing import LOPSIDED, Score, score, standing, unseen_doubt
+from reportgen.wording.standing import LOPSIDED, Score, standing, unseen_doubt
 from reportgen.wording.vocabulary import Vocabulary
 
 # The measures that have sentences of their own, and of those, the ones that are told as so many in 100.
@@ -56,7 +57,7 @@ def assessment(say: Vocabulary) -> Point:
             step=say("answers.nothing.step"),
         )
     if say.results.kind.is_plain_mean:
-        return _average(say, found.estimate)
+        return average.point(say, found.estimate)
     if own := forecasts.point_for(say, found.estimate.metric):
         return own
     general = _against_guessing(say, found)
@@ -74,38 +75,6 @@ def assessment(say: Vocabulary) -> Point:
     if found.estimate.metric in ("accuracy", "balanced_accuracy") and say.results.kind.has_positive:
         return _with_both_errors(say, general, found)
     return _with_error_sizes(say, general, found) if say.results.kind.is_numeric else general
-
-
-def leading_score(say: Vocabulary) -> Score | None:
-    """The user's own choice of metric, or else the plainest one that does not mislead."""
-    results = say.results
-    first = [forecasts.leading_metric(results)]
-    if has_default_cutoff(results, results.lead_model) or results.follow_up:
-        first.append("roc_auc")
-    recall, accuracy = _defined(say, "recall"), _defined(say, "accuracy")
-    if recall and (recall.estimate.value or 0) < 0.5:
-        first.append("recall")
-    if accuracy and (accuracy.guess or 0) >= LOPSIDED:
-        first.append("balanced_accuracy")
-    if _naive_is_harder(say):
-        first.append("relative_mae")
-    metrics = [*first, "accuracy", "mae", results.primary, *results.headline]
-    return next((found for metric in metrics if metric and (found := _defined(say, metric))), None)
-
-
-def _defined(say: Vocabulary, metric: str) -> Score | None:
-    found = score(say.results, say.results.lead_model, metric)
-    return found if found and found.estimate.value is not None else None
-
-
-def _naive_is_harder(say: Vocabulary) -> bool:
-    """A forecast must beat the better of two guesses: the naive forecast, and one fixed value."""
-    naive, fixed = _defined(say, "relative_mae"), _defined(say, "mae")
-    if not (naive and fixed and fixed.guess):
-        return False
-    if naive.falls_short != fixed.falls_short:
-        return naive.falls_short
-    return (naive.estimate.value or 0) > (fixed.estimate.value or 0) / fixed.guess
 
 
 def _slots(say: Vocabulary, found: Score) -> tuple[str, dict[str, str]]:
@@ -207,7 +176,7 @@ def _with_cutoff(say: Vocabulary, general: Point) -> Point:
                 cutoff=numbers.as_given(curves.cutoffs[choice.best]),
             )
             general = replace(general, advice=(cheapest,)) if general.tone != "bad" else general
-    accuracy = _defined(say, "accuracy")
+    accuracy = defined_score(say, "accuracy")
     if (
         results.follow_up
         or not accuracy
@@ -229,7 +198,7 @@ def _counts(say: Vocabulary) -> tuple[int, int, int] | None:
 
 
 def _flattery(say: Vocabulary) -> tuple[str, ...]:
-    accuracy = _defined(say, "accuracy")
+    accuracy = defined_score(say, "accuracy")
     if not accuracy or not accuracy.baseline or (accuracy.guess or 0) < LOPSIDED:
         return ()
     if standing(accuracy, say) in ("much", "somewhat"):
@@ -242,9 +211,9 @@ def _flattery(say: Vocabulary) -> tuple[str, ...]:
 def _misses_most(say: Vocabulary, recall: Estimate) -> Point:
     found, counts, flattery = Score(recall, None, "untested"), _counts(say), _flattery(say)
     is_sure = recall.high is not None and recall.high < 0.5 and (recall.verdict != "fragile" or recall.high < 0.25)
-    ranking = _defined(say, "roc_auc")
+    ranking = defined_score(say, "roc_auc")
     can_be_reset = ranking is not None and ranking.beats == "yes"
-    accuracy = _defined(say, "accuracy")
+    accuracy = defined_score(say, "accuracy")
     overall = (say("answers.overall", **_slots(say, accuracy)[1]),) if accuracy and accuracy.baseline else ()
     return Point(
         verdict=say("answers.misses.as_set" if can_be_reset else "answers.misses.verdict"),
@@ -284,8 +253,8 @@ def _with_both_errors(say: Vocabulary, general: Point, found: Score) -> Point:
         return general
     errors = say("answers.errors", found=counts[0], all=counts[1], n=counts[2])
     if found.estimate.metric == "accuracy":
-        return replace(general, evidence=(*general.evidence, say("answers.join.alone", clause=errors)))
-    recall = _defined(say, "recall")
+        return replace(general, evidence=(*general.evidence, say.as_sentence(errors)))
+    recall = defined_score(say, "recall")
     assert recall
     return replace(
         general,
@@ -299,44 +268,21 @@ def _with_both_errors(say: Vocabulary, general: Point, found: Score) -> Point:
 
 
 def _with_error_sizes(say: Vocabulary, general: Point, found: Score) -> Point:
-    miss, share, large = (_defined(say, key) for key in ("mae", "mape", "error_quantile@0.9"))
+    miss, share, large = (defined_score(say, key) for key in ("mae", "mape", "error_quantile@0.9"))
     evidence, doubts, gist = list(general.evidence), list(general.doubts), general.gist
     if found.estimate.metric == "relative_mae" and miss:
-        evidence.append(say("answers.join.alone", clause=say("answers.gist.mae", **_slots(say, miss)[1])))
+        evidence.append(say.as_sentence(say("answers.gist.mae", **_slots(say, miss)[1])))
     # Near a true value of zero a percentage runs wild, and says nothing of the typical miss.
     elif miss and share and share.estimate.verdict != "fragile" and (share.estimate.value or 0) < 0.5:
         gist = say("answers.with_share", value=say.value(miss.estimate), share=numbers.share(share.estimate.value or 0))
-    if large and (typical := _defined(say, "median_absolute_error")):
+    if large and (typical := defined_score(say, "median_absolute_error")):
         sizes = {"typical": say.value(typical.estimate), "bad": say.value(large.estimate)}
         evidence.insert(0, say("forecasts.typical_and_bad", **sizes))
     elif large and not found.falls_short:
         evidence.append(say("answers.large_miss", value=say.value(large.estimate)))
-    tail = _defined(say, "rmse")
+    tail = defined_score(say, "rmse")
     tells = general.tells
     if tail and tail.estimate.verdict == "fragile" and found.estimate.verdict != "fragile" and not found.falls_short:
         doubts.append(say("answers.worst_misses"))
         tells += ("fragile_estimate",)
     return replace(general, gist=gist, evidence=tuple(evidence), doubts=tuple(doubts), tells=tells)
-
-
-def _average(say: Vocabulary, estimate: Estimate) -> Point:
-    is_fragile = estimate.verdict == "fragile" or estimate.low is None
-    count, is_share = estimate.successes, say.is_percent(estimate.metric)
-    expect = say("answers.mean.expect_share" if is_share else "answers.mean.expect", span=say.span(estimate))
-    average = Point(
-        question=say("answers.question.result"),
-        verdict=say("answers.mean.share" if is_share else "answers.mean.verdict", value=say.value(estimate)),
-        gist="" if count is None else say("answers.mean.count", count=count, all=say.counted(estimate.n)),
-        certainty=say(f"answers.known.{estimate.verdict}"),
-        is_sure=estimate.verdict == "solid",
-        doubts=(say("answers.mean.too_little") if is_fragile else expect,),
-        step=say("answers.mean.more") if is_fragile else say("answers.mean.step", span=say.span(estimate)),
-        tells=("fragile_estimate",),
-    )
-    if not (tries := estimate.metric.partition("pass@")[2]):
-        return average
-    average = replace(average, verdict=say("judged.tries.verdict", n=int(tries), value=say.value(estimate)))
-    if is_fragile:
-        return average
-    slots = {"span": say.span(estimate), "metric": say.metric_in_sentence(estimate.metric)}
-    return replace(average, doubts=(say("judged.tries.expect", **slots),), step=say("judged.tries.step", **slots))

@@ -44,13 +44,13 @@ def point(say: Vocabulary) -> Point | None:
         tone="good" if status == "met" else "bad",
         certainty=say(f"requirements.certainty.{status}"),
         is_sure=status != "not_shown",
-        doubts=(say(f"requirements.doubt.{limit}"), *borderline(say, [i for i in ordered if i.status == status])),
+        doubts=(say(f"requirements.doubt.{limit}"), *_borderline(say, [i for i in ordered if i.status == status])),
         step=say(f"requirements.step.{limit}"),
         advice=(advice,),
     )
 
 
-def borderline(say: Vocabulary, items: list[Requirement]) -> list[str]:
+def _borderline(say: Vocabulary, items: list[Requirement]) -> list[str]:
     close = next((item for item in items if item.borderline), None)
     return [say("requirements.borderline", rule=rule(say, close))] if close else []
 
@@ -78,13 +78,14 @@ def rule(say: Vocabulary, item: Requirement, *, explain: bool = False) -> str:
     metric = say.metric_of(item.metric, item.model)
     if explain and item.metric in _EXPLAINED and say.results.kind.has_positive and "class" not in item.subset:
         metric = say(f"requirements.explained.{item.metric}", metric=metric)
-    text = say(
-        f"requirements.rule.{_OPERATORS[item.operator]}",
-        metric=metric,
-        bound=say.in_unit(item.metric, numbers.as_given(item.bound, say.is_percent(item.metric))),
-    )
+    text = bound_on(say, item, metric)
     rows = {"split": "test"} | item.subset if say.results.is_of_test_set else item.subset
     return say("words.bracketed", text=text, aside=say.subset(rows)) if rows else text
+
+
+def bound_on(say: Vocabulary, item: Requirement, metric: str) -> str:
+    bound = say.in_unit(item.metric, numbers.as_given(item.bound, say.is_percent(item.metric)))
+    return say(f"requirements.rule.{_OPERATORS[item.operator]}", metric=metric, bound=bound)
 
 
 def result(say: Vocabulary, item: Requirement) -> str:

@@ -5,13 +5,12 @@ from reportgen.wording.findings import (
     back_tests,
     certainty,
     choice,
+    comparison,
     forecasts,
     groups,
-    impact,
+    holdout,
     performance,
     probabilities,
-    runs,
-    stability,
 )
 from reportgen.wording.follow_up import informative_censoring
 from reportgen.wording.judged import labels_not_random
@@ -26,14 +25,14 @@ _FINDERS = (
     forecasts.no_naive_forecast,
     forecasts.broken_promise,
     forecasts.pooled_r2,
-    certainty.holdout_miss,
+    holdout.holdout_miss,
     groups.subgroup_gap,
     groups.drift,
     groups.drift_with_guessing,
     performance.weak_class,
     probabilities.miscalibrated,
     back_tests.group_miscalibrated,
-    stability.scores_moved,
+    holdout.scores_moved,
     probabilities.infinite_log_loss,
     choice.chosen_interval,
     certainty.fragile_estimate,
@@ -43,10 +42,10 @@ _FINDERS = (
     performance.accuracy_flatters,
     performance.biased,
     certainty.dependent_rows,
-    performance.winners_curse,
-    performance.comparison_undecided,
+    comparison.winners_curse,
+    comparison.comparison_undecided,
     groups.tiny_group,
-    runs.repeats,
+    certainty.repeats,
     certainty.folds_widened,
     probabilities.ties_at_cutoff,
     certainty.more_cases_needed,
@@ -57,7 +56,7 @@ _FINDERS = (
 def find_problems(say: Vocabulary) -> tuple[Finding, ...]:
     results = say.results
     noted = [Finding(note.code, note.severity, None, note.text, note.title, note.next_step) for note in results.notes]
-    finders = (impact.tiny_category,) if results.impact_ratios else () if results.datasets else _FINDERS
+    finders = (groups.tiny_category,) if results.impact_ratios else () if results.datasets else _FINDERS
     found = [finding for finder in finders for finding in finder(say)]
     # A warning about the input undermines everything after it; a note about the input is the least of them.
     ordered = [f for f in noted if f.severity == "warning"] + found + [f for f in noted if f.severity != "warning"]

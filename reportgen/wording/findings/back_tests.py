@@ -41,8 +41,8 @@ def group_miscalibrated(say: Vocabulary) -> Iterator[Finding]:
             "group_miscalibrated",
             "warning" if test.matters and not is_told else "note",
             test.model,
-            say("answers.join.alone", clause=evidence(say, test)),
-            say("answers.join.alone", clause=verdict(say, test, whose(say, test.model))),
+            say.as_sentence(evidence(say, test)),
+            say.as_sentence(verdict(say, test, whose(say, test.model))),
             say("back_test.step", group=say.group(test.column, test.level)),
             "groups",
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reportgen.results import Estimate, Finding, HoldoutCheck
+from reportgen.results import Estimate, Finding
 from reportgen.wording import numbers
 from reportgen.wording.focus import is_telling
 from reportgen.wording.vocabulary import Vocabulary
@@ -35,7 +35,7 @@ def fragile_estimate(say: Vocabulary) -> Iterator[Finding]:
     if not fragile:
         return
     reason = fragile[0].reasons[0]
-    things = say.noun(reason.counted or "cases") if reason.code == "few" else say.standing_slots["units"]
+    things = say.noun(reason.counted or "cases") if reason.code == "few" else say.common_slots["units"]
     step = say("findings.fragile_estimate.step", things=things)
     steady = results.estimate(lead, "mae")
     if reason.code == "few_blocks":
@@ -75,7 +75,7 @@ def more_cases_needed(say: Vocabulary) -> Iterator[Finding]:
     )
 
 
-def is_worth_less(estimate: Estimate) -> bool:
+def _is_worth_less(estimate: Estimate) -> bool:
     return (estimate.effective_n or estimate.n) < 0.9 * estimate.n
 
 
@@ -85,7 +85,7 @@ def worth(say: Vocabulary, estimate: Estimate) -> str:
     if any(reason.code == "few_blocks" for reason in estimate.reasons):
         return say("findings.worth.unknown", metric=say.metric_in_sentence(estimate.metric))
     return say(
-        f"findings.worth.{'fewer' if is_worth_less(estimate) else 'same'}",
+        f"findings.worth.{'fewer' if _is_worth_less(estimate) else 'same'}",
         metric=say.metric_in_sentence(estimate.metric),
         all=say.sample() if estimate.n == say.results.design.cases else say.counted(estimate.n),
         worth=numbers.roughly(estimate.effective_n or estimate.n),
@@ -98,7 +98,7 @@ def dependent_rows(say: Vocabulary) -> Iterator[Finding]:
     if whole and design.clusters:
         title, step = say("findings.clustered_rows.title"), say("findings.clustered_rows.step")
         yield Finding("clustered_rows", "note", None, worth(say, whole[0]), title, step, "certainty")
-    elif whole and design.time_column and is_worth_less(whole[0]):
+    elif whole and design.time_column and _is_worth_less(whole[0]):
         title, step = say("findings.autocorrelated_rows.title"), say("findings.autocorrelated_rows.step")
         yield Finding("autocorrelated_rows", "note", None, worth(say, whole[0]), title, step, "certainty")
 
@@ -144,30 +144,12 @@ def ranked_within_folds(say: Vocabulary) -> Iterator[Finding]:
     yield Finding("ranked_within_folds", "note", None, text, say("findings.ranked_within_folds.title"), "", "folds")
 
 
-def holdout_miss(say: Vocabulary) -> Iterator[Finding]:
-    results = say.results
-    for model in results.models:
-        misses = [check for check in results.holdout_checks if check.model == model.name and check.decisive]
-        misses = [check for check in misses if is_telling(results, check.metric, model.name)]
-        if check := max(misses, key=lambda c: (c.outcome != "better", c.metric == results.primary), default=None):
-            yield Finding(
-                "holdout_miss",
-                "note" if check.outcome == "better" else "warning",
-                check.model,
-                say("answers.join.alone", clause=check_clause(say, check)),
-                say(f"findings.holdout_miss.title.{check.outcome}", name=say.subject(check.model)),
-                say("findings.holdout_miss.step"),
-                "folds",
-            )
-
-
-def check_clause(say: Vocabulary, check: HoldoutCheck) -> str:
-    estimate = say.results.estimate(check.model, check.metric)
-    assert estimate
-    digits = say.digits(estimate).apart(check.low, check.value, check.high)
-    return say(
-        "holdout.gist",
-        metric=say.metric_in_sentence(check.metric),
-        value=digits.value(check.value),
-        span=digits.spoken_range(check.low, check.high),
-    )
+def repeats(say: Vocabulary) -> Iterator[Finding]:
+    """What repeats without folds were taken for."""
+    design = say.results.design
+    if say.results.has_pass_at_k:
+        return  # The user has said what they are.
+    if design.repeats > 1 and not design.folds and (design.repeats_are or not say.results.run_summaries):
+        kind = design.repeats_are or "unmatched"
+        title, text, step = (say(f"runs.repeats.{kind}.{part}", n=design.repeats) for part in ("title", "text", "step"))
+        yield Finding(f"repeats_as_{kind}", "note", None, text, title, step, "runs" if kind == "runs" else "certainty")

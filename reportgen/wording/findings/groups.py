@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from reportgen.results import Finding
 from reportgen.wording import gaps
+from reportgen.wording.impact import category
 from reportgen.wording.vocabulary import Vocabulary, quoted
 
-#: A group of fewer cases than this could identify someone.
-TINY_GROUP = 10
+# A group of fewer cases than this could identify someone.
+_TINY_GROUP = 10
 
 
 def subgroup_gap(say: Vocabulary) -> Iterator[Finding]:
@@ -15,7 +16,7 @@ def subgroup_gap(say: Vocabulary) -> Iterator[Finding]:
     results = say.results
     for model in results.models:
         for gap in filter(None, (gaps.clearest_gap(say, model.name, g.column) for g in results.groupings)):
-            text = [say("answers.join.alone", clause=gaps.gap_clause(say, gap))]
+            text = [say.as_sentence(gaps.gap_clause(say, gap))]
             if gap.metric in gaps.MOVE_WITH_BASE_RATE and results.classes:
                 text.append(say("groups.base_rate"))
             if not gap.matters:
@@ -36,7 +37,7 @@ def drift(say: Vocabulary) -> Iterator[Finding]:
     results = say.results
     for change in filter(None, (gaps.clearest_drift(results, model.name) for model in results.models)):
         trend = gaps.trend(results, change)
-        text = [say("answers.join.alone", clause=gaps.drift_clause(say, change)), *gaps.latest_result(say, change)]
+        text = [say.as_sentence(gaps.drift_clause(say, change)), *gaps.latest_result(say, change)]
         if not change.matters:
             text.append(say("findings.drift.small"))
         yield Finding(
@@ -54,7 +55,7 @@ def drift_with_guessing(say: Vocabulary) -> Iterator[Finding]:
     """Guessing is the same for every model, so this is said of the lead alone."""
     results, lead = say.results, say.results.lead_model
     if (change := gaps.drift_with_guessing(results, lead)) and not gaps.clearest_drift(results, lead):
-        clause = say("answers.join.alone", clause=gaps.drift_clause(say, change))
+        clause = say.as_sentence(gaps.drift_clause(say, change))
         yield Finding(
             "drift_with_guessing",
             "note",
@@ -68,16 +69,16 @@ def drift_with_guessing(say: Vocabulary) -> Iterator[Finding]:
 
 def tiny_group(say: Vocabulary) -> Iterator[Finding]:
     for grouping in say.results.groupings:
-        if tiny := sorted((group for group in grouping.groups if group.cases < TINY_GROUP), key=lambda g: g.cases):
+        if tiny := sorted((group for group in grouping.groups if group.cases < _TINY_GROUP), key=lambda g: g.cases):
             text = say(
                 "findings.tiny_group.text",
                 n=len(tiny),
                 column=grouping.column,
                 group=quoted(tiny[0].level),
                 size=say.counted(tiny[0].cases),
-                least=TINY_GROUP,
+                least=_TINY_GROUP,
             )
-            title, step = say("findings.tiny_group.title"), say("findings.tiny_group.step", least=TINY_GROUP)
+            title, step = say("findings.tiny_group.title"), say("findings.tiny_group.step", least=_TINY_GROUP)
             yield Finding("tiny_group", "warning", None, text, title, step, "groups")
 
 
@@ -88,3 +89,11 @@ def groups_pooled(say: Vocabulary) -> Iterator[Finding]:
             text = say("findings.groups_pooled.text", column=grouping.column, name=grouping.pooled_level, least=least)
             title, step = say("findings.groups_pooled.title"), say("findings.groups_pooled.step")
             yield Finding("groups_pooled", "note", None, text, title, step, "groups")
+
+
+def tiny_category(say: Vocabulary) -> Iterator[Finding]:
+    smallest = min(say.results.impact_ratios, key=lambda ratio: ratio.n)
+    if smallest.n < _TINY_GROUP:
+        text = say("impact.tiny.text", category=category(say, smallest), size=say.counted(smallest.n))
+        step = say("impact.tiny.step", least=_TINY_GROUP)
+        yield Finding("tiny_group", "warning", None, text, say("impact.tiny.title"), step)

@@ -1,12 +1,13 @@
-"""Findings on how good the models are, and which is better."""
+"""Findings on how good the models are."""
 
 from collections.abc import Iterator
 
-from reportgen.results import Estimate, Finding
+from reportgen.results import Finding
 from reportgen.results.context import Severity
 from reportgen.wording import numbers
 from reportgen.wording.focus import has_default_cutoff, judged_by_ranking
-from reportgen.wording.standing import LOPSIDED, Score, is_naive, need_for_margin, score
+from reportgen.wording.sentences import Slot
+from reportgen.wording.standing import LOPSIDED, Score, is_naive, score
 from reportgen.wording.vocabulary import Vocabulary, listed, quoted
 
 
@@ -134,30 +135,27 @@ def _flattery(say: Vocabulary, accuracy: Score) -> tuple[str, str, str]:
     return text, say("findings.accuracy_flatters.title", name=say.subject(accuracy.estimate.model)), step
 
 
-def missed_classes(say: Vocabulary) -> list[Estimate]:
-    """The classes that the lead model is shown to miss more often than not, though it is mostly right overall."""
+def missed_classes(say: Vocabulary) -> dict[str, Slot]:
+    """The slots for classes that the lead model misses more often than not, though it is mostly right overall."""
     results, model = say.results, say.results.lead_model
     accuracy = results.estimate(model, "accuracy")
     if not results.kind.is_by_class or accuracy is None or (accuracy.value or 0) <= 0.5:
-        return []
+        return {}
     recalls = (results.estimate(model, "recall", {"class": c.label}) for c in results.classes)
-    weak = (e for e in recalls if e and e.verdict != "fragile" and (e.high or 1) < 0.5)
-    return sorted(weak, key=lambda estimate: estimate.high or 0)
+    weak = sorted(
+        (e for e in recalls if e and e.verdict != "fragile" and (e.high or 1) < 0.5), key=lambda e: e.high or 0
+    )
+    if not weak:
+        return {}
+    names = listed([quoted(say.label(estimate.subset["class"])) for estimate in weak], 3)
+    members = say.counted(weak[0].n, "members", weak[0].subset)
+    return {"n": len(weak), "names": names, "value": say.value(weak[0]), "members": members}
 
 
 def weak_class(say: Vocabulary) -> Iterator[Finding]:
-    if weak := missed_classes(say):
-        names = listed([quoted(say.label(estimate.subset["class"])) for estimate in weak], 3)
-        members = say.counted(weak[0].n, "members", weak[0].subset)
-        yield Finding(
-            "weak_class",
-            "warning",
-            say.results.lead_model,
-            say("findings.weak_class.text", value=say.value(weak[0]), members=members),
-            say("findings.weak_class.title", names=names),
-            say("findings.weak_class.step", names=names),
-            "performance",
-        )
+    if slots := missed_classes(say):
+        text, title, step = (say(f"findings.weak_class.{part}", **slots) for part in ("text", "title", "step"))
+        yield Finding("weak_class", "warning", say.results.lead_model, text, title, step, "performance")
 
 
 def biased(say: Vocabulary) -> Iterator[Finding]:
@@ -179,54 +177,3 @@ def biased(say: Vocabulary) -> Iterator[Finding]:
                 say("findings.biased.step"),
                 "performance",
             )
-
-
-def comparison_undecided(say: Vocabulary) -> Iterator[Finding]:
-    results, ranking = say.results, say.results.ranking
-    if ranking is None:
-        return
-    pairs = {rival: results.comparison(ranking.order[0], rival, ranking.metric) for rival in ranking.leaders[1:]}
-    open_pairs = {rival: pair for rival, pair in pairs.items() if pair and pair.outcome == "undecided"}
-    if not open_pairs:
-        return
-    nearest = next(iter(open_pairs.values()))
-    if nearest.difference == 0 and nearest.low is None:
-        step = say("findings.comparison_undecided.same")
-    elif nearest.needed:
-        step = need_for_margin(say, nearest) or say("findings.comparison_undecided.need", need=say.need(nearest.needed))
-    else:
-        step = say("findings.comparison_undecided.step")
-    rivals = listed([say.subject(rival) for rival in open_pairs], 3)
-    yield Finding(
-        "comparison_undecided",
-        "note",
-        None,
-        say("findings.comparison_undecided.text", metric=say.metric_in_sentence(ranking.metric), rivals=rivals),
-        say("findings.comparison_undecided.title"),
-        step,
-        "comparison",
-    )
-
-
-def winners_curse(say: Vocabulary) -> Iterator[Finding]:
-    ranking = say.results.ranking
-    if ranking is None or len(ranking.order) < 3 or len(ranking.leaders) < 2:
-        return
-    best = say.results.estimate(ranking.order[0], ranking.metric)
-    if best is None or best.low is None or best.high is None:
-        return
-    is_slight = ranking.optimism is not None and ranking.optimism < (best.high - best.low) / 20
-    if is_slight and len(ranking.order) < 5:
-        return
-    text = [say("findings.winners_curse.text", n=len(ranking.order))]
-    if ranking.optimism:
-        text.append(say("findings.winners_curse.size", size=say.size(ranking.metric, ranking.optimism, figures=1)))
-    yield Finding(
-        "winners_curse",
-        "warning" if len(ranking.leaders) >= 4 and not is_slight else "note",
-        ranking.order[0],
-        " ".join(text),
-        say("findings.winners_curse.title"),
-        say("findings.winners_curse.step"),
-        "comparison",
-    )

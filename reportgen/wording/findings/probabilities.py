@@ -22,7 +22,7 @@ def side(say: Vocabulary, model: str) -> str:
 
 def fault(say: Vocabulary, calibration: Calibration) -> str:
     clause = say(f"probabilities.pattern.{calibration.pattern}", whose=whose(say, calibration.model))
-    return say("answers.join.alone", clause=clause)
+    return say.as_sentence(clause)
 
 
 def miscalibrated(say: Vocabulary) -> Iterator[Finding]:
@@ -32,7 +32,7 @@ def miscalibrated(say: Vocabulary) -> Iterator[Finding]:
         # A score for the wrong class has a finding of its own, and recalibrating is not its cure.
         if calibration.pattern is None or (auc and auc.high is not None and auc.high < 0.5):
             continue
-        text = say("answers.join.alone", clause=calibration_clause(say, calibration))
+        text = say.as_sentence(calibration_clause(say, calibration))
         if calibration.outcome == "miscalibrated":
             step = say("findings.miscalibrated.step")
             yield Finding("miscalibrated", "warning", model, text, fault(say, calibration), step, "probabilities")

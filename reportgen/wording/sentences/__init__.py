@@ -37,13 +37,14 @@ def sentence(key: str, /, **slots: Slot) -> str:
         slot = slots[name.lower()]
         text = slot if isinstance(slot, str) else f"{slot:,}"
         filled[name] = sentence_case(text) if name[0].isupper() else text
-    before, first, _, _ = next(iter(Formatter().parse(entry)), ("", None, None, None))
     whole = entry.format_map(filled)
-    return Verbatim(whole) if first and not before and isinstance(filled[first], Verbatim) else whole
+    opens_with_name = entry.startswith("{") and isinstance(next(iter(filled.values())), Verbatim)
+    return Verbatim(whole) if opens_with_name else whole
 
 
-def slots_of(entry: str) -> list[str]:
-    return [name for _, name, _, _ in Formatter().parse(entry) if name]
+@cache
+def slots_of(entry: str) -> tuple[str, ...]:
+    return tuple(name for _, name, _, _ in Formatter().parse(entry) if name)
 
 
 def sentence_case(text: str) -> str:

@@ -98,7 +98,7 @@ def test_the_figures_are_labelled_in_the_fields_terms():
 
 def test_each_journal_term_replaces_an_entry_and_needs_no_more_slots():
     plain = {f"journal.instead_of.{key.replace('.', '_')}": text for key, text in entries().items()}
-    standing = set(JournalVocabulary(results_of("correct")).standing_slots)
+    standing = set(JournalVocabulary(results_of("correct")).common_slots)
     for key in (key for key in entries() if key.startswith("journal.instead_of.")):
         assert {*map(str.lower, slots_of(entries()[key]))} <= {*map(str.lower, slots_of(plain[key])), *standing}, key
 

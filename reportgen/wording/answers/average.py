@@ -1,0 +1,30 @@
+"""The result of a study of a plain average, which has no guess to beat."""
+
+from dataclasses import replace
+
+from reportgen.results import Estimate
+from reportgen.wording.answers.point import Point
+from reportgen.wording.vocabulary import Vocabulary
+
+
+def point(say: Vocabulary, estimate: Estimate) -> Point:
+    is_fragile = estimate.verdict == "fragile" or estimate.low is None
+    count, is_share = estimate.successes, say.is_percent(estimate.metric)
+    expect = say("answers.mean.expect_share" if is_share else "answers.mean.expect", span=say.span(estimate))
+    average = Point(
+        question=say("answers.question.result"),
+        verdict=say("answers.mean.share" if is_share else "answers.mean.verdict", value=say.value(estimate)),
+        gist="" if count is None else say("answers.mean.count", count=count, all=say.counted(estimate.n)),
+        certainty=say(f"answers.known.{estimate.verdict}"),
+        is_sure=estimate.verdict == "solid",
+        doubts=(say("answers.mean.too_little") if is_fragile else expect,),
+        step=say("answers.mean.more") if is_fragile else say("answers.mean.step", span=say.span(estimate)),
+        tells=("fragile_estimate",),
+    )
+    if not (tries := estimate.metric.partition("pass@")[2]):
+        return average
+    average = replace(average, verdict=say("judged.tries.verdict", n=int(tries), value=say.value(estimate)))
+    if is_fragile:
+        return average
+    slots = {"span": say.span(estimate), "metric": say.metric_in_sentence(estimate.metric)}
+    return replace(average, doubts=(say("judged.tries.expect", **slots),), step=say("judged.tries.step", **slots))

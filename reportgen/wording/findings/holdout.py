@@ -1,0 +1,55 @@
+"""Findings on the test set: whether the results held there, and whether a model's output moved."""
+
+from collections.abc import Iterator
+
+from reportgen.results import Finding, HoldoutCheck, Shift
+from reportgen.wording import numbers
+from reportgen.wording.focus import is_telling
+from reportgen.wording.vocabulary import Vocabulary
+
+
+def shift_verdict(say: Vocabulary, shift: Shift) -> str:
+    has_scores = any(model.scores for model in say.results.models if model.name == shift.model)
+    what = say("holdout.shift.scores" if has_scores and say.results.positive else "holdout.shift.predictions")
+    return say(f"holdout.shift.{shift.outcome}", whose=say.of_model(what, shift.model))
+
+
+def shift_digits(shift: Shift) -> numbers.Digits:
+    digits = numbers.Digits(2 if shift.chance >= 0.05 else 3 if shift.chance >= 0.001 else 5)
+    return digits.apart(shift.index, shift.chance_high)
+
+
+def scores_moved(say: Vocabulary) -> Iterator[Finding]:
+    for shift in say.results.shifts:
+        if shift.outcome == "moved":
+            text, title = say("holdout.shift.warning"), shift_verdict(say, shift)
+            yield Finding("scores_moved", "warning", shift.model, text, title, say("holdout.shift.step"), "folds")
+
+
+def holdout_miss(say: Vocabulary) -> Iterator[Finding]:
+    results = say.results
+    for model in results.models:
+        misses = [check for check in results.holdout_checks if check.model == model.name and check.decisive]
+        misses = [check for check in misses if is_telling(results, check.metric, model.name)]
+        if check := max(misses, key=lambda c: (c.outcome != "better", c.metric == results.primary), default=None):
+            yield Finding(
+                "holdout_miss",
+                "note" if check.outcome == "better" else "warning",
+                check.model,
+                say.as_sentence(check_clause(say, check)),
+                say(f"findings.holdout_miss.title.{check.outcome}", name=say.subject(check.model)),
+                say("findings.holdout_miss.step"),
+                "folds",
+            )
+
+
+def check_clause(say: Vocabulary, check: HoldoutCheck) -> str:
+    estimate = say.results.estimate(check.model, check.metric)
+    assert estimate
+    digits = say.digits(estimate).apart(check.low, check.value, check.high)
+    return say(
+        "holdout.gist",
+        metric=say.metric_in_sentence(check.metric),
+        value=digits.value(check.value),
+        span=digits.spoken_range(check.low, check.high),
+    )

@@ -114,13 +114,16 @@ def blocks(view: Performance, say: Vocabulary) -> list[Block]:
 def _opening(view: Performance, say: Vocabulary) -> Paragraph:
     """It opens with page one's verdict, so that a count of measures won cannot seem to overrule that."""
     point, results = performance.assessment(say), say.results
-    worse = [score.estimate.metric for score in view.tested if score.beats == "worse"]
-    level = [score.estimate.metric for score in view.tested if score.falls_short and score.beats != "worse"]
+    leading = [score for score in view.tested if say.metric_in_sentence(score.estimate.metric) == point.metric]
+    short = [score for score in view.tested if score.falls_short and score not in leading]
+    worse = [score.estimate.metric for score in short if score.beats == "worse"]
+    level = [score.estimate.metric for score in short if score.beats != "worse"]
     sentences = [
         say("performance.worse", metrics=say.metrics(worse)) if worse else "",
         say("performance.level", metrics=say.metrics(level)) if level else "",
     ]
-    if example := next((s for s in view.tested if s.falls_short), next(iter(view.tested), None)):
+    # What guessing means is shown on a measure where it matters: one that falls short, or else the leading one.
+    if example := min(leading + view.tested, key=lambda score: not score.falls_short, default=None):
         assert example.baseline
         metric = say.metric_in_sentence(example.estimate.metric)
         sentences.append(say("performance.guessing", metric=metric, strategy=say.strategy(example.baseline)))

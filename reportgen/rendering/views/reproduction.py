@@ -18,9 +18,10 @@ def reproduction(say: Vocabulary) -> list[Paragraph]:
         "input": files,
         "run": [
             say("appendix.rows", used=results.rows.used, read=results.rows.read) if run.kind != "counts" else "",
-            say("appendix.run", seed=str(run.seed), resamples=run.resamples, versions=versions)
+            say("appendix.resampling", seed=str(run.seed), resamples=run.resamples, versions=versions)
             if run.resamples
-            else say("impact.methods.run", versions=versions),
+            else say("appendix.versions", versions=versions),
+            say("appendix.render"),
         ],
         "names": [say("appendix.renamed", new=new, old=old) for old, new in renamed],
         "fitting": _fitting(say),

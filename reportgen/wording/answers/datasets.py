@@ -97,5 +97,5 @@ def _beyond_these(say: Vocabulary, standings: Standings, ahead_of: list[str]) ->
     if ahead_of:
         return say("datasets.sure.others_some", names=_named(say, ahead_of))
     if total < standings.enough:
-        return say("datasets.sure.too_few", enough=standings.enough, there=say("datasets.sure.there", n=total))
+        return say("datasets.sure.too_few", enough=standings.enough, n=total)
     return say("datasets.sure.others_none")

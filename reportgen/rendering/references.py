@@ -42,6 +42,7 @@ class Reference:
 _JASA = "Journal of the American Statistical Association"
 _ANNALS = "The Annals of Statistics"
 
+# In the order of a list of references.
 # fmt: off
 _RECORDS = (
     Reference("angelopoulos2023", "Angelopoulos, A. N. and Duchi, J. C. and Zrnic, T.", 2023,
@@ -66,12 +67,6 @@ _RECORDS = (
     Reference("cameron2011", "Cameron, A. C. and Gelbach, J. B. and Miller, D. L.", 2011,
               "Robust inference with multiway clustering",
               "Journal of Business & Economic Statistics", "29", "2", "238–249", "10.1198/jbes.2010.07136"),
-    Reference("davydenko2013", "Davydenko, A. and Fildes, R.", 2013,
-              "Measuring forecasting accuracy: the case of judgmental adjustments to SKU-level demand forecasts",
-              "International Journal of Forecasting", "29", "3", "510–522", "10.1016/j.ijforecast.2012.09.002"),
-    Reference("winkler1972", "Winkler, R. L.", 1972, "A decision-theoretic approach to interval estimation",
-              "Journal of the American Statistical Association", "67", "337", "187–191",
-              "10.1080/01621459.1972.10481224"),
     Reference("carlstein1986", "Carlstein, E.", 1986,
               "The use of subseries values for estimating the variance of a general statistic from a stationary "
               "sequence", _ANNALS, "14", "3", "1171–1179", "10.1214/aos/1176350057"),
@@ -87,16 +82,19 @@ _RECORDS = (
               "Biometrika", "45", "3–4", "562–565", "10.1093/biomet/45.3-4.562"),
     Reference("davison1997", "Davison, A. C. and Hinkley, D. V.", 1997, "Bootstrap Methods and Their Application",
               "Cambridge University Press", kind="book"),
+    Reference("davydenko2013", "Davydenko, A. and Fildes, R.", 2013,
+              "Measuring forecasting accuracy: the case of judgmental adjustments to SKU-level demand forecasts",
+              "International Journal of Forecasting", "29", "3", "510–522", "10.1016/j.ijforecast.2012.09.002"),
     Reference("delong1988", "DeLong, E. R. and DeLong, D. M. and Clarke-Pearson, D. L.", 1988,
               "Comparing the areas under two or more correlated receiver operating characteristic curves: "
               "a nonparametric approach", "Biometrics", "44", "3", "837–845", "10.2307/2531595"),
+    Reference("demsar2006", "Demšar, J.", 2006, "Statistical comparisons of classifiers over multiple data sets",
+              "Journal of Machine Learning Research", "7", "", "1–30"),
     Reference("dixon1946", "Dixon, W. J. and Mood, A. M.", 1946, "The statistical sign test",
               _JASA, "41", "236", "557–566", "10.1080/01621459.1946.10501898"),
     Reference("donner2012", "Donner, A. and Zou, G. Y.", 2012,
               "Closed-form confidence intervals for functions of the normal mean and standard deviation",
               "Statistical Methods in Medical Research", "21", "4", "347–359", "10.1177/0962280210383082"),
-    Reference("demsar2006", "Demšar, J.", 2006, "Statistical comparisons of classifiers over multiple data sets",
-              "Journal of Machine Learning Research", "7", "", "1–30"),
     Reference("dunn1961", "Dunn, O. J.", 1961, "Multiple comparisons among means",
               _JASA, "56", "293", "52–64", "10.1080/01621459.1961.10482090"),
     Reference("durrleman1989", "Durrleman, S. and Simon, R.", 1989, "Flexible regression models with cubic splines",
@@ -195,6 +193,8 @@ _RECORDS = (
     Reference("wilson1927", "Wilson, E. B.", 1927,
               "Probable inference, the law of succession, and statistical inference",
               _JASA, "22", "158", "209–212", "10.1080/01621459.1927.10502953"),
+    Reference("winkler1972", "Winkler, R. L.", 1972, "A decision-theoretic approach to interval estimation",
+              _JASA, "67", "337", "187–191", "10.1080/01621459.1972.10481224"),
     Reference("yurdakul2020", "Yurdakul, B. and Naranjo, J.", 2020,
               "Statistical properties of the population stability index",
               "Journal of Risk Model Validation", "14", "4", "89–100", "10.21314/JRMV.2020.227"),

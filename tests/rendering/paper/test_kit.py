@@ -242,3 +242,7 @@ def test_only_the_methods_used_are_cited():
         "Clopper, C. J. and Pearson, E. S. (1934). The use of confidence or fiducial limits illustrated in the case "
         "of the binomial. Biometrika 26(4), 404–413. doi:10.1093/biomet/26.4.404"
     )
+
+
+def test_the_references_are_in_order_of_their_first_authors():
+    assert list(REFERENCES) == sorted(REFERENCES)

@@ -1,7 +1,8 @@
-"""Run as `make benchmark`, which passes the Python of the peers' environment. Prints the tables of docs/speed.md."""
+"""Prints the tables of docs/speed.md: `make benchmark`, or `python -m benchmarks.speed PEERS_PYTHON [PART...]`."""
 
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,7 @@ from benchmarks.speed.jobs import RESAMPLES, SCIPY_RESAMPLES
 
 _JOB = ("-m", "benchmarks.speed.jobs")
 _RUNS = 3
+_IMPORTS = "import pandas, scipy.stats, matplotlib.pyplot, jinja2, weasyprint"
 # Idle worker threads spin, which would be charged to whichever side starts more of them.
 _ENVIRONMENT = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "DO_NOT_TRACK": "1"}
 
@@ -26,8 +28,8 @@ class Cost:
         return f"{self.seconds:.3g} s, {self.megabytes:,.0f} MB" if self.seconds < 1000 else f"{self.seconds:,.0f} s"
 
 
-def _once(arguments: tuple[str, ...], inner: bool, python: str = sys.executable) -> Cost:
-    with subprocess.Popen([python, *arguments], stdout=subprocess.PIPE, env=_ENVIRONMENT) as process:
+def _once(arguments: tuple[str, ...], inner: bool, program: str = sys.executable) -> Cost:
+    with subprocess.Popen([program, *arguments], stdout=subprocess.PIPE, env=_ENVIRONMENT) as process:
         assert process.stdout
         printed = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
@@ -38,11 +40,11 @@ def _once(arguments: tuple[str, ...], inner: bool, python: str = sys.executable)
     return Cost(float(printed) if inner else usage.ru_utime + usage.ru_stime, megabytes)
 
 
-def cost(*arguments: object, inner: bool = False, python: str = sys.executable) -> Cost:
+def cost(*arguments: object, inner: bool = False, program: str = sys.executable) -> Cost:
     """The least of a few runs, or one run of slow work. `inner` times the call alone, without imports and set-up."""
     texts = tuple(map(str, arguments))
-    first = _once(texts, inner, python)
-    return first if first.seconds > 15 else min(first, *(_once(texts, inner, python) for _ in range(_RUNS - 1)))
+    first = _once(texts, inner, program)
+    return first if first.seconds > 15 else min(first, *(_once(texts, inner, program) for _ in range(_RUNS - 1)))
 
 
 def row(work: str, ours: Cost, against: str, theirs: Cost, *, times_faster: bool = False) -> None:
@@ -52,11 +54,24 @@ def row(work: str, ours: Cost, against: str, theirs: Cost, *, times_faster: bool
     print(f"| {work} | {ours} | {against} | {theirs} | {ratio} |", flush=True)
 
 
-def beside_peers(folder: Path, peers: str) -> None:
-    print("| Work | Ours | Against | Its cost | Time ratio |\n|---|--:|---|--:|--:|")
+def _file(folder: Path, name: str) -> Path:
+    if not (folder / name).exists():
+        _once((*_JOB, "write_rows", str(folder / name)), inner=False)
+    return folder / name
+
+
+def _heading(first: str) -> None:
+    print(f"\n| {first} | Ours | Against | Its cost | Time ratio |\n|---|--:|---|--:|--:|")
+
+
+def calls(folder: Path, peers: str) -> None:
+    _heading("The call alone")
+    for lead, model in ((4, "a good model"), (1, "a poor model")):
+        ours, theirs = (cost(*_JOB, job, lead, inner=True) for job in ("imagenet", "imagenet_by_sklearn"))
+        row(f"Full audit of 50,000 rows by 1,000 classes, {model}", ours, "scikit-learn's bare scores", theirs)
     for rows in (10_000, 100_000):
         ours, work = cost(*_JOB, "ours", rows, inner=True), f"Seven metrics, {rows:,} rows"
-        row(work, ours, "rapidstats", cost(*_JOB, "rapidstats", rows, inner=True, python=peers), times_faster=True)
+        row(work, ours, "rapidstats", cost(*_JOB, "rapidstats", rows, inner=True, program=peers), times_faster=True)
         few = cost(*_JOB, "scipy_over_sklearn", rows, inner=True)
         scaled = replace(few, seconds=few.seconds * RESAMPLES / SCIPY_RESAMPLES)
         row(work, ours, "SciPy over scikit-learn", scaled, times_faster=True)
@@ -64,37 +79,57 @@ def beside_peers(folder: Path, peers: str) -> None:
         ours, theirs = (cost(*_JOB, job, rows, inner=True) for job in ("own_function", "scipy_over_own_function"))
         row(f"A user's own function, {rows:,} rows", ours, "`scipy.stats.bootstrap`", theirs)
 
-    def report(file: str, formats: str = "html") -> Cost:
-        if not (folder / file).exists():
-            _once((*_JOB, "write_rows", str(folder / file)), inner=False)
-        return cost("-m", "reportgen", "audit", folder / file, "-o", folder / "report", "--format", formats)
 
+def censoring(folder: Path, peers: str) -> None:
+    probe = ["Rscript", "-e", "library(riskRegression)"]
+    if not shutil.which("Rscript") or subprocess.run(probe, capture_output=True, check=False).returncode:
+        print("\nThe censored audit is left out: it needs R with riskRegression (Debian's r-cran-riskregression).")
+        return
+    _heading("Two models' censored risks")
+    for rows in (10_000, 100_000):
+        script = Path(__file__).with_name("score.R")
+        theirs = cost(script, _file(folder, f"cohort-{rows}.csv"), inner=True, program="Rscript")
+        for job, work in (("censored_auc_and_brier", "AUC and Brier score"), ("censored", "Full audit")):
+            row(f"{work}, {rows:,} rows", cost(*_JOB, job, rows, inner=True), "`riskRegression::Score`", theirs)
+
+
+def processes(folder: Path, peers: str) -> None:
+    def report(file: str) -> Cost:
+        return cost("-m", "reportgen", "audit", _file(folder, file), "-o", folder / "report", "--format", "html")
+
+    _heading("A whole process")
+    demo = cost("-m", "reportgen", "demo", "-o", folder / "demo")
+    row("The demo, to HTML and PDF", demo, "importing its libraries", cost("-c", _IMPORTS))
     small = report("rows-10000.csv")
-    row(
-        "HTML report, 10,000 rows",
-        small,
-        "evidently",
-        cost(*_JOB, "evidently_report", folder / "rows-10000.csv", python=peers),
-    )
+    evidently = cost(*_JOB, "evidently_report", folder / "rows-10000.csv", program=peers)
+    row("HTML report, 10,000 rows", small, "evidently", evidently)
     row("HTML report, CSV of 1,000,000 rows", report("rows-1000000.csv"), "10,000 rows", small)
     million = report("rows-1000000.parquet")
     row("HTML report, Parquet of 10,000,000 rows", report("rows-10000000.parquet"), "1,000,000 rows", million)
-    row("HTML and PDF, 10,000 rows", report("rows-10000.csv", "html,pdf"), "HTML alone", small)
     row("`reportgen --help`", cost("-m", "reportgen", "--help"), "`import pandas`", cost("-c", "import pandas"))
 
 
-def growth() -> None:
-    print("\n| Full audit of | 10,000 rows | 100,000 rows | Time ratio |\n|---|--:|--:|--:|")
-    for job in ("regression", "classes_100", "models_20", "subgroups_100", "clusters", "time_order", "many_series"):
-        usual, tenfold = (cost(*_JOB, job, rows, inner=True) for rows in (10_000, 100_000))
+_BY_ROWS = ("two_classes", "regression", "classes_100", "models_20", "subgroups_100")
+_BY_ROWS_AND_DESIGN = ("clusters", "time_order", "weights", "censored")
+_BY_PARTS = {"runs": 5, "sites": 20, "data_sets": 10, "series": 200}
+
+
+def growth(folder: Path, peers: str) -> None:
+    print("\n| Full audit of | Its cost | Of ten times as many | Time ratio |\n|---|--:|--:|--:|")
+    for job, size in (dict.fromkeys(_BY_ROWS + _BY_ROWS_AND_DESIGN, 10_000) | _BY_PARTS).items():
+        usual, tenfold = (cost(*_JOB, job, count, inner=True) for count in (size, 10 * size))
         name = " ".join(sorted(job.split("_"), key=str.isalpha))
-        print(f"| {name} | {usual} | {tenfold} | {tenfold.seconds / usual.seconds:.1f} |", flush=True)
+        work = f"{size:,} {name}" if job in _BY_PARTS else f"{size:,} rows: {name}"
+        print(f"| {work} | {usual} | {tenfold} | {tenfold.seconds / usual.seconds:.1f} |", flush=True)
 
 
-def main(peers: str) -> None:
+PARTS = {part.__name__: part for part in (calls, censoring, processes, growth)}
+
+
+def main(peers: str, *parts: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        beside_peers(Path(folder), peers)
-    growth()
+        for name in parts or PARTS:
+            PARTS[name](Path(folder), peers)
     packages = ("numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "weasyprint")
     print(
         f"\nPython {platform.python_version()}, {', '.join(f'{name} {version(name)}' for name in packages)}", flush=True
@@ -106,4 +141,4 @@ def main(peers: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -88,12 +89,42 @@ def regression(rows: int) -> Work:
     return _full_audit(truth=10 + 2 * truth, pred=10 + 2 * truth + errors)
 
 
-def classes_100(rows: int) -> Work:
+def _classes(rows: int, classes: int, lead: float) -> tuple[Any, Any]:
+    """A softmax in float32, made in place. The true class's logit leads the rest by `lead` standard deviations."""
     rng = np.random.default_rng(0)
-    truth, given = rng.integers(100, size=rows), rng.normal(size=(rows, 100))
-    given[np.arange(rows), truth] += 3
-    np.exp(3 * given, out=given)
-    return _full_audit(truth=truth, prob=given / given.sum(axis=1, keepdims=True))
+    truth, given = rng.permutation(rows) % classes, rng.standard_normal((rows, classes), dtype=np.float32)
+    given[np.arange(rows), truth] += lead
+    given *= 3
+    np.exp(given, out=given)
+    given /= given.sum(axis=1, keepdims=True)
+    return truth, given
+
+
+def classes_100(rows: int) -> Work:
+    truth, given = _classes(rows, 100, lead=3)
+    return _full_audit(truth=truth, prob=given)
+
+
+def imagenet(lead: int) -> Work:
+    """A lead of 4 is right 76% of the time. With a lead of 1, nearly every row outranks some member of each class."""
+    truth, given = _classes(50_000, 1_000, lead)
+    return _full_audit(truth=truth, prob=given)
+
+
+def imagenet_by_sklearn(lead: int) -> Work:
+    from sklearn import metrics as m
+
+    truth, given = _classes(50_000, 1_000, lead)
+    return lambda: (
+        m.roc_auc_score(truth, given, multi_class="ovr"),
+        m.log_loss(truth, given),
+        m.classification_report(truth, given.argmax(axis=1), zero_division=0),
+    )
+
+
+def two_classes(rows: int) -> Work:
+    truth, (given,) = binary(rows)
+    return _full_audit(truth=truth, prob=given)
 
 
 def models_20(rows: int) -> Work:
@@ -101,9 +132,13 @@ def models_20(rows: int) -> Work:
     return _full_audit(truth=truth, prob={f"model {i}": column for i, column in enumerate(given)})
 
 
+def _names(rows: int, count: int) -> Any:
+    return np.char.add("part ", (np.arange(rows) % count).astype(str))
+
+
 def subgroups_100(rows: int) -> Work:
     truth, (given,) = binary(rows)
-    return _full_audit(truth=truth, prob=given, by={"site": np.char.add("site ", (np.arange(rows) % 100).astype(str))})
+    return _full_audit(truth=truth, prob=given, by={"region": _names(rows, 100)})
 
 
 def clusters(rows: int) -> Work:
@@ -116,12 +151,56 @@ def time_order(rows: int) -> Work:
     return _full_audit(truth=truth, prob=given, time=np.arange(rows))
 
 
-def many_series(rows: int) -> Work:
-    """50 rows each of skewed sales, forecast up to five steps ahead, with prediction intervals."""
+def weights(rows: int) -> Work:
+    truth, (given,) = binary(rows)
+    return _full_audit(truth=truth, prob=given, weight=np.random.default_rng(1).lognormal(0, 0.5, rows))
+
+
+def _cohort(rows: int) -> dict[str, Any]:
+    """Two models' risks of an event within five years. A quarter of the cases leave before then."""
     rng = np.random.default_rng(0)
-    series, time = np.divmod(np.arange(rows), 50)
-    usual = rng.lognormal(3, 1.3, rows // 50)[series]
-    roles = {"series": series, "time": time + 1, "made_at": time // 5 * 5, "lower": 0.6 * usual, "upper": 1.6 * usual}
+    first, second = rng.normal(size=(2, rows))
+    event_at, left_at = rng.exponential(12 / np.exp(0.8 * first + 0.4 * second)), rng.exponential(14, rows)
+    risks = {"plain": 0.8 * first, "full": 0.8 * first + 0.4 * second}
+    risks = {name: 1 - np.exp(-5 / 12 * np.exp(score)) for name, score in risks.items()}
+    return {"years": np.minimum(event_at, left_at), "event": (event_at <= left_at).astype(int), **risks}
+
+
+def censored(rows: int, metrics: list[str] | None = None) -> Work:
+    roles = {"truth": "event", "prob": ["plain", "full"], "follow_up": "years", "horizon": 5}
+    return _full_audit(data=_cohort(rows), metrics=metrics, **roles)
+
+
+def censored_auc_and_brier(rows: int) -> Work:
+    return censored(rows, ["roc_auc", "brier"])
+
+
+def runs(count: int) -> Work:
+    """Of two methods, on 2,000 cases."""
+    truth, given = binary(2000, 2 * count)
+    run, case = np.divmod(np.arange(2000 * count), 2000)
+    columns = {"id": case, "seed": run, "y": truth[case], "a": np.hstack(given[::2]), "b": np.hstack(given[1::2])}
+    return _full_audit(data=columns, truth="y", prob=["a", "b"], run="seed")
+
+
+def sites(count: int) -> Work:
+    """Of 200 rows each."""
+    truth, (given,) = binary(200 * count)
+    return _full_audit(truth=truth, prob=given, site=_names(len(truth), count))
+
+
+def data_sets(count: int) -> Work:
+    """Of 500 rows each, for three methods."""
+    truth, given = binary(500 * count, 3)
+    return _full_audit(truth=truth, prob=dict(zip("abc", given, strict=True)), dataset=_names(len(truth), count))
+
+
+def series(count: int) -> Work:
+    """50 rows each of skewed sales, forecast up to five steps ahead, with prediction intervals."""
+    rng, rows = np.random.default_rng(0), 50 * count
+    which, time = np.divmod(np.arange(rows), 50)
+    usual = rng.lognormal(3, 1.3, count)[which]
+    roles = {"series": which, "time": time + 1, "made_at": time // 5 * 5, "lower": 0.6 * usual, "upper": 1.6 * usual}
     return _full_audit(truth=usual * rng.lognormal(0, 0.3, rows), pred=usual, level=0.9, **roles)
 
 
@@ -138,8 +217,9 @@ def evidently_report(path: str) -> None:
 def write_rows(path: str) -> None:
     import pandas as pd
 
-    truth, (given,) = binary(int(path.rsplit("-", 1)[1].split(".")[0]))
-    frame = pd.DataFrame({"y_true": truth, "y_prob": given})
+    kind, rows = Path(path).stem.split("-")
+    truth, (given,) = binary(int(rows))
+    frame = pd.DataFrame(_cohort(int(rows)) if kind == "cohort" else {"y_true": truth, "y_prob": given})
     frame.to_csv(path, index=False) if path.endswith(".csv") else frame.to_parquet(path)
 
 

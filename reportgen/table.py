@@ -57,6 +57,11 @@ class Factor(_PerRow):
     codes: Integers
     levels: tuple[str, ...]
 
+    @property
+    def count(self) -> int:
+        """The levels that these rows hold."""
+        return int(np.count_nonzero(np.bincount(self.codes)))
+
 
 @dataclass(frozen=True, eq=False)
 class Times(_PerRow):
@@ -161,6 +166,11 @@ class Table(_PerRow):
 
     def __len__(self) -> int:
         return len(self.truth)
+
+    @property
+    def one_row_per_case(self) -> Integers | slice:
+        """An index that leaves out the further rows of a case that recurs within a repeat."""
+        return slice(None) if self.case is None else np.unique(self.case, return_index=True)[1]
 
     @property
     def is_censored(self) -> NDArray[np.bool_]:

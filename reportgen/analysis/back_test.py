@@ -34,7 +34,7 @@ def back_tests(group: Sample, measured: Measurement, column: str, level: str) ->
     return found
 
 
-def judged(tests: Sequence[BackTest], confidence: float) -> list[BackTest]:
+def with_outcomes(tests: Sequence[BackTest], confidence: float) -> list[BackTest]:
     """With Holm's adjustment over all of a model's groups."""
     adjusted: dict[BackTest, float] = {}
     for model in {test.model for test in tests}:

@@ -10,11 +10,11 @@ from reportgen.inference.bands import Slices
 from reportgen.results import Band, CostChoice, Curves, NetBenefit
 
 _POINTS = 60
-# Risks that all lie below this need finer steps than those.
-_RARE = 0.1
 _MOST_GROUPS = 10
 _USUAL_GROUP = 15
 _THRESHOLDS = np.round(np.concatenate([np.arange(1, 10), np.arange(10, 96, 2.5)]) / 100, 3)
+# Risks that all lie below this need finer steps than those.
+_RARE = 0.1
 
 
 def band(value: Floats, low: Floats, high: Floats) -> Band:

@@ -8,9 +8,8 @@ from statistics import stdev
 from typing import Literal
 
 from reportgen.analysis.analyse import analyse
-from reportgen.analysis.forecast import forecast_for
 from reportgen.analysis.options import AnalysisOptions
-from reportgen.analysis.plan import make_plan
+from reportgen.analysis.sample import sample_of
 from reportgen.analysis.scores import analyse_scores
 from reportgen.analysis.standings import Grid, across, leaders_on, standings
 from reportgen.errors import InputError, in_dataset
@@ -111,7 +110,7 @@ def _with_shared_metrics(tables: Mapping[str, Table], options: AnalysisOptions) 
     plans = []
     for name, table in tables.items():
         with in_dataset(name):
-            plans.append(make_plan(table, options, forecast_for(table)))
+            plans.append(sample_of(table, options).plan)
     usual = dict.fromkeys(key for plan in plans for key in (*plan.page_one, *plan.headline, "accuracy"))
     shared = [key for key in usual if all(key in plan.metrics for plan in plans)]
     if not shared:

@@ -10,7 +10,7 @@ from reportgen.analysis import gaps
 from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.measure import Measurement, Request, Slot, measure
 from reportgen.analysis.plan import AnalysisPlan
-from reportgen.analysis.sample import Sample
+from reportgen.analysis.sample import Sample, part_of
 from reportgen.inference.arrays import Flags, Floats, Integers
 from reportgen.inference.design.changes import Stretches
 from reportgen.inference.families.statistic import Statistic, Undefined
@@ -41,9 +41,7 @@ def drifts(repeats: Sequence[Sample], period_of: Sequence[Integers], periods: Se
     timeless = [replace(sample, table=replace(sample.table, time=None)) for sample in repeats]
 
     def pooled(among: Sequence[int], metrics: Sequence[str]) -> Measurement:
-        chosen = [np.flatnonzero(np.isin(codes, among)) for codes in period_of]
-        samples = [sample.where(rows) for sample, rows in zip(timeless, chosen, strict=True) if len(rows)]
-        return measure(samples, Request(metrics, strict=strict))
+        return measure(part_of(timeless, period_of, among), Request(metrics, strict=strict))
 
     distorted = [key for key in keys if plan.definitions[key].is_distorted_by_pooling]
     singly = [pooled([period], distorted).evidence for period in every]

@@ -17,7 +17,7 @@ def follow_up(sample: Sample) -> FollowUp | None:
     table, confidence = sample.table, sample.plan.options.confidence
     if table.follow_up is None or table.horizon is None:
         return None
-    once = slice(None) if table.case is None else np.unique(table.case, return_index=True)[1]
+    once = table.one_row_per_case
     events, censored = (int(np.count_nonzero(rows[once])) for rows in (table.truth == 1, table.is_censored))
     risk = _estimate(share_of(sample.scored[0].truth == 1, sample.weights), sample, confidence)
     return FollowUp(

@@ -1,6 +1,6 @@
 """Subgroups: each one's estimates, and its gap from the rest or from a reference group."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -10,15 +10,14 @@ from reportgen.analysis import back_test, gaps
 from reportgen.analysis.measure import Measurement, Request, Slot, measure
 from reportgen.analysis.options import AnalysisOptions
 from reportgen.analysis.plan import AnalysisPlan
-from reportgen.analysis.sample import Sample, rows_by
+from reportgen.analysis.sample import Sample, parts_by, rows_by
+from reportgen.analysis.small_groups import POOLED
 from reportgen.analysis.verdicts import estimates
 from reportgen.arguments import pairs
 from reportgen.errors import InputError, did_you_mean
-from reportgen.progress import progress
+from reportgen.progress import in_steps
 from reportgen.results import CLEAR_OUTCOMES, BackTest, Estimate, Gap, Grouping, GroupSize, Subset
 from reportgen.table import Factor, Integers, Model, Table
-
-_POOLED = "(small groups)"
 
 
 @dataclass
@@ -30,96 +29,64 @@ class Subgroups:
     measurements: list[tuple[Subset, Measurement]] = field(default_factory=list)
 
 
-def pool_small_groups(table: Table, options: AnalysisOptions, repeats: int) -> tuple[Table, dict[str, int]]:
-    """The table with groups under `min_group` joined, and for each column how many were."""
-    factors, pooled = [], {}
-    for factor in table.groups:
-        sizes = _cases_in(factor, table, repeats)
-        by_size = [int(level) for level in np.argsort(sizes, kind="stable") if sizes[level]]
-        small = [level for level in by_size if sizes[level] < (options.min_group or 0)]
-        # A pool that is itself too small would still point at people, so it takes in the next smallest.
-        while small and sizes[small].sum() < (options.min_group or 0) and len(small) < len(by_size):
-            small.append(by_size[len(small)])
-        if small:
-            kept = [level for level in range(len(sizes)) if level not in small]
-            recode = np.full(len(sizes), len(kept))
-            recode[kept] = np.arange(len(kept))
-            pooled[factor.name] = len(small)
-            factor = Factor(factor.name, recode[factor.codes], (*(factor.levels[level] for level in kept), _POOLED))
-        factors.append(factor)
-    return replace(table, groups=tuple(factors)) if pooled else table, pooled
-
-
-def _cases_in(factor: Factor, table: Table, repeats: int) -> np.typing.NDArray[np.int64]:
-    if table.case is None:
-        return -(-np.bincount(factor.codes, minlength=len(factor.levels)) // repeats)
-    return np.bincount(factor.codes[np.unique(table.case, return_index=True)[1]], minlength=len(factor.levels))
-
-
-def subgroups(repeats: Sequence[Sample], plan: AnalysisPlan, pooled: dict[str, int]) -> Subgroups:
-    table, found = repeats[0].table, Subgroups()
+def subgroups(repeats: Sequence[Sample], pooled: dict[str, int]) -> Subgroups:
+    """`pooled` tells, for each column, how many small groups were joined."""
+    table, plan, found = repeats[0].table, repeats[0].plan, Subgroups()
+    if not table.groups:
+        return found
     references = _references(table, plan.options)
-    present = [np.flatnonzero(np.bincount(factor.codes)) for factor in table.groups]
     # Two groups give one gap, seen from either side.
-    looks = len(plan.gap_metrics) * sum(
-        len(levels) - (len(levels) <= 2 or factor.name in references)
-        for factor, levels in zip(table.groups, present, strict=True)
-    )
-    strict = gaps.strict_level(plan.options.confidence, looks)
-    keys = [
-        *plan.of_topic("performance", "groups"),
-        *plan.headline,
-        *plan.asked,
-        *(["oe_ratio"] if plan.task.has_positive and "oe_ratio" in plan.metrics else []),
-    ]
-    by_class = [rule.metric for rule in plan.rules if rule.label and plan.options.require_each]
-    request = Request(list(dict.fromkeys(keys)), list(dict.fromkeys(by_class)), strict=strict)
-    step = 1 / (2 * sum(map(len, present)))
-    with progress("subgroups") as advance:
-        for column, factor in enumerate(table.groups):
-            parts = [(sample, rows_by(sample.table.groups[column].codes)) for sample in repeats]
-            measured, sizes = {}, []
-            for level in sorted({level for _, rows in parts for level in rows}):
-                members = [sample.where(rows[level]) for sample, rows in parts if level in rows]
-                measured[level] = measure(members, request)
-                sizes.append(GroupSize(factor.levels[level], members[0].cases))
-                subset = {"group": {factor.name: factor.levels[level]}}
-                found.estimates += estimates(measured[level], table, plan, subset)
-                found.measurements.append((subset, measured[level]))
-                found.back_tests += back_test.back_tests(members[0], measured[level], factor.name, factor.levels[level])
-                advance(step)
-            reference = references.get(factor.name)
-            banded = {model.name for model in table.models if _are_bands_of(model, list(parts[0][1].values()))}
-            for level, own in measured.items():
-                advance(step)
-                if len(measured) < 2 or level == reference:
-                    continue
-                averaged = []
-                if reference is not None or len(measured) == 2:
-                    other = measured[reference if reference is not None else sum(measured) - level]
-                else:
-                    rest = [s.where(np.flatnonzero(s.table.groups[column].codes != level)) for s in repeats]
-                    other = _of_the_rest(rest, [m for m in measured.values() if m is not own], strict)
-                    averaged = [key for key in plan.gap_metrics if plan.definitions[key].is_distorted_by_pooling]
-                for gap in _gaps(own, other, factor, level, table, plan, looks):
-                    if (
-                        gap.model in banded
-                        and plan.definitions[gap.metric].compares_rows
-                        and gap.outcome in CLEAR_OUTCOMES
-                    ):
-                        gap = replace(gap, outcome="undecided", matters=False)
-                    found.gaps.append(replace(gap, other_is_average=gap.metric in averaged))
-            found.groupings.append(
-                Grouping(
-                    factor.name,
-                    tuple(sizes),
-                    None if reference is None else factor.levels[reference],
-                    pooled.get(factor.name, 0),
-                    _POOLED if factor.name in pooled else None,
-                )
-            )
-    found.back_tests = back_test.judged(found.back_tests, plan.options.confidence)
+    looks = len(plan.gap_metrics) * sum(f.count - (f.count <= 2 or f.name in references) for f in table.groups)
+    request = _request(plan, gaps.strict_level(plan.options.confidence, looks))
+    for column, factor in enumerate(table.groups):
+        codes = [sample.table.groups[column].codes for sample in repeats]
+        measured, sizes = {}, []
+        for level, members in parts_by(repeats, codes, "subgroups"):
+            name = factor.levels[level]
+            subset, measured[level] = {"group": {factor.name: name}}, measure(members, request)
+            sizes.append(GroupSize(name, members[0].cases))
+            found.estimates += estimates(measured[level], table, plan, subset)
+            found.measurements.append((subset, measured[level]))
+            found.back_tests += back_test.back_tests(members[0], measured[level], factor.name, name)
+        reference = references.get(factor.name)
+        found.gaps += _gaps_of_column(repeats, column, measured, reference, looks)
+        reference_name, joined = None if reference is None else factor.levels[reference], pooled[factor.name]
+        found.groupings.append(Grouping(factor.name, tuple(sizes), reference_name, joined, POOLED if joined else None))
+    found.back_tests = back_test.with_outcomes(found.back_tests, plan.options.confidence)
     return found
+
+
+def _request(plan: AnalysisPlan, strict: float) -> Request:
+    keys = [*plan.of_topic("performance", "groups"), *plan.headline, *plan.asked]
+    if plan.task.has_positive and "oe_ratio" in plan.metrics:
+        keys.append("oe_ratio")
+    by_class = [rule.metric for rule in plan.rules if rule.label and plan.options.require_each]
+    return Request(list(dict.fromkeys(keys)), list(dict.fromkeys(by_class)), strict=strict)
+
+
+def _gaps_of_column(
+    repeats: Sequence[Sample], column: int, measured: dict[int, Measurement], reference: int | None, looks: int
+) -> Iterator[Gap]:
+    """Each group against the reference, or else against the rest."""
+    table, plan = repeats[0].table, repeats[0].plan
+    factor, strict = table.groups[column], gaps.strict_level(plan.options.confidence, looks)
+    members = list(rows_by(factor.codes).values())
+    banded = {model.name for model in table.models if _are_bands_of(model, members)}
+    for level, own in in_steps("gaps between subgroups", measured.items()):
+        others = [group for group in measured.values() if group is not own]
+        if not others or level == reference:
+            continue
+        is_against_many = reference is None and len(others) > 1
+        if is_against_many:
+            rest = [sample.where(np.flatnonzero(sample.table.groups[column].codes != level)) for sample in repeats]
+            other = _of_the_rest(rest, others, strict)
+        else:
+            other = others[0] if reference is None else measured[reference]
+        for gap in _gaps(own, other, factor, level, table, plan, looks):
+            metric = plan.definitions[gap.metric]
+            if gap.model in banded and metric.compares_rows and gap.outcome in CLEAR_OUTCOMES:
+                gap = replace(gap, outcome="undecided", matters=False)
+            yield replace(gap, other_is_average=is_against_many and metric.is_distorted_by_pooling)
 
 
 def _are_bands_of(model: Model, groups: Sequence[Integers]) -> bool:

@@ -25,6 +25,15 @@ def plan_for_test(plan: AnalysisPlan, test: Table) -> AnalysisPlan:
     )
 
 
+def with_remarks_on(test: Table, results: Results) -> Results:
+    """With what reading the test set noted, inferred and read."""
+    notes = (replace(note, title=f"In the test set, {note.title[0].lower()}{note.title[1:]}") for note in test.notes)
+    own = results.provenance
+    inferred = (*own.inferred, *(f"Test set: {text}" for text in test.inferred if text not in own.inferred))
+    provenance = replace(own, sources=tuple(dict.fromkeys(own.sources + test.sources)), inferred=inferred)
+    return replace(results, notes=tuple(dict.fromkeys((*results.notes, *notes))), provenance=provenance)
+
+
 def with_test_set(results: Results, test: Results) -> Results:
     """The test set's records that have a subset join the main lists. The others stay in `test`."""
     rules = list(dict.fromkeys((r.metric, r.operator, r.bound, r.model) for r in results.requirements))

@@ -8,26 +8,25 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
+from reportgen.analysis.description import describe_design
 from reportgen.analysis.measure import Request, measure
 from reportgen.analysis.options import AnalysisOptions
-from reportgen.analysis.plan import make_plan
-from reportgen.analysis.sample import Sample, rows_by
+from reportgen.analysis.sample import Sample, rows_by, sample_of
 from reportgen.analysis.verdicts import estimates
 from reportgen.errors import InputError
 from reportgen.inference.arrays import Floats
-from reportgen.inference.design.weights import kish_size
 from reportgen.inference.estimation import Estimation
 from reportgen.inference.families.statistic import Undefined
 from reportgen.inference.impact import ratio_ends
-from reportgen.results import Design, GroupSize, ModelInfo, Provenance, Results, Rows, Words
+from reportgen.results import GroupSize, ModelInfo, Provenance, Results, Rows, Words
 from reportgen.results.impact import FOUR_FIFTHS, ImpactColumn, ImpactRatio
 from reportgen.table import UNKNOWN, Factor, Table
 
 
 def analyse_impact(table: Table, options: AnalysisOptions, provenance: Provenance) -> Results:
     """The table's one model holds 1 for each case that was selected. Its mean is the overall selection rate."""
-    plan = make_plan(table, options, None)
-    sample = Sample(table, plan)
+    sample = sample_of(table, options)
+    main = measure([sample], Request(["mean"]))
     found = [_by_category(sample, factor) for factor in table.groups]
     return Results(
         task="mean",
@@ -37,15 +36,10 @@ def analyse_impact(table: Table, options: AnalysisOptions, provenance: Provenanc
         target="",
         classes=(),
         models=(ModelInfo(table.models[0].name, is_share=True),),
-        design=Design(
-            cases=len(table),
-            cluster_column=table.cluster.name if table.cluster else None,
-            clusters=sample.clusters.count if sample.clusters else None,
-            weighted_cases=None if sample.weights is None else kish_size(sample.weights),
-        ),
+        design=describe_design(sample, main),
         primary="mean",
         headline=("mean",),
-        estimates=tuple(estimates(measure([sample], Request(["mean"])), table, plan, {})),
+        estimates=tuple(estimates(main, table, sample.plan, {})),
         impact_ratios=tuple(ratio for _, ratios in found for ratio in ratios),
         impact_columns=tuple(column for column, _ in found),
         notes=table.notes,

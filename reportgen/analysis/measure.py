@@ -14,6 +14,7 @@ from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.prevalence import is_judged_at_prevalence
 from reportgen.analysis.sample import Sample
 from reportgen.analysis.unseen import with_tail_of
+from reportgen.errors import InputError
 from reportgen.inference import choice, constants
 from reportgen.inference.arrays import Floats
 from reportgen.inference.contrasts import Contrast
@@ -23,6 +24,7 @@ from reportgen.inference.estimation import Estimation
 from reportgen.inference.families.statistic import Statistic, Undefined
 from reportgen.inference.resampling import resample
 from reportgen.inference.tallies import Term
+from reportgen.metrics.calling import FunctionFailed
 from reportgen.metrics.definition import NoSkill
 
 
@@ -41,6 +43,8 @@ class Request:
     #: Most recommended intervals need no resampling, so folds and groups resample only the statistics that do.
     bootstrap: bool = False
     compare: bool = False
+    #: Whether a user's function that fails is an error in the input. In a fold or a group it is only undefined.
+    refuses_failure: bool = False
     #: A second confidence level, which allows for many looks.
     strict: float | None = None
     #: Told each further share of the work that is done.
@@ -59,22 +63,35 @@ class Measurement:
 
 def measure(repeats: Sequence[Sample], request: Request) -> Measurement:
     """Pooled within each repeat, and then averaged."""
-    plan = repeats[0].plan
-    found = _over_repeats(repeats, request)
-    reweighted = [key for key in request.metrics if is_judged_at_prevalence(plan.definitions[key])]
-    if plan.class_weights is not None and reweighted:
-        _measure_again(found, [sample.at_prevalence for sample in repeats], request, reweighted)
-    of_all_rows = [key for key in request.metrics if plan.definitions[key].uses_censored_rows]
-    if of_all_rows and any(sample.censoring for sample in repeats):
-        _measure_again(found, [replace(sample, keeps_censored=True) for sample in repeats], request, of_all_rows)
+    plan, keys = repeats[0].plan, request.metrics
+    reweighted = [
+        key for key in keys if plan.class_weights is not None and is_judged_at_prevalence(plan.definitions[key])
+    ]
+    of_all_rows = [
+        key for key in keys if plan.definitions[key].uses_censored_rows and any(sample.censoring for sample in repeats)
+    ]
+    usual = [key for key in keys if key not in reweighted + of_all_rows]
+    found = _over_repeats(repeats, replace(request, metrics=usual))
+    further = replace(request, class_metrics=(), advance=None)
+    if reweighted:
+        at_prevalence = [sample.at_prevalence for sample in repeats]
+        found = _joined(found, _over_repeats(at_prevalence, replace(further, metrics=reweighted)), keys)
+    if of_all_rows:
+        with_censored = [replace(sample, keeps_censored=True) for sample in repeats]
+        found = _joined(found, _over_repeats(with_censored, replace(further, metrics=of_all_rows)), keys)
     return found
 
 
-def _measure_again(found: Measurement, repeats: Sequence[Sample], request: Request, keys: Sequence[str]) -> None:
-    again = _over_repeats(repeats, replace(request, metrics=keys, class_metrics=(), advance=None))
-    found.evidence |= again.evidence
-    found.contrasts |= again.contrasts
-    found.baselines |= again.baselines
+def _joined(first: Measurement, second: Measurement, order: Sequence[str]) -> Measurement:
+    """With the metrics in this order, and those of single classes last."""
+    place = {key: index for index, key in enumerate(order)}
+    slots, contrasts = first.evidence | second.evidence, first.contrasts | second.contrasts
+    return Measurement(
+        {slot: slots[slot] for slot in sorted(slots, key=lambda slot: place.get(slot.metric, len(place)))},
+        {pair: contrasts[pair] for pair in sorted(contrasts, key=lambda pair: place[pair[0]])},
+        dict(sorted((first.baselines | second.baselines).items(), key=lambda item: place[item[0]])),
+        first.resampled_groups or second.resampled_groups,
+    )
 
 
 def _over_repeats(repeats: Sequence[Sample], request: Request) -> Measurement:
@@ -114,7 +131,9 @@ def _measure(sample: Sample, design: SamplingDesign, request: Request, share: fl
 
     statistics = {}
     for slot in slots:
-        statistics[slot] = sample.statistic(*slot)
+        statistics[slot] = built = sample.statistic(*slot)
+        if isinstance(built, FunctionFailed) and request.refuses_failure:
+            raise InputError(built.message) from built.__cause__
         advance(1 / len(slots))
     # Calibration has a section of its own, and is compared between models only when it was asked to head the report.
     compared = [
@@ -128,32 +147,22 @@ def _measure(sample: Sample, design: SamplingDesign, request: Request, share: fl
     del scores
     result = Measurement(resampled_groups=design.scheme.size if drawn and design.scheme.is_shortcut else None)
 
-    def estimate(statistic: Statistic, key: str) -> Estimation:
-        metric = plan.definitions[key]
-        return Estimation(statistic, design, plan.options.confidence, (metric.low, metric.high), drawn)
-
     def record(slot: Slot) -> Estimation | None:
         statistic = statistics.pop(slot)
         advance(1 / len(slots))
         if isinstance(statistic, Undefined):
             result.evidence[slot] = evidence.absent(sample, statistic)
             return None
-        estimation = replace(estimate(statistic, slot.metric), choice=_choice_for(sample.plan, slot.metric))
-        # A difference between models can be unstable where neither model is, so comparisons keep the full allowance.
-        alone = _at_own_stability(estimation, sample, slot) if request.compare else estimation
-        found, metric = evidence.evidence_of(alone, sample, request.strict), plan.definitions[slot.metric]
-        if request.compare and metric.is_own and metric.needs == "values":
-            rmse = sample.statistic(slot.model, "rmse")
-            if isinstance(rmse, Statistic):
-                found = with_tail_of(found, evidence.evidence_of(estimate(rmse, "rmse"), sample, None), metric.better)
-        result.evidence[slot] = found
+        estimation = replace(_estimation(statistic, slot.metric, plan, design, drawn), choice=_choice(statistic, plan))
+        result.evidence[slot] = _evidence(estimation, sample, slot, request)
         return estimation
 
     # One metric at a time, since each holds a value for every row of every model.
     for key in request.metrics:
         sides = [record(Slot(model, key)) for model in models]
         if baseline := no_skill.get(key):
-            rival = estimate(baseline.score, key) if isinstance(baseline.score, Statistic) else baseline.score
+            score = baseline.score
+            rival = _estimation(score, key, plan, design, drawn) if isinstance(score, Statistic) else score
             value = rival.value if isinstance(rival, Estimation) else rival
             result.baselines[key] = baseline.strategy, baseline.answer, value
             result.contrasts |= {(key, model, None): _against(side, rival) for model, side in enumerate(sides)}
@@ -163,6 +172,31 @@ def _measure(sample: Sample, design: SamplingDesign, request: Request, share: fl
     for slot in list(statistics):
         record(slot)
     return result
+
+
+def _estimation(
+    statistic: Statistic, key: str, plan: AnalysisPlan, design: SamplingDesign, drawn: dict[Term, Floats]
+) -> Estimation:
+    metric = plan.definitions[key]
+    return Estimation(statistic, design, plan.options.confidence, (metric.low, metric.high), drawn)
+
+
+def _choice(statistic: Statistic, plan: AnalysisPlan) -> str | None:
+    """No published interval allows for a bias."""
+    return None if plan.options.interval == "published" and statistic.is_biased else plan.options.interval
+
+
+def _evidence(estimation: Estimation, sample: Sample, slot: Slot, request: Request) -> Evidence:
+    if not request.compare:
+        return evidence.evidence_of(estimation, sample, request.strict)
+    # A difference between models can be unstable where neither model is, so comparisons keep the full allowance.
+    found = evidence.evidence_of(_at_own_stability(estimation, sample, slot), sample, request.strict)
+    metric = sample.plan.definitions[slot.metric]
+    rmse = sample.statistic(slot.model, "rmse") if metric.is_own and metric.needs == "values" else None
+    if isinstance(rmse, Statistic):
+        of_rmse = evidence.evidence_of(_estimation(rmse, "rmse", sample.plan, estimation.design, {}), sample, None)
+        return with_tail_of(found, of_rmse, metric.better)
+    return found
 
 
 def _at_own_stability(estimation: Estimation, sample: Sample, slot: Slot) -> Estimation:
@@ -176,11 +210,6 @@ def _at_own_stability(estimation: Estimation, sample: Sample, slot: Slot) -> Est
         return estimation
     instability = statistic.instability(estimation, replace(estimation, statistic=halved, drawn={}))
     return replace(estimation, inflation=inflation_for(instability))
-
-
-def _choice_for(plan: AnalysisPlan, key: str) -> str | None:
-    """No published interval allows for a calibration error's upward bias."""
-    return None if (key, plan.options.interval) == ("ece", "published") else plan.options.interval
 
 
 def _resample(

@@ -17,10 +17,8 @@ from reportgen.analysis.setting import scored_rows, setting_for
 from reportgen.arguments import comma_separated, many, number, pairs
 from reportgen.errors import InputError
 from reportgen.inference.arrays import Floats
-from reportgen.inference.families.statistic import Undefined
 from reportgen.metrics import MetricDefinition
-from reportgen.metrics.calling import FunctionFailed
-from reportgen.metrics.scored import Scored, Setting
+from reportgen.metrics.scored import Setting
 from reportgen.results import OwnMetric
 from reportgen.table import Table
 from reportgen.tasks import TASKS, TaskDefinition
@@ -70,6 +68,15 @@ class AnalysisPlan:
         """False when `metrics` narrowed the work, so that curves and the like are left out."""
         return self.options.metrics is None
 
+    @property
+    def part_metrics(self) -> list[str]:
+        """Measured in each fold and each run."""
+        return list(dict.fromkeys([*self.of_topic("performance"), *self.headline]))
+
+    @property
+    def ranking_metrics(self) -> tuple[str, ...]:
+        return tuple(key for key in self.metrics if self.definitions[key].compares_rows)
+
     def of_topic(self, *topics: str) -> tuple[str, ...]:
         return tuple(key for key in self.metrics if self.definitions[key].topic in topics)
 
@@ -88,8 +95,8 @@ class AnalysisPlan:
 def make_plan(table: Table, options: AnalysisOptions, forecast: Forecast | None) -> AnalysisPlan:
     check_fit(table, options)
     task, setting, shares = TASKS[table.task], setting_for(table, options), _shares(table, options)
-    scored = scored_rows(table, setting, forecast, shares)
-    choices = Choices(table, options, scored[0])
+    rows = scored_rows(table, setting, forecast, shares)[0]
+    choices = Choices(table, options, rows)
     rules = tuple(parse_rule(text, table, choices) for text in many(options.require))
     primary = choices.key(options.primary, "--primary", or_by_class=False) if options.primary else None
     deciding = [primary, choices.offered[primary].per_case or primary] if primary else []
@@ -101,7 +108,6 @@ def make_plan(table: Table, options: AnalysisOptions, forecast: Forecast | None)
     choices.offered = {key: suited(metric, table, quantile) for key, metric in choices.offered.items()}
     metrics = {key: metric for key, metric in choices.offered.items() if key in wanted}
     metrics = metrics or {"accuracy": choices.offered["accuracy"]}
-    _try_own_functions([metrics[own.key] for own in choices.own], scored)
 
     named = [key for key in choices.named if key in metrics]
     usual = suited_headline(table, metrics, quantile) or _usual_headline(table, task, metrics)
@@ -128,9 +134,9 @@ def make_plan(table: Table, options: AnalysisOptions, forecast: Forecast | None)
         margins=margins,
         rules=rules,
         shares=shares,
-        class_weights=weights_for_prevalence(scored[0], options.confidence),
+        class_weights=weights_for_prevalence(rows, options.confidence),
         quantile=quantile_of(quantile) if quantile else None,
-        skipped=skipped_work(table, options, scored[0], only_shares=len(shares) == len(table.models)),
+        skipped=skipped_work(table, options, rows, only_shares=len(shares) == len(table.models)),
     )
 
 
@@ -167,17 +173,6 @@ def _wanted(table: Table, choices: Choices, also: set[str]) -> set[str]:
         # The verdict on calibration needs them all.
         wanted |= {key for key, metric in definitions.items() if metric.topic == "calibration"}
     return wanted
-
-
-def _try_own_functions(metrics: list[MetricDefinition], scored: list[Scored]) -> None:
-    for metric in metrics:
-        for rows in scored:
-            try:
-                metric.statistic(rows)
-            except FunctionFailed as failure:
-                raise InputError(failure.message) from failure.__cause__
-            except Undefined:
-                continue  # The results will say why.
 
 
 def _usual_headline(table: Table, task: TaskDefinition, metrics: dict[str, MetricDefinition]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Repeats without folds: training runs if they differ beyond chance, and otherwise repeated answers."""
+"""Repeats of the same cases. Without folds, they are training runs if they differ beyond chance, or else answers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,18 +7,17 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.analysis.forecast import forecast_for
 from reportgen.analysis.measure import Request, Slot, measure
 from reportgen.analysis.options import AnalysisOptions
-from reportgen.analysis.plan import make_plan
-from reportgen.analysis.sample import Sample
+from reportgen.analysis.sample import rows_by, sample_of
+from reportgen.errors import InputError
 from reportgen.inference.arrays import Integers
 from reportgen.inference.design.runs import p_value_of_no_spread
 from reportgen.table import Model, Table
 from reportgen.tasks import TASKS
 
-#: Repeats count equally, which is fair only when a few missing rows are all that tells them apart.
-EVEN_REPEATS = 0.9
+# Repeats count equally, which is fair only when a few missing rows are all that tells them apart.
+_EVEN_REPEATS = 0.9
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ def resolve_repeats(table: Table, options: AnalysisOptions) -> Repeats:
         return Repeats(table, len(table))
     has_truth = not TASKS[table.task].is_plain_mean
     rows = _complete_cases(case, table.repeat.codes)
-    if rows.shape[1] >= EVEN_REPEATS * len(once) and not _asks_for_tries(options):
+    if rows.shape[1] >= _EVEN_REPEATS * len(once) and not _asks_for_tries(options):
         crossed = _crossed(table, rows)
         if _differ_beyond_chance(crossed, options):
             return Repeats(crossed, rows.size, "runs")
@@ -56,6 +55,16 @@ def resolve_repeats(table: Table, options: AnalysisOptions) -> Repeats:
         for m in table.models
     )
     return Repeats(replace(once, repeat=None, case=None, models=models), len(table), "answers", shares)
+
+
+def each_repeat(table: Table) -> list[Table]:
+    tables = [table.take(rows) for rows in rows_by(table.repeat.codes).values()] if table.repeat else [table]
+    if (fewest := min(map(len, tables))) < _EVEN_REPEATS * (most := max(map(len, tables))):
+        raise InputError(
+            f"Each repeat must hold the same cases, but one has {most:,} rows and another {fewest:,}. "
+            "Leave out the unfinished repeat, or check the column given as --repeat."
+        )
+    return tables
 
 
 def _asks_for_tries(options: AnalysisOptions) -> bool:
@@ -91,9 +100,9 @@ def _crossed(table: Table, rows: Integers) -> Table:
 
 def _differ_beyond_chance(table: Table, options: AnalysisOptions) -> bool:
     """On any headline metric, with Bonferroni's correction for there being several."""
-    forecast = forecast_for(table)
-    plan = make_plan(table, options, forecast)
-    measured = measure([Sample(table, plan, forecast=forecast)], Request(plan.headline))
+    sample = sample_of(table, options)
+    plan = sample.plan
+    measured = measure([sample], Request(plan.headline))
     for key in plan.headline:
         each = [measured.evidence[Slot(model, key)].uncertainty for model in range(len(table.models))]
         known = [found for found in each if found and found.runs]

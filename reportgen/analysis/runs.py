@@ -4,7 +4,6 @@ from dataclasses import replace
 from math import sqrt
 
 from reportgen.analysis.evidence import Evidence
-from reportgen.analysis.folds import fold_metrics
 from reportgen.analysis.measure import Measurement, Request, Slot, measure
 from reportgen.analysis.sample import Sample
 from reportgen.analysis.verdicts import estimates
@@ -18,7 +17,7 @@ def per_run(repeats: list[Sample]) -> list[Estimate]:
     found = []
     for name in names if table.runs_are_random else ():
         samples = [_of_run(sample, name) for sample in repeats]
-        found += estimates(measure(samples, Request(fold_metrics(plan))), samples[0].table, plan, {"run": name})
+        found += estimates(measure(samples, Request(plan.part_metrics)), samples[0].table, plan, {"run": name})
     return found
 
 
@@ -32,7 +31,7 @@ def run_summaries(sample: Sample, main: Measurement) -> list[RunSummary]:
     found = (
         _summary(model.name, key, main.evidence[Slot(index, key)], plan.options.confidence)
         for index, model in enumerate(sample.table.models)
-        for key in fold_metrics(plan)
+        for key in plan.part_metrics
     )
     return [summary for summary in found if summary]
 

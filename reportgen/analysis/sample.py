@@ -1,5 +1,6 @@
 """Some rows of the table, ready for the statistics: no case twice over through repeats, and their design known."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -7,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.analysis.forecast import Forecast
-from reportgen.analysis.plan import AnalysisPlan
+from reportgen.analysis.forecast import Forecast, forecast_for
+from reportgen.analysis.options import AnalysisOptions
+from reportgen.analysis.plan import AnalysisPlan, make_plan
 from reportgen.analysis.setting import scored_rows
 from reportgen.inference.arrays import Flags, Floats, Integers
 from reportgen.inference.bands import Slices
@@ -22,6 +24,7 @@ from reportgen.inference.design.weights import UnequalWeights, normalised
 from reportgen.inference.families.runs import MeanOverRuns
 from reportgen.inference.families.statistic import Statistic, Undefined
 from reportgen.metrics.scored import Scored
+from reportgen.progress import in_steps
 from reportgen.table import Table
 
 
@@ -159,6 +162,25 @@ class Sample:
 
     def slices(self, codes: Integers, count: int, is_positive: Flags, *, cumulative: bool) -> Slices:
         return Slices(self.designs, self.plan.options.confidence, codes, count, is_positive, cumulative=cumulative)
+
+
+def sample_of(table: Table, options: AnalysisOptions) -> Sample:
+    """All the rows of a table that has no repeats, with the plan that they call for."""
+    forecast = forecast_for(table)
+    return Sample(table, make_plan(table, options, forecast), forecast=forecast)
+
+
+def part_of(repeats: Sequence[Sample], codes: Sequence[Integers], wanted: Sequence[int]) -> list[Sample]:
+    """Of each repeat that has any, the rows with a wanted code. `codes` has an array for each repeat."""
+    chosen = (np.flatnonzero(np.isin(own, wanted)) for own in codes)
+    return [sample.where(rows) for sample, rows in zip(repeats, chosen, strict=True) if len(rows)]
+
+
+def parts_by(repeats: Sequence[Sample], codes: Sequence[Integers], stage: str) -> Iterator[tuple[int, list[Sample]]]:
+    """`part_of` for each code in turn, as a stage of the work. It sorts the rows once, however many codes."""
+    sorted_rows = [(sample, rows_by(own)) for sample, own in zip(repeats, codes, strict=True)]
+    for code in in_steps(stage, sorted({code for _, rows in sorted_rows for code in rows})):
+        yield code, [sample.where(rows[code]) for sample, rows in sorted_rows if code in rows]
 
 
 def rows_by(codes: Integers) -> dict[int, Integers]:

@@ -7,16 +7,16 @@ import numpy as np
 
 from reportgen.analysis.forecast import is_judged_by_naive, steps_ahead
 from reportgen.analysis.measure import Request, measure
-from reportgen.analysis.sample import Sample
+from reportgen.analysis.sample import Sample, part_of
 from reportgen.analysis.verdicts import estimates
 from reportgen.inference.arrays import Floats, Integers
+from reportgen.limits import FEWEST_CASES
 from reportgen.metrics.forecasts import sums_by_series
 from reportgen.results import Estimate, Forecasts, Ranking
 
 _MOST_HORIZONS = 8
 _MOST_SERIES = 8
-# As for any part of the rows, fewer cases could be given away by their figures.
-_FEWEST_IN_A_SERIES = 5
+_NO_CODES = np.zeros(0, np.intp)
 _SIZES = ("relative_mae", "mae", "wape", "interval_coverage", "interval_width", "interval_score")
 
 
@@ -35,15 +35,14 @@ def forecast_parts(repeats: Sequence[Sample], ranking: Ranking | None) -> tuple[
     found: list[Estimate] = []
     for key, parts, codes in (("horizon", horizons, steps), ("series", worst, series)):
         for name, wanted in parts.items():
-            chosen = [np.flatnonzero([] if own is None else np.isin(own, wanted)) for own in codes]
-            samples = [sample.where(rows) for sample, rows in zip(repeats, chosen, strict=True) if len(rows)]
+            samples = part_of(repeats, [_NO_CODES if own is None else own for own in codes], wanted)
             found += estimates(measure(samples, request), table, plan, {key: name})
     naive = first.scored[0].naive
     ratios = [_against_naive(first, model) for model in range(len(table.models))] if table.series else []
     record = Forecasts(
         is_judged_by_naive=is_judged_by_naive(table),
         series_column=table.series.name if table.series else None,
-        series=len(np.unique(table.series.codes)) if table.series else 1,
+        series=table.series.count if table.series else 1,
         judged_series=int(np.isfinite(ratios[0]).sum()) if ratios else 0,
         series_won={model.name: int((own < 1 - 1e-9).sum()) for model, own in zip(table.models, ratios, strict=False)},
         worst_series=tuple(worst),
@@ -85,8 +84,8 @@ def _worst_series(sample: Sample, model: int) -> dict[str, Sequence[int]]:
         return {}
     has_naive = "relative_mae" in sample.plan.metrics
     badness = _against_naive(sample, model) if has_naive else _ratios(sample, np.abs(rows.errors), np.abs(rows.truth))
-    once = slice(None) if table.case is None else np.unique(table.case, return_index=True)[1]
-    fewest = max(_FEWEST_IN_A_SERIES, sample.plan.options.min_group or 0)
-    can_be_named = np.flatnonzero((np.bincount(table.series.codes[once]) >= fewest) & np.isfinite(badness))
+    fewest = max(FEWEST_CASES, sample.plan.options.min_group or 0)
+    cases = np.bincount(table.series.codes[table.one_row_per_case])
+    can_be_named = np.flatnonzero((cases >= fewest) & np.isfinite(badness))
     worst = can_be_named[np.argsort(-badness[can_be_named], kind="stable")[:_MOST_SERIES]]
     return {table.series.levels[code]: [code] for code in worst.tolist()}

@@ -12,16 +12,15 @@ from scipy import special
 from reportgen import limits
 from reportgen.analysis.comparisons import comparisons
 from reportgen.analysis.evidence import Evidence
-from reportgen.analysis.groups import pool_small_groups
 from reportgen.analysis.measure import Measurement, Request, Slot, measure
 from reportgen.analysis.plan import AnalysisPlan
-from reportgen.analysis.sample import Sample, rows_by
+from reportgen.analysis.sample import Sample, parts_by
+from reportgen.analysis.small_groups import pool_small_levels
 from reportgen.analysis.verdicts import estimates, usual_tolerance
 from reportgen.inference import constants, intervals
 from reportgen.inference.arrays import Ends
 from reportgen.inference.random_effects import random_effects
 from reportgen.metrics import MetricDefinition
-from reportgen.progress import in_steps
 from reportgen.results import Across, Comparison, Estimate, Grouping, GroupSize, Interval, Subset
 from reportgen.table import LONE_CASES, Table
 
@@ -52,20 +51,19 @@ class Sites:
     measurements: list[tuple[Subset, Measurement]] = field(default_factory=list)
 
 
-def by_site(table: Table, repeats: Sequence[Sample], plan: AnalysisPlan) -> Sites:
+def by_site(table: Table, repeats: Sequence[Sample]) -> Sites:
     """`table` holds the rows of all the repeats."""
     if table.site is None:
         return Sites()
-    with_pool, pooled = pool_small_groups(replace(table, groups=(table.site,)), plan.options, len(repeats))
-    site = with_pool.groups[0]
+    plan = repeats[0].plan
+    site, pooled = pool_small_levels(table.site, table, plan.options.min_group)
     pool = site.levels[-1] if pooled else None
     level_of = np.zeros(len(table.site.levels), np.intp)
     level_of[table.site.codes] = site.codes
-    parts = [(_within_sites(s), rows_by(level_of[s.table.site.codes])) for s in repeats if s.table.site]
+    codes = [level_of[sample.table.site.codes] for sample in repeats if sample.table.site]
+    parts = parts_by([_within_sites(sample) for sample in repeats], codes, "sites")
     found, request, sizes, alone = Sites(), _request(plan, len(table.models)), [], []
-    present = np.unique(site.codes).tolist()
-    for level in in_steps("sites", present):
-        members = [sample.where(rows[level]) for sample, rows in parts if level in rows]
+    for level, members in parts:
         measured, subset = measure(members, request), {"site": site.levels[level]}
         sizes.append(GroupSize(site.levels[level], members[0].cases))
         found.measurements.append((subset, measured))
@@ -74,7 +72,7 @@ def by_site(table: Table, repeats: Sequence[Sample], plan: AnalysisPlan) -> Site
         # A pool is no site, and the summary would give away the figures that are withheld for a tiny one.
         if site.levels[level] not in (LONE_CASES, pool) and members[0].cases >= limits.FEWEST_CASES:
             alone.append((members[0], measured))
-    found.grouping = Grouping(site.name, tuple(sizes), None, pooled.get(site.name, 0), pool)
+    found.grouping = Grouping(site.name, tuple(sizes), None, pooled, pool)
     found.across = [
         _across(model.name, key, [_evidence(*site, Slot(index, key)) for site in alone], plan)
         for index, model in enumerate(table.models)

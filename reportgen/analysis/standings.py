@@ -184,7 +184,10 @@ def _pair(grid: Grid, a: str, b: str) -> Pair:
     half_width = average.half_width(grid.alpha) if average else None
     excess, rank_p_value = ranks.signed_rank(leads)
     # Where no data set's own test is allowed to decide, as with a handful of clusters, neither is their mean.
-    is_barred = all(test and test.outcome == "undecided" and (test.p_adjusted or 1) < grid.alpha for test in tests)
+    is_barred = all(
+        test and test.outcome == "undecided" and test.p_adjusted is not None and test.p_adjusted < grid.alpha
+        for test in tests
+    )
     return Pair(
         a=a,
         b=b,

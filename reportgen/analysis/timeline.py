@@ -7,8 +7,7 @@ import numpy as np
 
 from reportgen.analysis.drift import drifts, watched
 from reportgen.analysis.measure import Request, measure
-from reportgen.analysis.plan import AnalysisPlan
-from reportgen.analysis.sample import Sample
+from reportgen.analysis.sample import Sample, part_of
 from reportgen.analysis.verdicts import estimates
 from reportgen.inference.arrays import Floats
 from reportgen.results import Drift, Estimate
@@ -26,9 +25,10 @@ class Timeline:
     drifts: list[Drift] = field(default_factory=list)
 
 
-def timeline(repeats: Sequence[Sample], plan: AnalysisPlan) -> Timeline:
-    table = repeats[0].table
-    assert table.time
+def timeline(repeats: Sequence[Sample]) -> Timeline:
+    table, plan = repeats[0].table, repeats[0].plan
+    if table.time is None:
+        return Timeline()
     ordered = np.sort(table.time.values)
     count = min(_PERIODS, len(ordered) // _FEWEST_IN_A_PERIOD)
     starts = np.unique(ordered[np.arange(count) * len(ordered) // max(count, 1)])
@@ -40,9 +40,8 @@ def timeline(repeats: Sequence[Sample], plan: AnalysisPlan) -> Timeline:
 
     shown = Request(list(dict.fromkeys([*watched(plan), *plan.headline])))
     for period, name in enumerate(found.periods):
-        chosen = [np.flatnonzero(codes == period) for codes in period_of]
-        samples = [sample.where(rows) for sample, rows in zip(repeats, chosen, strict=True) if len(rows)]
-        found.estimates += estimates(measure(samples, shown), table, plan, {"period": name})
+        measured = measure(part_of(repeats, period_of, [period]), shown)
+        found.estimates += estimates(measured, table, plan, {"period": name})
     found.drifts = drifts(repeats, period_of, found.periods)
     return found
 

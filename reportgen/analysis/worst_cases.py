@@ -1,14 +1,12 @@
 """The rows that weigh most on the primary metric. They are for the analyst, and never enter the results."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.analysis.forecast import forecast_for
 from reportgen.analysis.options import AnalysisOptions
-from reportgen.analysis.plan import make_plan
-from reportgen.analysis.sample import Sample, rows_by
+from reportgen.analysis.sample import Sample, rows_by, sample_of
 from reportgen.inference.arrays import Floats
 from reportgen.inference.families.statistic import Statistic
 from reportgen.metrics import MetricDefinition
@@ -31,7 +29,8 @@ def worst_cases(table: Table, options: AnalysisOptions, results: Results) -> Ite
     """Each model's in turn, worst first. Rows that do equal harm are ordered by the size of their miss."""
     # As in the analysis, each repeat is scored alone: together they would have no naive forecast.
     repeats = list(rows_by(table.repeat.codes).values()) if table.repeat else [np.arange(len(table))]
-    samples = [_sample(table.take(rows), options, results) for rows in repeats]
+    within_folds = bool(results.design.within_folds)
+    samples = [replace(sample_of(table.take(rows), options), within_folds=within_folds) for rows in repeats]
     # With follow-up, only the rows whose outcome is known are scored.
     positions = np.concatenate(
         [rows[own.censoring.known] if own.censoring else rows for rows, own in zip(repeats, samples, strict=True)]
@@ -45,12 +44,6 @@ def worst_cases(table: Table, options: AnalysisOptions, results: Results) -> Ite
         for position in np.lexsort((-misses, -harm))[:MOST_CASES].tolist():
             if harm[position] > 0 or (not harm.any() and misses[position] >= 0.5):
                 yield WorstCase(model, int(positions[position]), None if effects is None else float(effects[position]))
-
-
-def _sample(table: Table, options: AnalysisOptions, results: Results) -> Sample:
-    forecast = forecast_for(table)
-    plan = make_plan(table, options, forecast)
-    return Sample(table, plan, forecast=forecast, within_folds=bool(results.design.within_folds))
 
 
 def _effects_and_harm(sample: Sample, model: int, key: str) -> tuple[Floats, Floats] | None:

@@ -54,7 +54,7 @@ def _are_counters(names: tuple[str, ...], table: Table) -> bool:
 
 def _cases_in(factor: Factor, table: Table) -> Integers:
     if table.case is not None:
-        return np.bincount(factor.codes[np.unique(table.case, return_index=True)[1]], minlength=len(factor.levels))
+        return np.bincount(factor.codes[table.one_row_per_case], minlength=len(factor.levels))
     repeats = len(table.repeat.levels) if table.repeat else 1
     return -(-np.bincount(factor.codes, minlength=len(factor.levels)) // repeats)
 

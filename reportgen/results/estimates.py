@@ -6,7 +6,8 @@ from typing import Any, Literal, TypeVar
 
 from reportgen.results.context import Severity
 
-#: Which rows: {} is all. Keys: "class", "fold", "repeat", "period", "split", "site", and "group" ({column: level}).
+#: Which rows: {} is all. The keys are "class", "fold", "repeat", "run", "period", "horizon", "series", "site",
+#: "dataset" and "split", each with a name, and "group" with {column: level}.
 Subset = dict[str, Any]
 Verdict = Literal["solid", "rough", "fragile"]
 #: "higher" and "lower" are for metrics with no better side. "similar": any gap is too small to matter.

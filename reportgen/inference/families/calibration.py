@@ -153,6 +153,8 @@ class ObservedOverExpected(CalibrationStatistic):
 class BinnedError(CalibrationStatistic):
     """The expected calibration error over ten equal-width bins, closed on the right."""
 
+    is_biased = True
+
     def __init__(self, events: Flags, given: Floats, weights: Floats | None) -> None:
         super().__init__(events, given, weights)
         self.bin = np.searchsorted(np.arange(1, BINS) / BINS, given)

@@ -31,6 +31,7 @@ class MeanOverRuns(Statistic):
         self.n = round(fmean(run.n for run in runs))
         self._typical = typical = sorted(runs, key=lambda run: run.scarcest()[1])[(len(runs) - 1) // 2]
         self.needs_resamples, self.is_mean, self.is_share = typical.needs_resamples, typical.is_mean, typical.is_share
+        self.is_biased = typical.is_biased
 
     @property
     def terms(self) -> tuple[Term, ...]:  # type: ignore[override]

@@ -35,6 +35,8 @@ class Statistic(ABC):
     helpers: tuple[Term, ...] = ()
     #: Whether it has no interval without resamples, so that even folds and subgroups must draw them.
     needs_resamples = False
+    #: Whether noise alone pushes it one way, as it swells a calibration error.
+    is_biased = False
     #: Whether it is a constant times a mean over its `n` rows, and the range of those rows' values if known.
     is_mean = False
     bounds: Ends | None = None

@@ -9,8 +9,10 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from reportgen import limits
 from reportgen.arguments import comma_separated
 from reportgen.errors import InputError, OutputError
+from reportgen.limits import check_limit
 from reportgen.options import Day, Pairs, Place, Saving
 from reportgen.options.keywords import record, takes_options_of
 from reportgen.options.named_files import input_files
@@ -112,6 +114,7 @@ def load(
     file = Path(path).expanduser()
     file = file / "results.json" if file.is_dir() else file
     try:
+        check_limit(file.stat().st_size, limits.UNPACKED_BYTES, "bytes", file.name, "Give a results.json.")
         results = Results.from_json(file.read_bytes(), file.name)
     except OSError as error:
         raise InputError(

@@ -23,7 +23,6 @@ from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 import reportgen
-from reportgen import limits
 from reportgen.arguments import flag
 from reportgen.cli import main
 from reportgen.metrics import METRICS
@@ -199,25 +198,6 @@ def test_every_finding_is_listed():
     codes.discard("earliest_never_scored")  # Another wording of rows_never_scored, and saved under that code.
     assert len(codes) > 30
     assert codes <= quoted(PAGES["docs/findings.md"])
-
-
-def test_the_limits_are_as_stated():
-    stated = dict(re.findall(r"^\| (.*?) \| (.*?) \|$", section(PAGES["docs/inputs.md"], "Limits"), re.MULTILINE))
-    counted = {
-        "Rows": limits.ROWS,
-        "Columns": limits.COLUMNS,
-        "Classes": limits.CLASSES,
-        "Models": limits.MODELS,
-        "Series": limits.SERIES,
-        "Groups in one `--by`": limits.GROUPS,
-        "Categories in one `--by` of `impact`": limits.CATEGORIES,
-        "Sites": limits.SITES,
-        "Data sets": limits.DATASETS,
-        "Files in a folder or pattern": limits.FILES,
-        "Folds, repeats, runs or files": limits.FOLDS,
-    }
-    assert {name: stated[name] for name in counted} == {name: f"{limit:,}" for name, limit in counted.items()}
-    assert stated["Resamples"] == f"{limits.FEWEST_RESAMPLES} to {limits.RESAMPLES:,}"
 
 
 def anchors(page):

@@ -25,7 +25,7 @@ def run_demo(folder, formats):
     """With the dependencies but not the editable install, whose import hook would supply whatever the folder lacks."""
     code = (
         f"import reportgen.cli; assert reportgen.cli.__file__.startswith({str(folder)!r});"
-        f"reportgen.cli.main(['demo', '--format', {formats!r}])"
+        f"reportgen.cli.main(['demo', '--resamples', '200', '--format', {formats!r}])"
     )
     environment = os.environ | {"PYTHONPATH": sysconfig.get_path("platlib")}
     subprocess.run([sys.executable, "-S", "-c", code], cwd=folder, env=environment, check=True)

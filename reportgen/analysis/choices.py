@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from reportgen import limits
 from reportgen.analysis.applicability import why_not
 from reportgen.analysis.options import AnalysisOptions
 from reportgen.arguments import comma_separated, many
 from reportgen.errors import InputError, did_you_mean
+from reportgen.limits import check_limit
 from reportgen.metrics import METRICS, MetricDefinition, built_in
 from reportgen.metrics.own import is_own, own_loss, own_metric
 from reportgen.metrics.scored import Scored
@@ -53,7 +55,7 @@ class Choices:
         cause: str | None
         if metric := built_in(key):
             if not (cause := why_not(metric, self._table, self._rows)):
-                self.offered[metric.key] = metric
+                self._offer(metric.key, metric)
                 return metric.key
         elif (stem := key.partition("@")[0]) in METRICS:
             parameter = METRICS[stem].parameter
@@ -86,5 +88,10 @@ class Choices:
         if cause := why_not(metric, self._table, self._rows):
             raise InputError(f'--metrics: "{key}" {cause}')
         self.own.append(record)
-        self.offered[key] = metric
+        self._offer(key, metric)
         return key
+
+    def _offer(self, key: str, metric: MetricDefinition) -> None:
+        self.offered[key] = metric
+        added = len(self.offered.keys() - METRICS.keys())
+        check_limit(added, limits.ADDED_METRICS, "or more metrics with an @ or of your own", "The run", "Name fewer.")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import ceil, sqrt
 from typing import Any
 
+from reportgen import limits
 from reportgen.arguments import flag
 from reportgen.errors import InputError, did_you_mean
 from reportgen.inference import constants, sizes
@@ -23,7 +24,7 @@ def plan_study(options: Planning, confidence: float, provenance: Provenance) -> 
     assumed, defaults = _assumptions(options)
     if (cases := _cases(assumed, confidence)) is None:
         asked = flag("within" if assumed.within else "difference")
-        raise InputError(f"That would take more than {sizes.MOST_CASES:,} cases. Ask for a larger {asked}.")
+        raise InputError(f"That would take more than {limits.PLANNED_CASES:,} cases. Ask for a larger {asked}.")
     plan = Plan(
         **vars(assumed),
         cases=cases,
@@ -122,7 +123,7 @@ def _least(assumed: Assumptions) -> int:
 
 
 def _cases(assumed: Assumptions, confidence: float) -> int | None:
-    if not _is_possible(assumed) or _is_too_correlated(assumed) or _least(assumed) > sizes.MOST_CASES:
+    if not _is_possible(assumed) or _is_too_correlated(assumed) or _least(assumed) > limits.PLANNED_CASES:
         return None
     if assumed.metric == "roc_auc":
         return sizes.fewest_cases(lambda cases: _is_enough(assumed, cases, confidence), _least(assumed))

@@ -88,6 +88,12 @@ def without_small_parts(results: Results, table: Table) -> Results:
         is_count = size > 1 and "fold" not in subset and describe_metric(metric).needs == "labels"
         return size < FEWEST_CASES and not is_count
 
+    def shows_small_group(gap: Gap) -> bool:
+        grouping = next(grouping for grouping in results.groupings if grouping.column == gap.column)
+        both = [group.level for group in grouping.groups] if len(grouping.groups) == 2 else [gap.level]
+        sides = [gap.level, grouping.reference] if grouping.reference else both
+        return any(is_withheld(gap.metric, {"group": {gap.column: level}}) for level in sides)
+
     estimates = tuple(
         _blank(e, sizes[_part(e.subset)]) if is_withheld(e.metric, e.subset) else e
         for e in results.estimates
@@ -99,7 +105,7 @@ def without_small_parts(results: Results, table: Table) -> Results:
     return replace(
         results,
         estimates=estimates,
-        gaps=tuple(_gap(gap, results, is_withheld) for gap in results.gaps),
+        gaps=tuple(_blank_gap(gap) if shows_small_group(gap) else gap for gap in results.gaps),
         drifts=tuple(drift for drift in results.drifts if not _shows_small_period(drift, results, is_withheld)),
         comparisons=tuple(c for c in results.comparisons if not is_withheld(c.metric, c.subset)),
         holdout_checks=tuple(c for c in results.holdout_checks if not is_withheld(c.metric, {"split": "test"})),
@@ -158,12 +164,7 @@ def _blank(estimate: Estimate, cases: int) -> Estimate:
     )
 
 
-def _gap(gap: Gap, results: Results, is_withheld: Rule) -> Gap:
-    grouping = next(grouping for grouping in results.groupings if grouping.column == gap.column)
-    hidden = {g.level for g in grouping.groups if is_withheld(gap.metric, {"group": {gap.column: g.level}})}
-    others = {grouping.reference} if grouping.reference else {g.level for g in grouping.groups} - {gap.level}
-    if gap.level not in hidden and not (len(others) == 1 and others <= hidden):
-        return gap
+def _blank_gap(gap: Gap) -> Gap:
     gap = replace(gap, other_value=None, difference=None, low=None, high=None, ratio=None, ratio_low=None)
     return replace(gap, ratio_high=None, margin=None, outcome="too_few", verdict="fragile", matters=False)
 

@@ -6,18 +6,23 @@ from typing import Any
 
 import click
 
+from reportgen import limits
 from reportgen.cli.status import say
 from reportgen.errors import InputError, did_you_mean
+from reportgen.limits import check_limit
 
 
 def _apply(context: click.Context, _: click.Parameter, path: str | None) -> None:
     if path is None:
         return
     try:
+        check_limit(
+            Path(path).stat().st_size, limits.CONFIG_BYTES, "bytes", path, "Give --config a TOML file of flags."
+        )
         settings = tomllib.loads(Path(path).read_text("utf-8-sig"))
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from error
-    except ValueError as error:
+    except (tomllib.TOMLDecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from error
     context.meta["config"] = Path(path)
     options = _options_of(context.command)

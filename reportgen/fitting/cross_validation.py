@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import _safe_indexing
 
+from reportgen import limits
 from reportgen.fitting import predictions
 from reportgen.fitting.checks import check, stray_text
 from reportgen.fitting.data import Data, read_test_set, read_training
@@ -17,6 +18,7 @@ from reportgen.fitting.models import name_models, predict_classes
 from reportgen.fitting.notes import note
 from reportgen.fitting.options import FitOptions
 from reportgen.fitting.splits import Split, make_splits
+from reportgen.limits import check_limit
 from reportgen.reading import ReadOptions, read_predictions, read_test
 from reportgen.reading.citing import cited, identifiers
 from reportgen.reading.remarks import quoted, quoted_list
@@ -42,6 +44,7 @@ def fit_out_of_fold(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOpti
         data.remarks.say("fitting.chosen.default_model", name=quoted(_DEFAULT_MODEL))
     test = None if fit.test is None else read_test_set(fit.test, data, read)
     cases = data.cases
+    _check_size(cases.table, len(named), fit.repeat_count)
     splitter_input = None if fit.splitter is None else _safe_indexing(data.features.given, cases.rows)
     splits, splitting = make_splits(cases.table, splitter_input, cases.y[cases.rows], fit)
     learners = {name: make_learner(name, model, data, splits, fit.seed) for name, model in named.items()}
@@ -86,6 +89,13 @@ def fit_out_of_fold(models: Any, X: Any, y: Any, fit: FitOptions, read: ReadOpti
     test.remarks.notes += stray_text(test)
     frame, options = columns.beside(test.cases.context, test.cases.options, {n: own[-1] for n, own in outputs.items()})
     return table, replace(_finished(read_test(frame, options, table), test, list(named)), rows_read=len(test.features))
+
+
+def _check_size(cases: Table, models: int, repeats: int) -> None:
+    """The reader would refuse these predictions, but only after all the fitting."""
+    place = "The table of predictions"
+    check_limit(len(cases) * repeats, limits.ROWS, "rows", place, "Use fewer --repeats, or a sample of the rows.")
+    check_limit(models * len(cases.classes), limits.COLUMNS, "columns", place, "Compare fewer models at once.")
 
 
 def _citing(data: Data, rows: Integers, read: ReadOptions) -> Cite:

@@ -6,14 +6,13 @@ from math import sqrt
 
 from scipy import special
 
+from reportgen import limits
 from reportgen.inference import intervals
-
-MOST_CASES = 10**9
 
 
 def fewest_cases(is_enough: Callable[[int], bool], least: int) -> int | None:
-    cases = least + bisect_left(range(least, MOST_CASES + 1), True, key=is_enough)
-    return cases if cases <= MOST_CASES else None
+    cases = least + bisect_left(range(least, limits.PLANNED_CASES + 1), True, key=is_enough)
+    return cases if cases <= limits.PLANNED_CASES else None
 
 
 def share_half_width(share: float, cases: int, confidence: float) -> float:

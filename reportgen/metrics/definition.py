@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
+from reportgen import limits
 from reportgen.arguments import number
 from reportgen.errors import InputError
 from reportgen.inference.families.statistic import Statistic
@@ -47,8 +48,8 @@ class Parameter:
 
     def read(self, name: str, text: str) -> float:
         value = number(text, f"{name}@")
-        if not (value >= 1 and value == int(value) if self.is_count else 0 < value < 1):
-            kind = "a whole number" if self.is_count else "a fraction between 0 and 1"
+        if not (1 <= value <= limits.TRIES and value == int(value) if self.is_count else 0 < value < 1):
+            kind = f"a whole number from 1 to {limits.TRIES:,}" if self.is_count else "a fraction between 0 and 1"
             raise InputError(f'"{name}@{text}" needs {kind} after the @, as in {name}@{self.example:g}.')
         return int(value) if self.is_count else value
 

@@ -3,10 +3,12 @@
 import numpy as np
 from scipy import special
 
+from reportgen import limits
 from reportgen.errors import InputError
 from reportgen.inference.families.mean import Tail
 from reportgen.inference.families.proportion import share_of
 from reportgen.inference.families.statistic import Statistic
+from reportgen.limits import check_limit
 from reportgen.metrics.definition import Parameter, metric
 from reportgen.metrics.scored import Scored
 
@@ -30,6 +32,7 @@ def pass_(rows: Scored, k: int) -> Statistic:
             "numbers the answers and --id the one that names the question, without --run or --fold."
         )
     tries = np.ones(len(rows)) if rows.tries is None else rows.tries
+    check_limit(int(tries.max()), limits.TRIES, "answers", "A question", "Keep a random sample of them.")
     if short := int(np.count_nonzero(tries < k)):
         raise InputError(
             f"pass@{k} needs at least {k} answers to every question, but {short:,} of the {len(rows):,} have fewer. "

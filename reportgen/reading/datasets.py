@@ -11,6 +11,7 @@ import pandas as pd
 from reportgen import limits
 from reportgen.arguments import flag, is_path, many
 from reportgen.errors import InputError, in_dataset
+from reportgen.limits import check_limit
 from reportgen.options import Role
 from reportgen.reading.folders import Labels, is_collection, labelled_files, logged_labels, unlabelled
 from reportgen.reading.formats.files import load
@@ -20,14 +21,14 @@ from reportgen.reading.means import listed_metrics
 from reportgen.reading.names import folded
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Part
-from reportgen.reading.remarks import Remarks, check_limit, quoted
+from reportgen.reading.remarks import Remarks, quoted
 from reportgen.reading.roles.forecasts import FORECAST_COLUMNS
 from reportgen.reading.roles.gathering import Loaded, load_all
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.structure import infer_model_columns, sheet_layout
 from reportgen.reading.values.column import Column, as_cells
 from reportgen.reading.values.factors import as_factor, missing_category
-from reportgen.reading.values.keys import rows_by_code
+from reportgen.reading.values.keys import distinct_rows, rows_by_code
 from reportgen.table import Integers, Table
 
 _OUTPUTS = ("pred", "prob", "score", "value")
@@ -58,7 +59,7 @@ def read_datasets(data: Any, options: ReadOptions, read: Callable[[Any, ReadOpti
     for sheet, labels, own in _labelled_sheets(data, options, remarks):
         for piece in _pieces(sheet, labels, own, remarks):
             found.setdefault(folded(piece.dataset), []).append(piece)
-    _check_count(len(found), "The input")
+            _check_count(len(found), "The input")
     for name in _FOR_ONE_DATASET if len(found) > 1 or options.dataset is not None else ():
         if getattr(options, name) is not None:
             raise InputError(
@@ -75,11 +76,20 @@ def read_datasets(data: Any, options: ReadOptions, read: Callable[[Any, ReadOpti
                 )
             own = replace(first.options, dataset=None, files_are="models")
             tables[first.dataset] = read(Loaded([piece.sheet for piece in pieces], names, remarks), own)
+        runs = [len(model.runs) for table in tables.values() for model in table.models]
+        _check_size(len(runs), sum(runs))
     return _with_one_spelling(tables)
 
 
 def _check_count(datasets: int, place: str) -> None:
-    check_limit(datasets, limits.DATASETS, "data sets", place, "For many small units, use --cluster.")
+    check_limit(datasets, limits.DATASETS, "or more data sets", place, "For many small units, use --cluster.")
+
+
+def _check_size(cells: int, runs: int) -> None:
+    """Takes those known so far, so that the rest need not be read."""
+    remedy = "Keep fewer, or make a table for each group of data sets."
+    check_limit(cells, limits.CELLS, "or more data sets times models", "The input", remedy)
+    check_limit(runs, limits.RUNS_IN_ALL_DATASETS, "or more runs in all its data sets", "The input", remedy)
 
 
 def _labelled_sheets(data: Any, options: ReadOptions, remarks: Remarks) -> Iterator[tuple[Sheet, Labels, ReadOptions]]:
@@ -160,11 +170,12 @@ def _pieces(sheet: Sheet, labels: Labels, options: ReadOptions, remarks: Remarks
     needed = resolver.reserve(*(role for role in roles if role not in _OUTPUTS))
     resolver.reserve(*_OUTPUTS)
     # Found among all the rows, since a data set may hold only one of the methods.
-    if options.model_column is None and (
-        models := infer_model_columns(resolver, Part("", None, (), layout=sheet_layout(resolver)))
-    ):
+    models = resolver.columns("model_column")
+    if not models and (models := infer_model_columns(resolver, Part("", None, (), layout=sheet_layout(resolver)))):
         remarks.say("inferred.role.models", columns=", ".join(quoted(one.name) for one in models))
         options = replace(options, model_column=[one.name for one in models])
+    run = resolver.columns("run")
+    _check_size(distinct_rows([column, *models]), distinct_rows([column, *models, *run]) if run else 0)
     sheet = replace(sheet, columns=tuple(c for c in sheet.columns if c is not column or c in needed))
     factor = as_factor(column, remarks)
     for rows in sorted(rows_by_code(factor.codes), key=lambda rows: int(rows[0])):

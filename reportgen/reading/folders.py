@@ -1,25 +1,27 @@
 """Files whose paths, or whose logs, name the method, the data set and the run."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
 
 from reportgen import limits
 from reportgen.arguments import is_path
 from reportgen.errors import InputError
+from reportgen.limits import check_limit
 from reportgen.reading.formats.files import is_partitioned, printable_name
 from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.names import natural_order, squeezed
 from reportgen.reading.options import ReadOptions
-from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list
+from reportgen.reading.remarks import Remarks, quoted, quoted_list
 
 #: By role: "method", "dataset" and "run".
 Labels = dict[str, str]
 
 _ROLES = {"method": "method", "model": "method", "dataset": "dataset", "task": "dataset", "run": "run", "seed": "run"}
 PLACEHOLDER = re.compile(r"\{(method|model|dataset|task|run|seed)\}")
-_TABLE = re.compile(r"(.+?)\.(csv|tsv|parquet|jsonl?|xlsx|eval)(\.gz)?", re.IGNORECASE)
+_TABLE = re.compile(r"(.+?)\.(csv|tsv|parquet|jsonl?|xlsx|eval)(\.gz)?$", re.IGNORECASE)
 _HARNESS_SAMPLES = re.compile(r"samples_(.+)_\d{4}-\d\d-\d\dT[\d.-]+\.jsonl(\.gz)?")
 #: Summaries that the harnesses, and reportgen, write beside the rows.
 _SUMMARY = re.compile(r"(results(_\d{4}-.*)?|logs|listing|eval-set)\.json")
@@ -41,15 +43,20 @@ def labelled_files(data: Any, options: ReadOptions, remarks: Remarks) -> dict[Pa
         raise InputError(
             f"There is no CSV, Excel, Parquet or JSON file at {printable_name(str(data))}. Check the path."
         )
-    check_limit(len(found), limits.FILES, "files", "The input", "Join them into one long file.")
+    size = sum(file.stat().st_size for file in found)
+    check_limit(size, limits.UNPACKED_BYTES, "bytes in all", "The input", "Save only the columns that are needed.")
     return found
 
 
 def files_within(path: Path) -> list[Path]:
     """The files that a folder or a pattern stands for."""
     if path.is_dir():
-        return [file for file in _in_order(path.rglob("*")) if _is_table(file.relative_to(path))]
+        return list(islice(_tables_in(path), limits.FILES))
     return list(_matching(path)) if PLACEHOLDER.search(str(path)) else []
+
+
+def _tables_in(folder: Path) -> Iterator[Path]:
+    return (path for path in folder.rglob("*") if _is_table(path.relative_to(folder)) and path.is_file())
 
 
 def _is_table(within: Path) -> bool:
@@ -68,7 +75,10 @@ def logged_labels(path: PurePath | None, sheet: Sheet) -> Labels | None:
 
 
 def _in_order(paths: Iterable[Path]) -> list[Path]:
-    return sorted((path for path in paths if path.is_file()), key=lambda path: natural_order(path.as_posix()))
+    """The search stops at the limit, since a slip may have named a whole disk."""
+    files = list(islice(paths, limits.FILES + 1))
+    check_limit(len(files), limits.FILES, "or more files", "The input", "Check the path, or join them into one file.")
+    return sorted(files, key=lambda path: natural_order(path.as_posix()))
 
 
 def _matching(pattern: Path) -> dict[Path, Labels]:
@@ -83,7 +93,7 @@ def _matching(pattern: Path) -> dict[Path, Labels]:
             expression += f"(?P={role})" if role in seen else f"(?P<{role}>[^/]+)"
             seen.add(role)
     found = {}
-    for path in _in_order(root.glob(re.sub(r"\*+", "*", PLACEHOLDER.sub("*", rest)))):
+    for path in _in_order(filter(Path.is_file, root.glob(re.sub(r"\*+", "*", PLACEHOLDER.sub("*", rest))))):
         name = printable_name(path.relative_to(root).as_posix())
         if match := re.fullmatch(expression, name):
             shortest = re.fullmatch(expression.replace("[^/]+", "[^/]+?"), name)
@@ -100,14 +110,10 @@ def _in_folder(folder: Path, options: ReadOptions, remarks: Remarks) -> dict[Pat
     """By names such as seed=3, or else by depth: method, then data set, then run."""
     named = {"method": options.model_column, "dataset": options.dataset, "run": options.run}
     roles = _ROLES | {squeezed(name): role for role, name in named.items() if isinstance(name, str)}
-    found, skipped, depths = {}, 0, set()
-    for path in _in_order(folder.rglob("*")):
+    found, depths = {}, set()
+    for path in _in_order(_tables_in(folder)):
         *folders, name = map(printable_name, path.relative_to(folder).parts)
-        match = _TABLE.fullmatch(name)
-        if not match or not _is_table(path.relative_to(folder)):
-            skipped += 1
-            continue
-        parts = [*folders, match[1]]
+        parts = [*folders, _TABLE.sub(r"\1", name)]
         settings = (part.partition("=") for part in parts)
         found[path] = {roles[squeezed(key)]: text for key, sign, text in settings if sign and squeezed(key) in roles}
         if not found[path]:
@@ -121,7 +127,7 @@ def _in_folder(folder: Path, options: ReadOptions, remarks: Remarks) -> dict[Pat
         return {path: {} for path in found}
     if is_one_name:
         found = {path: dict(list(labels.items())[: max(depths) - 1]) for path, labels in found.items()}
-    if skipped:
+    if skipped := sum(path.is_file() for path in folder.rglob("*")) - len(found):
         remarks.say("datasets.read.skipped", n=skipped)
     return found
 

@@ -33,7 +33,7 @@ from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.saved import saved_models
 from reportgen.reading.roles.tasks import is_regression, not_classes, refuse_identifier
 from reportgen.reading.roles.truth import check_not_a_prediction, infer_truth
-from reportgen.reading.rows import check_same_scale, complete_rows, missing_numbers, with_structure
+from reportgen.reading.rows import check_models, check_same_scale, complete_rows, missing_numbers, with_structure
 from reportgen.reading.values.classes import Classes
 from reportgen.reading.values.labels import coded, label_columns, list_classes, missing_labels
 from reportgen.table import Model, Table
@@ -99,6 +99,7 @@ def _assign(resolver: Resolver, part: Part, known: Sequence[str], remarks: Remar
     if resolver.options.score_for is not None:
         outputs = _with_score_for(outputs, str(resolver.options.score_for))
     part = replace(part, truth=truth, outputs=tuple(outputs))
+    check_models(part)
     if is_forecast(part, resolver.options):
         part = with_forecast_roles(resolver, part, remarks)
     spare = [column.name for column in resolver.free if column.is_numeric]

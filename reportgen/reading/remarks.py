@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
-from reportgen.errors import InputError
+from reportgen.limits import check_limit as check_limit
 from reportgen.results import Note
 from reportgen.results.context import Severity
 from reportgen.wording.sentences import Slot, entries, sentence
@@ -75,8 +75,3 @@ def typed(flag: str, value: str) -> str:
 
 def rows_phrase(count: int) -> str:
     return f"{count:,} row{'' if count == 1 else 's'}"
-
-
-def check_limit(count: int, limit: int, what: str, place: str, remedy: str) -> None:
-    if count > limit:
-        raise InputError(f"{place} has {count:,} {what}, and the limit is {limit:,}. {remedy}")

@@ -10,12 +10,13 @@ import pandas as pd
 
 from reportgen import limits
 from reportgen.errors import InputError
+from reportgen.limits import check_limit
 from reportgen.reading.doubts.columns import suggest_structure, unused_columns
 from reportgen.reading.doubts.recurrence import recurring_cases
 from reportgen.reading.doubts.values import doubtful_values
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import ROW_ROLES, Part
-from reportgen.reading.remarks import Remarks, check_limit, noted, quoted, quoted_list, rows_phrase
+from reportgen.reading.remarks import Remarks, noted, quoted, quoted_list, rows_phrase
 from reportgen.reading.repeats import repeated_cases
 from reportgen.reading.roles.joining import check_one_per_case
 from reportgen.reading.values.column import Column
@@ -72,13 +73,14 @@ def complete_rows(part: Part, missing: dict[Column, Mask], options: ReadOptions,
 
 def with_structure(table: Table, part: Part, options: ReadOptions, remarks: Remarks) -> Table:
     """The finished table: with all that is known about how its rows relate, and all that was remarked."""
-    check_limit(
-        len(part.model_names), limits.MODELS, "models", part.name, "Name the ones to compare with --pred or --prob."
-    )
+    check_models(part)
     (name, _), count = Counter((output.name, output.run) for output in part.outputs).most_common(1)[0]
     if count > 1:
         raise InputError(f"Two models are called {quoted(name)}. Give each once, under a name of its own.")
     roles = {role: _in_role(role, part.context[role], options, remarks) for role in ROW_ROLES if role in part.context}
+    if site := roles.get("site"):
+        cells = len(site.levels) * len(part.model_names)
+        check_limit(cells, limits.CELLS, "sites times models", part.name, "Keep fewer models, or merge small sites.")
     part = _with_true_cases(part, table, options)
     case, first_rows = _cases(part, roles.get("repeat"), remarks)
     suggest_structure(part.unused, first_rows, options, remarks)
@@ -90,6 +92,11 @@ def with_structure(table: Table, part: Part, options: ReadOptions, remarks: Rema
     table = replace(table, models=_with_runs(table.models, part), repeated_case=repeated_cases(table, part, remarks))
     remarks.check_letters(printed_labels(table))
     return replace(table, inferred=tuple(remarks.inferred), notes=tuple(remarks.notes))
+
+
+def check_models(part: Part) -> None:
+    remedy = "Name the ones to compare with --pred or --prob."
+    check_limit(len(part.model_names), limits.MODELS, "models", part.name, remedy)
 
 
 def printed_labels(table: Table) -> Iterator[str]:

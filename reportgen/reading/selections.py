@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from reportgen import limits
 from reportgen.errors import InputError, did_you_mean
+from reportgen.limits import check_limit
 from reportgen.progress import progress
 from reportgen.reading.doubts.columns import suggest_structure
 from reportgen.reading.formats.files import load
@@ -15,7 +16,7 @@ from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.names import slug
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output
-from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list
+from reportgen.reading.remarks import Remarks, quoted, quoted_list
 from reportgen.reading.roles import layouts
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.structure import given_structure
@@ -32,7 +33,6 @@ _UNKNOWN_WORDS = frozenset(
     | {f"not_{verb}" for verb in ("specified", "disclosed", "reported", "declared", "provided", "stated", "given")}
 )
 _REFUSALS = ("prefer_not", "prefers_not", "decline", "wish_to", "want_to", "choose_not", "chose_not", "rather_not")
-_MOST_ANSWERS = 20
 
 
 @progress("reading")
@@ -47,6 +47,7 @@ def read_selections(data: Any, options: ReadOptions) -> Table:
         raise InputError(
             f"Give --selected, the column that says who was selected, and --by, a column of categories.{columns}"
         )
+    check_limit(len(part.groups), limits.GROUPINGS, "groupings", "--by", "Make a report for some of them at a time.")
     part = replace(part, outputs=(Output(selected.name, selected),), unused=tuple(resolver.free))
     rows_read = len(part)
     part = complete_rows(part, {selected: missing_category(selected) | _says_unknown(selected)}, options, remarks)
@@ -71,7 +72,7 @@ def read_selections(data: Any, options: ReadOptions) -> Table:
 
 def _is_selected(column: Column, positive: Any, remarks: Remarks) -> Floats:
     remedy = "Give --selected a column of decisions, such as 1 and 0. Cut a score at its pass mark first."
-    check_limit(column.distinct, _MOST_ANSWERS, "different values", column.place, remedy)
+    check_limit(column.distinct, limits.DECISIONS, "different values", column.place, remedy)
     classes = Classes(column)
     answers = quoted_list(classes.spelling.values())
     if positive is not None:

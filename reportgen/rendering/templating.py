@@ -22,9 +22,11 @@ from jinja2.runtime import Context, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup, escape
 
+from reportgen import limits
 from reportgen.bundled import TEMPLATES
 from reportgen.errors import InputError, did_you_mean
 from reportgen.inference.methods import describe_method
+from reportgen.limits import check_limit
 from reportgen.metrics import describe_metric
 from reportgen.plotting.names import without_shared_start
 from reportgen.rendering.views import Section
@@ -96,6 +98,7 @@ class Templates:
         file = self.folder and (self.folder / name).resolve()
         if not (self.folder and file and file.is_relative_to(self.folder.resolve()) and file.is_file()):
             raise InputError(f'there is no file "{name}" in the templates folder')
+        check_limit(file.stat().st_size, limits.ASSET_BYTES, "bytes", name, "Save a smaller one.")
         return data_uri(file.read_bytes(), mimetypes.guess_type(name)[0] or "application/octet-stream")
 
     @property

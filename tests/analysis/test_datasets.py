@@ -163,7 +163,7 @@ def test_a_tiny_data_set_gives_no_ones_number_away():
         (
             lambda data: data.assign(dataset=data.index % (limits.DATASETS + 1)),
             {},
-            "201 data sets, and the limit is 200",
+            "201 or more data sets, and the limit is 200",
         ),
     ],
 )

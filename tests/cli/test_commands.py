@@ -110,18 +110,13 @@ def test_ctrl_c_stops_cleanly_and_keeps_the_earlier_report(run, monkeypatch):
     assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
 
 
-def test_results_do_not_depend_on_the_number_of_cores(tmp_path):
-    for threads in "12":
-        environment = os.environ | {"OPENBLAS_NUM_THREADS": threads, "OMP_NUM_THREADS": threads}
-        command = [sys.executable, "-m", "reportgen", "demo", "digits", "-o", tmp_path / f"{threads}.json"]
-        subprocess.run(command, env=environment, capture_output=True, check=True)
+def test_results_depend_neither_on_the_cores_nor_on_the_terminals_characters(tmp_path):
+    for threads, encoding in (("1", "ascii"), ("2", "utf-8")):
+        settings = {"OPENBLAS_NUM_THREADS": threads, "OMP_NUM_THREADS": threads, "PYTHONIOENCODING": encoding}
+        command = [sys.executable, "-m", "reportgen", "demo", "digits", "--name", "Modèle", "-o", f"{threads}.json"]
+        done = subprocess.run(command, cwd=tmp_path, env=os.environ | settings, capture_output=True, check=True)
+        assert b"Mod" in done.stdout
     assert (tmp_path / "1.json").read_bytes() == (tmp_path / "2.json").read_bytes()
-
-
-def test_a_terminal_that_lacks_a_character_does_not_stop_the_run(tmp_path):
-    command = [sys.executable, "-m", "reportgen", "demo", "abalone", "-o", tmp_path / "r.json"]
-    subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True)
-    assert saved(tmp_path / "r.json")["task"] == "regression"
 
 
 def test_each_models_file_can_have_a_test_file_whose_notes_say_so(run):

@@ -12,6 +12,8 @@ from reportgen.fitting import running
 
 MODELS = {"linear": "linear", "unseeded": ExtraTreesClassifier(5)}
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
+# Workers in threads start at once, and over TCP every job is still serialised.
+LOOPBACK |= {"processes": False, "protocol": "tcp"}
 
 
 @pytest.fixture
@@ -39,7 +41,7 @@ def test_a_dask_cluster_runs_the_fits_and_changes_nothing(scores):
 
 
 def test_a_scheduler_without_workers(scores, monkeypatch):
-    monkeypatch.setattr(running, "PATIENCE", 2.0)
+    monkeypatch.setattr(running, "PATIENCE", 1.0)
     with LocalCluster(n_workers=0, **LOOPBACK) as cluster, pytest.raises(InputError, match="has no workers"):
         scores(scheduler=cluster.scheduler_address)
 

@@ -92,16 +92,10 @@ def read_as_file(content, options):
 
 
 @seeded
-@given(tables())
-def test_any_columns(table):
+@given(tables(), st.sampled_from(",;\t"))
+def test_any_table_as_columns_and_in_a_file(table, separator):
     columns, options = table
     read_every_way(lambda: columns, options)
-
-
-@seeded
-@given(tables(), st.sampled_from(",;\t"))
-def test_any_table_in_a_file(table, separator):
-    columns, options = table
     text = pd.DataFrame(columns, dtype=object).to_csv(sep=separator, index=False, escapechar="\\")
     read_as_file(text.encode(errors="replace"), options)
 

@@ -9,7 +9,7 @@ import sys
 import zlib
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from urllib.parse import unquote
 
 import pyarrow as pa
@@ -17,13 +17,14 @@ import pyarrow as pa
 from reportgen import limits
 from reportgen.arguments import is_path
 from reportgen.errors import InputError, did_you_mean
+from reportgen.limits import check_limit
 from reportgen.reading.formats.delimited import read_delimited
 from reportgen.reading.formats.records import read_json, sheet_from_object
 from reportgen.reading.formats.sheet import Sheet, check_size
 from reportgen.reading.formats.workbook import read_workbook
 from reportgen.reading.names import natural_order
 from reportgen.reading.options import ReadOptions
-from reportgen.reading.remarks import Remarks, check_limit, quoted
+from reportgen.reading.remarks import Remarks, quoted
 from reportgen.reading.values.numerals import Style
 from reportgen.results import Source
 
@@ -63,8 +64,7 @@ def load(data: Any, options: ReadOptions, remarks: Remarks) -> Sheet:
     name = "standard input" if data == "-" else printable_name(Path(data).name)
     if data != "-" and is_partitioned(folder := Path(data).expanduser()):
         return _read_partitions(name, folder, options)
-    content = sys.stdin.buffer.read(limits.UNPACKED_BYTES + 1) if data == "-" else _read(Path(data).expanduser())
-    check_limit(len(content), limits.UNPACKED_BYTES, "bytes or more", name, _TOO_LARGE)
+    content = _within_limit(name, sys.stdin.buffer) if data == "-" else _read(Path(data).expanduser())
     source = Source(name, hashlib.sha256(content).hexdigest())
     if content.startswith(b"\x1f\x8b"):
         content = _unzipped(name, content)
@@ -81,7 +81,8 @@ def _read(path: Path) -> bytes:
     shown = printable_name(str(path))
     try:
         check_limit(path.stat().st_size, limits.UNPACKED_BYTES, "bytes", shown, _TOO_LARGE)
-        return path.read_bytes()
+        with path.open("rb") as stream:
+            return _within_limit(shown, stream)
     except FileNotFoundError:
         neighbours = (printable_name(other.name) for other in path.parent.glob("*"))
         raise InputError(
@@ -91,6 +92,14 @@ def _read(path: Path) -> bytes:
         raise InputError(f"{shown} is a folder. Name the files in it, as in {shown}/*.csv.") from None
     except OSError as error:
         raise InputError(f"{shown} cannot be read: {error.strerror}. Check the path and its permissions.") from None
+
+
+def _within_limit(name: str, stream: BinaryIO) -> bytes:
+    """A pipe has no size to ask for. Reading up to the limit at once would reserve all that memory."""
+    content = io.BytesIO()
+    while content.write(stream.read(2**20)):
+        check_limit(content.tell(), limits.UNPACKED_BYTES, "bytes or more", name, _TOO_LARGE)
+    return content.getvalue()
 
 
 def _unzipped(name: str, content: bytes) -> bytes:

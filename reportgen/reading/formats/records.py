@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from reportgen import limits
 from reportgen.errors import InputError
+from reportgen.limits import check_limit
 from reportgen.reading.formats.logs import log_records
 from reportgen.reading.formats.sheet import Sheet, check_size, make_sheet
 from reportgen.reading.remarks import quoted
@@ -151,8 +153,16 @@ def _from_mapping(name: str, data: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
 
 def _from_records(name: str, records: Sequence[Mapping[Any, Any]]) -> list[tuple[Any, Any]]:
     keys = dict.fromkeys(key for record in records for key in record)
-    check_size(name, len(records), len(keys))
+    _check_filled_size(name, len(records), len(keys))
     return [column for key in keys for column in _flattened(str(key), [record.get(key) for record in records])]
+
+
+def _check_filled_size(name: str, records: int, keys: int) -> None:
+    """Records with few keys in common make a table far larger than their text."""
+    check_size(name, records, keys)
+    check_limit(
+        8 * records * keys, limits.UNPACKED_BYTES, "bytes as a table", name, "Save only the keys that are needed."
+    )
 
 
 def _flattened(header: str, values: Any, depth: int = 0) -> Iterator[tuple[str, Any]]:
@@ -164,6 +174,6 @@ def _flattened(header: str, values: Any, depth: int = 0) -> Iterator[tuple[str, 
         yield header, values
         return
     keys = dict.fromkeys(key for value in values for key in value or ())
-    check_size(quoted(header), len(values), len(keys))
+    _check_filled_size(quoted(header), len(values), len(keys))
     for key in keys:
         yield from _flattened(f"{header}.{key}", [value.get(key) if value else None for value in values], depth + 1)

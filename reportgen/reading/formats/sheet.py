@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 
 from reportgen import limits
 from reportgen.errors import InputError, did_you_mean
+from reportgen.limits import check_limit
 from reportgen.reading.names import folded, squeezed
-from reportgen.reading.remarks import check_limit, quoted, quoted_list
+from reportgen.reading.remarks import quoted, quoted_list
 from reportgen.reading.roles.layouts import LOOSE_SCORE_WORDS, PREDICTION_WORDS, PROBABILITY_WORDS
 from reportgen.reading.values.column import Column, Locator, as_cells
 from reportgen.reading.values.numerals import Style, shown_decimal_mark

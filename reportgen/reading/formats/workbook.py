@@ -8,10 +8,11 @@ import numpy as np
 
 from reportgen import limits
 from reportgen.errors import InputError, did_you_mean
+from reportgen.limits import check_limit
 from reportgen.reading.formats.grid import TOP_ROWS, find_header, sheet_from_grid
 from reportgen.reading.formats.sheet import Sheet, check_size
 from reportgen.reading.options import ReadOptions
-from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, typed
+from reportgen.reading.remarks import Remarks, quoted, quoted_list, typed
 from reportgen.reading.values.column import cell_text
 from reportgen.reading.values.numerals import Style
 

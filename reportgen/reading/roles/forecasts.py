@@ -9,10 +9,11 @@ import numpy as np
 from reportgen import limits
 from reportgen.arguments import flag
 from reportgen.errors import InputError
+from reportgen.limits import check_limit
 from reportgen.reading.names import squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Bounds, Output, Part
-from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list
+from reportgen.reading.remarks import Remarks, quoted, quoted_list
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.tasks import is_regression
 from reportgen.reading.values.column import Column

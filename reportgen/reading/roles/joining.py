@@ -10,10 +10,11 @@ import pandas as pd
 from reportgen import limits
 from reportgen.arguments import flag
 from reportgen.errors import InputError
+from reportgen.limits import check_limit
 from reportgen.reading.formats.records import check_index
 from reportgen.reading.names import plain_number, squeezed
 from reportgen.reading.parts import ROW_ROLES, Output, Part
-from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase
+from reportgen.reading.remarks import Remarks, quoted, quoted_list, rows_phrase
 from reportgen.reading.roles.layouts import CASE_NAMES
 from reportgen.reading.values.classes import Classes
 from reportgen.reading.values.column import Column
@@ -37,6 +38,8 @@ def split_by_model(part: Part, model_columns: Sequence[Column], remarks: Remarks
     factors = [as_factor(column, remarks) for column in model_columns]
     keys = row_keys([[replace(c, cells=f.codes) for c, f in zip(model_columns, factors, strict=True)]])[0]
     check_limit(int(keys.max()) + 1, limits.MODELS, f"models in {names}", part.name, "Keep the ones to compare.")
+    if "run" in part.context:
+        _check_runs(distinct_rows([*model_columns, part.context["run"]]), part.name)
     parts = []
     for rows in rows_by_code(keys):
         settings = []
@@ -53,7 +56,7 @@ def split_by_run(part: Part, remarks: Remarks) -> list[Part]:
     """One part for each training run. In a wide file, a model that lacks a run has only empty cells in its rows."""
     context = dict(part.context)
     column, part = context.pop("run"), replace(part, context=context)
-    check_limit(column.distinct, limits.FOLDS, "runs", column.place, "Give --run the column that names the runs.")
+    check_limit(column.distinct, limits.RUNS, "runs", column.place, "Give --run the column that names the runs.")
     if (missing := missing_category(column)).any():
         raise column.refuse(missing, "names no run", "Fill in the cell, or remove the row.")
     runs = as_factor(column, remarks)
@@ -68,6 +71,10 @@ def split_by_run(part: Part, remarks: Remarks) -> list[Part]:
         if outputs:
             parts.append(replace(rows, outputs=tuple(outputs), name=f"the run {quoted(run)} of {part.name}"))
     return parts
+
+
+def _check_runs(count: int, place: str) -> None:
+    check_limit(count, limits.RUNS, "runs of all models together", place, "Keep fewer models, or fewer runs of each.")
 
 
 def _is_blank(output: Output) -> bool:
@@ -88,6 +95,7 @@ def join(parts: Sequence[Part], remedy: str, remarks: Remarks) -> Part:
         return first
     models = {name for part in parts for name in part.model_names}
     check_limit(len(models), limits.MODELS, "models", "The input", "Compare fewer.")
+    _check_runs(sum(output.run is not None for part in parts for output in part.outputs), "The input")
     cases = [part.case for part in parts]
     if not all(case and len(case) == len(first.case) for case in cases):
         shared = shared_identifier([part.unused for part in parts])

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from reportgen import limits
+from reportgen.limits import check_limit
 from reportgen.reading.names import folded, natural_order, plain_number, without_full_stop
-from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list
+from reportgen.reading.remarks import Remarks, quoted, quoted_list
 from reportgen.reading.values.classes import shown
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.numerals import MISSING_WORDS, Mask

@@ -8,10 +8,11 @@ import numpy as np
 
 from reportgen import limits
 from reportgen.errors import InputError
+from reportgen.limits import check_limit
 from reportgen.reading.names import natural_order, plain_number, slug
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Part
-from reportgen.reading.remarks import Remarks, check_limit, noted, quoted, quoted_list
+from reportgen.reading.remarks import Remarks, noted, quoted, quoted_list
 from reportgen.reading.values.classes import Classes, shown
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.numerals import MISSING_WORDS, Mask

@@ -156,4 +156,4 @@ def test_a_calibration_warning_quotes_the_whole_sample_and_not_a_handful_of_case
     assert calibration.bins[calibration.telling_bin].cases == 3
     (finding,) = (finding for finding in results.findings if finding.code == "miscalibrated")
     happened = round(100 * frame.truth.sum() / frame.prob_forest.sum())
-    assert finding.text.startswith(f"There were {happened} positive cases for every 100 that it predicted.")
+    assert finding.text.startswith(f"There were {happened} positive cases for every 100 that the model predicted.")

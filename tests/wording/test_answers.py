@@ -154,6 +154,11 @@ def test_a_file_from_the_release_tells_what_was_set_by_its_command(flags, is_def
     assert has_default_cutoff(results, results.lead_model) == is_default
 
 
+def test_two_claims_are_not_joined_into_a_sentence_with_two_buts():
+    said = reportgen.counts(tp=49, fp=5, fn=51, tn=95, require="recall>=0.9").results.answers
+    assert said["sure"].startswith("Sure that it fails; it missed most here, but might find half or more")
+
+
 def test_a_winner_that_is_no_good_is_not_recommended():
     said = answers(truth=TRUTH, pred={"a": wrong_in(49), "b": wrong_in(60)})
     assert said["good"].startswith("“a” did better than guessing here, but the test is too small to be sure:")

@@ -110,16 +110,16 @@ def _cutoff(view: Probabilities, say: Vocabulary) -> list[str]:
     best = f"best_{probabilities.side(say, choice.model)}"
     which = "all" if choice.best == 0 else "none" if choice.best == len(curves.cutoffs) - 1 else best
     now = say.results.estimate(choice.model, "expected_cost")
-    cutoff = numbers.as_given(curves.cutoffs[choice.best])
+    cutoff, least = numbers.as_given(curves.cutoffs[choice.best]), choice.cost.value[choice.best] or 0
     return [
         say(f"probabilities.cutoff.{which}", name=say.subject(choice.model), cutoff=cutoff),
         say(
             "probabilities.cutoff.cost",
             miss=numbers.as_given(options["cost_miss"]),
             false_alarm=numbers.as_given(options["cost_false_alarm"]),
-            cost=numbers.roughly(choice.cost.value[choice.best] or 0),
+            cost=say.digits(now).value(least) if now and now.value is not None else numbers.roughly(least),
         ),
-        say("probabilities.cutoff.now", cost=numbers.roughly(now.value)) if now and now.value is not None else "",
+        say("probabilities.cutoff.now", cost=say.value(now)) if now and now.value is not None else "",
         say("probabilities.cutoff.flatters"),
         say("probabilities.cutoff.implied", cutoff=numbers.roughly(choice.implied_cutoff))
         if choice.implied_cutoff is not None

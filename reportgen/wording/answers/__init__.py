@@ -140,9 +140,9 @@ def _beside_fragile(say: Vocabulary, point: Point) -> list[str]:
     results = say.results
     shown = (results.estimate(results.lead_model, metric) for metric in page_one_metrics(results))
     fragile = [e.metric for e in shown if e and e.value is not None and e.verdict == "fragile"]
-    if not point.is_sure or not fragile:
+    if not point.is_sure or not fragile or say("answers.worst_misses") in point.doubts:
         return list(point.doubts)
-    others = [doubt for doubt in point.doubts if doubt not in (say("answers.too_little"), say("answers.worst_misses"))]
+    others = [doubt for doubt in point.doubts if doubt != say("answers.too_little")]
     return [*others, say("answers.despite_fragile", n=len(fragile), metrics=say.metrics(fragile))]
 
 
@@ -159,7 +159,10 @@ def _next(say: Vocabulary, points: list[Point]) -> Answer:
 
 
 def _joined(say: Vocabulary, first: str, second: str, *, is_contrast: bool) -> str:
-    return say(f"answers.join.{'but' if is_contrast else 'and'}", first=first, second=second)
+    has_own_but = ", but " in first or ", but " in second
+    return say(
+        f"answers.join.{'apart' if has_own_but else 'but' if is_contrast else 'and'}", first=first, second=second
+    )
 
 
 def _shared_out(offers: Sequence[list[str]], most: int = _MOST_SUPPORT) -> tuple[str, ...]:

@@ -65,7 +65,7 @@ def test_a_file_a_frame_and_polars_give_the_same_predictions(fit, data, tmp_path
     frame = data("binary")
     frame.to_csv(tmp_path / "data.csv", index=False, sep=";", decimal=",")
     polars = pl.DataFrame(frame.to_dict("list"))
-    first, *others = (fit(None, X, "outcome") for X in (frame, tmp_path / "data.csv", polars))
+    first, *others = (fit(None, X, "outcome", folds=2) for X in (frame, tmp_path / "data.csv", polars))
     for other in others:
         np.testing.assert_allclose(other.models[0].scores, first.models[0].scores)
 
@@ -144,15 +144,15 @@ def test_a_model_from_a_module_in_the_current_folder(fit, data, tmp_path, monkey
 @pytest.mark.parametrize(("values", "task"), [(2, "binary"), (4, "multiclass"), (30, "regression")])
 def test_whole_numbers_are_classes_when_few_unless_the_model_says(fit, data, values, task):
     X, y = data("binary")[NUMBERS], np.arange(120) % values
-    assert fit("linear", X, y).task == task
-    assert fit(LinearRegression(), X, y).task == "regression"
+    assert fit("linear", X, y, folds=2).task == task
+    assert fit(LinearRegression(), X, y, folds=2).task == "regression"
 
 
 def test_spellings_of_one_class_are_learned_as_one(fit, data):
     frame = data("binary")
     messy = frame.assign(outcome=frame["outcome"].where(frame.index % 5 > 0, frame["outcome"].str.upper()))
     np.testing.assert_array_equal(
-        fit(None, messy, "outcome").models[0].scores, fit(None, frame, "outcome").models[0].scores
+        fit(None, messy, "outcome", folds=2).models[0].scores, fit(None, frame, "outcome", folds=2).models[0].scores
     )
 
 
@@ -161,10 +161,10 @@ def test_a_missing_target_stops_the_run_or_is_counted(fit, data, task, tmp_path)
     frame = data(task)
     frame.assign(outcome=frame["outcome"].mask(frame.index == 3)).to_csv(tmp_path / "data.csv", index=False)
     with pytest.raises(InputError, match=r"data\.csv, row 5, column “outcome”.*--drop-missing"):
-        fit(None, tmp_path / "data.csv", "outcome")
-    table = fit(None, tmp_path / "data.csv", "outcome", drop_missing=True)
+        fit(None, tmp_path / "data.csv", "outcome", folds=2)
+    table = fit(None, tmp_path / "data.csv", "outcome", drop_missing=True, folds=2)
     assert (table.rows_read, len(table), [note.code for note in table.notes]) == (120, 119, ["rows_dropped"])
-    without = fit(None, frame.drop(index=3), "outcome").models[0]
+    without = fit(None, frame.drop(index=3), "outcome", folds=2).models[0]
     np.testing.assert_allclose(*(m.values if task == "regression" else m.scores for m in (table.models[0], without)))
 
 
@@ -232,7 +232,7 @@ def test_a_test_file_is_typed_as_the_training_file_was(fit, data, tmp_path):
     few = (frame["colour"] != "3+") & (frame["outcome"] == "well")
     frame[few].to_csv(tmp_path / "test.csv", index=False)
     tested, whole = (
-        fit(None, tmp_path / "training.csv", "outcome", test=tmp_path / name)[1]
+        fit(None, tmp_path / "training.csv", "outcome", test=tmp_path / name, folds=2)[1]
         for name in ("test.csv", "training.csv")
     )
     assert tested.classes == whole.classes
@@ -285,8 +285,8 @@ def test_a_target_that_cannot_be_learned_is_refused(fit, data):
 
 def test_weights_are_no_feature_and_do_not_change_the_fits(fit, data):
     frame, weights = data("regression"), 1.0 + np.arange(120) % 7
-    weighted = fit(None, frame.assign(share=weights), "outcome", weight="share")
-    np.testing.assert_array_equal(weighted.models[0].values, fit(None, frame, "outcome").models[0].values)
+    weighted = fit(None, frame.assign(share=weights), "outcome", weight="share", folds=2)
+    np.testing.assert_array_equal(weighted.models[0].values, fit(None, frame, "outcome", folds=2).models[0].values)
     np.testing.assert_array_equal(weighted.weight, weights)
 
 

@@ -33,6 +33,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 import reportgen
 from reportgen.errors import InputError
 from reportgen.fitting.description import describe
+from reportgen.rendering.paper.methods import methods_paragraphs
+from reportgen.wording import Vocabulary
 
 RNG = np.random.default_rng(0)
 X = RNG.standard_normal((60, 3))
@@ -188,12 +190,11 @@ def test_splits_from_a_generator(fit):
     assert fit(Ridge(), X, QUANTITY, cv=KFold(3).split(X)).fitting.splitting == "as given"
 
 
-def test_the_methods_text_describes_the_search_and_the_splits(tmp_path):
+def test_the_methods_text_describes_the_search_and_the_splits():
     search = GridSearchCV(Ridge(), {"alpha": [0.1, 10]}, cv=2)
     splitter = ShuffleSplit(5, test_size=0.2, random_state=0)
     report = reportgen.cross_validate(search, X, QUANTITY, cv=splitter, metrics=["mae"], resamples=200)
-    report.save(tmp_path, format="paper")
-    methods = (tmp_path / "paper" / "methods.md").read_text("utf-8").replace("\\", "")
+    methods = " ".join(methods_paragraphs(Vocabulary(report.results), lambda *_, **__: "")[0])
     assert "estimator=Ridge, param_grid={alpha: [0.1, 10]}" in methods
     assert "5 splits (by ShuffleSplit(n_splits=5, test_size=0.2, random_state=0))" in methods
     assert not re.search("5-fold|excluded", methods)

@@ -16,8 +16,8 @@ def stray_text(table):
 def test_a_few_cells_of_text_do_not_make_categories_of_a_measurement(fit, form):
     frame = pd.read_csv(BELOW_LIMIT)
     given = {"file": (BELOW_LIMIT, "outcome"), "frame": (frame, "outcome")}
-    table = fit(None, *given.get(form, (frame[["level", "noise"]].to_numpy(), frame["outcome"])))
-    emptied = fit(None, frame.assign(level=pd.to_numeric(frame["level"], errors="coerce")), "outcome")
+    table = fit(None, *given.get(form, (frame[["level", "noise"]].to_numpy(), frame["outcome"])), folds=2)
+    emptied = fit(None, frame.assign(level=pd.to_numeric(frame["level"], errors="coerce")), "outcome", folds=2)
     np.testing.assert_allclose(table.models[0].scores, emptied.models[0].scores)
     assert roc_auc_score(table.truth, table.models[0].scores) == pytest.approx(0.924, abs=0.02)
     (note,) = stray_text(table)
@@ -28,12 +28,12 @@ def test_a_few_cells_of_text_do_not_make_categories_of_a_measurement(fit, form):
 def test_a_measurement_that_is_mostly_below_its_limit(fit, data):
     frame = data("binary")
     frame["height"] = frame["height"].astype(object).mask(frame["height"] < 0.5, "<0.5")
-    assert "“height”" in stray_text(fit(None, frame, "outcome"))[0].text
+    assert "“height”" in stray_text(fit(None, frame, "outcome", folds=2))[0].text
 
 
 def test_text_among_the_test_sets_numbers(fit):
     frame = pd.read_csv(BELOW_LIMIT)
-    table, tested = fit(None, frame[frame["level"] != "<0.5"], "outcome", test=BELOW_LIMIT)
+    table, tested = fit(None, frame[frame["level"] != "<0.5"], "outcome", test=BELOW_LIMIT, folds=2)
     assert (len(stray_text(table)), len(stray_text(tested))) == (0, 1)
 
 
@@ -43,5 +43,5 @@ def test_codes_categories_and_dropped_columns_draw_no_warning(fit, data):
         ticket=[f"A{row}" if row % 3 == 0 else str(row) for row in range(60)] * 2,
         district=pd.Categorical([*map(str, range(19)), "abroad"] * 6),
     )
-    assert stray_text(fit(None, frame, "outcome")) == []
-    assert stray_text(fit(None, BELOW_LIMIT, "outcome", drop="level")) == []
+    assert stray_text(fit(None, frame, "outcome", folds=2)) == []
+    assert stray_text(fit(None, BELOW_LIMIT, "outcome", drop="level", folds=2)) == []

@@ -13,13 +13,13 @@ from reportgen.errors import InputError
 from reportgen.fitting.features import Features
 from reportgen.reading import ReadOptions, read_predictions
 from reportgen.reading.formats.records import is_sequence
+from reportgen.reading.missing import complete_rows, missing_numbers
 from reportgen.reading.parts import Output, Part, Scores
 from reportgen.reading.remarks import Remarks, quoted, quoted_list
 from reportgen.reading.roles.layouts import PLAIN
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.structure import given_structure
 from reportgen.reading.roles.tasks import FEW_CLASSES, refuse_identifier
-from reportgen.reading.rows import complete_rows, missing_numbers
 from reportgen.reading.values.classes import Classes
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.dates import read_times

@@ -12,6 +12,7 @@ from sklearn.pipeline import Pipeline
 from reportgen import limits
 from reportgen.errors import InputError, did_you_mean
 from reportgen.fitting import built_in
+from reportgen.limits import check_limit
 from reportgen.reading.remarks import quoted
 
 
@@ -22,8 +23,7 @@ def name_models(models: Any) -> dict[str, Any]:
     else:
         listed = models if isinstance(models, list | tuple) else [] if models is None else [models]
         given = [(_default_name(model), model) for model in listed]
-    if len(given) > limits.MODELS:
-        raise InputError(f"{len(given):,} models were given, and the most is {limits.MODELS}. Compare fewer at once.")
+    check_limit(len(given), limits.MODELS, "models", "The run", "Compare fewer at once.")
     named: dict[str, Any] = {}
     for stem, model in given:
         name, number = stem, 1

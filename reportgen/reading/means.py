@@ -13,6 +13,7 @@ from reportgen.progress import progress
 from reportgen.reading.formats.records import is_frame, is_sequence
 from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.judged import human_labels, judged_outputs
+from reportgen.reading.missing import complete_rows, missing_numbers
 from reportgen.reading.names import squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
@@ -20,7 +21,7 @@ from reportgen.reading.remarks import Remarks, quoted, typed
 from reportgen.reading.roles import layouts
 from reportgen.reading.roles.gathering import gather
 from reportgen.reading.roles.resolver import Resolver
-from reportgen.reading.rows import check_same_scale, complete_rows, missing_numbers, with_structure
+from reportgen.reading.rows import check_same_scale, with_structure
 from reportgen.reading.values.classes import yes_as_one
 from reportgen.reading.values.column import Column
 from reportgen.table import Model, Table

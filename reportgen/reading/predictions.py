@@ -14,6 +14,7 @@ from reportgen.progress import progress
 from reportgen.reading.citing import citing
 from reportgen.reading.follow_up import by_horizon, check_one_event, with_event_class
 from reportgen.reading.formats.records import is_sequence
+from reportgen.reading.missing import complete_rows, missing_numbers
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
 from reportgen.reading.remarks import Remarks, noted, quoted, quoted_list, typed
@@ -33,7 +34,7 @@ from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.saved import saved_models
 from reportgen.reading.roles.tasks import is_regression, not_classes, refuse_identifier
 from reportgen.reading.roles.truth import check_not_a_prediction, infer_truth
-from reportgen.reading.rows import check_models, check_same_scale, complete_rows, missing_numbers, with_structure
+from reportgen.reading.rows import check_models, check_same_scale, with_structure
 from reportgen.reading.values.classes import Classes
 from reportgen.reading.values.labels import coded, label_columns, list_classes, missing_labels
 from reportgen.table import Model, Table

@@ -13,6 +13,7 @@ from reportgen.progress import progress
 from reportgen.reading.doubts.columns import suggest_structure
 from reportgen.reading.formats.files import load
 from reportgen.reading.formats.sheet import Sheet
+from reportgen.reading.missing import complete_rows
 from reportgen.reading.names import slug
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output
@@ -20,7 +21,7 @@ from reportgen.reading.remarks import Remarks, quoted, quoted_list
 from reportgen.reading.roles import layouts
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.structure import given_structure
-from reportgen.reading.rows import complete_rows, printed_labels
+from reportgen.reading.rows import printed_labels
 from reportgen.reading.values.classes import Classes, conventional_positive
 from reportgen.reading.values.column import Column
 from reportgen.reading.values.factors import as_factor, as_groups, missing_category

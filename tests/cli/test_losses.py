@@ -62,6 +62,7 @@ def files(tmp_path, monkeypatch):
         "audit scores.csv --truth-file p.json -o p.json",
         "audit p.csv --test p.json -o p.json",
         "audit p.csv --config settings.json -o settings.json",
+        "audit p.csv --notes mine/_banner.html -o mine/_banner.html",
         "audit p.csv --templates mine -o linked --format html",
         "audit p.csv --templates mine -o mine/_banner.html",
         "audit runs -o runs/old/a.json",

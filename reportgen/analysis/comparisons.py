@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.measure import Measurement, Slot
 from reportgen.analysis.plan import AnalysisPlan
-from reportgen.analysis.unseen import could_undo
+from reportgen.analysis.unseen import Lead, could_undo
 from reportgen.analysis.verdicts import growth_to_show, need
 from reportgen.inference.constants import BORDERLINE_P_FACTOR, FEWEST_OF_A_KIND, OVERWHELMING_P
 from reportgen.inference.contrasts import Contrast
@@ -42,7 +42,7 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
             if margin and -margin < low and high < margin and not any(side.doubts for side in sides):
                 outcome = "equivalent"
             elif _can_decide(sides, contrast, plan.definitions[key].must_exceed):
-                undone_by = could_undo(contrast, *sides) if is_shown else None
+                undone_by = _undone_by(measurement, key, a, b, plan) if is_shown else None
                 ahead = "undecided" if undone_by else _winner(measurement, key, a, b, contrast.difference, plan)
                 outcome = ahead if is_shown else "undecided"
                 is_borderline = ahead != "undecided" and _is_borderline(p_adjusted, 1 - confidence)
@@ -76,6 +76,17 @@ def comparisons(measurement: Measurement, table: Table, plan: AnalysisPlan) -> l
             )
         )
     return found
+
+
+def _undone_by(
+    measurement: Measurement, key: str, a: int, b: int | None, plan: AnalysisPlan
+) -> Literal["unseen_cluster", "unseen_tail"] | None:
+    def lead(found: Measurement, metric: str) -> Lead:
+        sides = (found.evidence[Slot(model, metric)] for model in (a, b) if model is not None)
+        return Lead(found.contrasts[metric, a, b], *sides)
+
+    rmse = measurement.of_rmse if plan.may_square_errors(key) else None
+    return could_undo(lead(measurement, key), lead(rmse, "rmse") if rmse else None)
 
 
 def _is_borderline(p_value: float | None, alpha: float) -> bool:

@@ -62,8 +62,6 @@ class Evidence:
     clusters: int | None = None
     #: How far down and how far up one more cluster could move the value, if it were an extreme one.
     cluster_room: Ends = (0.0, 0.0)
-    #: The same for a long tail that the statistic's own doubts cannot show.
-    least_tail_room: Ends = (0.0, 0.0)
     is_share: bool = False
     successes: int | None = None
     replicates: Floats | None = None

@@ -13,7 +13,6 @@ from reportgen.analysis.evidence import Evidence
 from reportgen.analysis.plan import AnalysisPlan
 from reportgen.analysis.prevalence import is_judged_at_prevalence
 from reportgen.analysis.sample import Sample
-from reportgen.analysis.unseen import with_tail_of
 from reportgen.errors import InputError
 from reportgen.inference import choice, constants
 from reportgen.inference.arrays import Floats
@@ -59,6 +58,8 @@ class Measurement:
     #: By metric: the strategy, the class that it answers, and its score.
     baselines: dict[str, tuple[str, int | None, float]] = field(default_factory=dict)
     resampled_groups: int | None = None
+    #: Where models are compared on a user's function of numbers: their RMSE, which shows the tails of their errors.
+    of_rmse: "Measurement | None" = None
 
 
 def measure(repeats: Sequence[Sample], request: Request) -> Measurement:
@@ -79,6 +80,8 @@ def measure(repeats: Sequence[Sample], request: Request) -> Measurement:
     if of_all_rows:
         with_censored = [replace(sample, keeps_censored=True) for sample in repeats]
         found = _joined(found, _over_repeats(with_censored, replace(further, metrics=of_all_rows)), keys)
+    if request.compare and len(repeats[0].table.models) > 1 and any(map(plan.may_square_errors, keys)):
+        found.of_rmse = _over_repeats(repeats, Request(["rmse"], compare=True))
     return found
 
 
@@ -154,7 +157,9 @@ def _measure(sample: Sample, design: SamplingDesign, request: Request, share: fl
             result.evidence[slot] = evidence.absent(sample, statistic)
             return None
         estimation = replace(_estimation(statistic, slot.metric, plan, design, drawn), choice=_choice(statistic, plan))
-        result.evidence[slot] = _evidence(estimation, sample, slot, request)
+        # A difference between models can be unstable where neither model is, so comparisons keep the full allowance.
+        alone = _at_own_stability(estimation, sample, slot) if request.compare else estimation
+        result.evidence[slot] = evidence.evidence_of(alone, sample, request.strict)
         return estimation
 
     # One metric at a time, since each holds a value for every row of every model.
@@ -184,19 +189,6 @@ def _estimation(
 def _choice(statistic: Statistic, plan: AnalysisPlan) -> str | None:
     """No published interval allows for a bias."""
     return None if plan.options.interval == "published" and statistic.is_biased else plan.options.interval
-
-
-def _evidence(estimation: Estimation, sample: Sample, slot: Slot, request: Request) -> Evidence:
-    if not request.compare:
-        return evidence.evidence_of(estimation, sample, request.strict)
-    # A difference between models can be unstable where neither model is, so comparisons keep the full allowance.
-    found = evidence.evidence_of(_at_own_stability(estimation, sample, slot), sample, request.strict)
-    metric = sample.plan.definitions[slot.metric]
-    rmse = sample.statistic(slot.model, "rmse") if metric.is_own and metric.needs == "values" else None
-    if isinstance(rmse, Statistic):
-        of_rmse = evidence.evidence_of(_estimation(rmse, "rmse", sample.plan, estimation.design, {}), sample, None)
-        return with_tail_of(found, of_rmse, metric.better)
-    return found
 
 
 def _at_own_stability(estimation: Estimation, sample: Sample, slot: Slot) -> Estimation:

@@ -7,7 +7,7 @@ import pytest
 
 import reportgen
 from reportgen.analysis.evidence import Evidence
-from reportgen.analysis.unseen import could_undo
+from reportgen.analysis.unseen import Lead, could_undo
 from reportgen.inference.contrasts import Contrast
 from reportgen.results import Reason
 
@@ -71,8 +71,9 @@ def test_lopsided_resamples_are_a_doubt_about_the_tail():
     higher = Evidence(500, 500, (), value=2.0, ends=(1.9, 2.1))
     lower = Evidence(500, 500, (), value=1.0, ends=(0.8, 1.6))
     contrast = Contrast(1.0, (0.2, 1.8), p_value=0.014)
-    assert could_undo(contrast, higher, lower) is None
-    assert could_undo(contrast, higher, replace(lower, doubts=(Reason("lopsided_resamples"),))) == "unseen_tail"
+    assert could_undo(Lead(contrast, higher, lower)) is None
+    lopsided = replace(lower, doubts=(Reason("lopsided_resamples"),))
+    assert could_undo(Lead(contrast, higher, lopsided)) == "unseen_tail"
 
 
 @pytest.mark.parametrize(("signal_grows", "code"), [(True, "drift_with_guessing"), (False, "drift")])

@@ -102,9 +102,7 @@ def _own_rmse(name: str, errors: Shape, spread: float, *sizes: int) -> Alarm:
         return unlike_tails(shape, sd, size, rng) | {"metrics": ["rmse", root_squared_error]}
 
     null, real = partial(draw, errors, spread), partial(draw, normal, 1.5)
-    return Alarm(
-        f"equal RMSE, {name}", events.winners, null, real, "normal errors, a third smaller", sizes, samples=400
-    )
+    return Alarm(f"equal RMSE, {name}", events.winners, null, real, "normal errors, a third smaller", sizes, True, 400)
 
 
 def _cells(name: str, source: Simulated, *sizes: int, tuned: bool = False) -> Population:

@@ -80,6 +80,7 @@ class Model(_PerRow):
     #: Indices into `Table.classes`: as given, or else from the scores. None for raw scores with no threshold.
     labels: Integers | None = None
     #: Binary: shape (rows,), higher means positive. Multiclass: shape (rows, classes), 0 for a class with no column.
+    #: A matrix that came as float32 stays so, to halve its memory; arithmetic on it must widen it first.
     scores: Floats | None = None
     are_probabilities: bool = False
     #: Binary: the negative class's own column, where there is one. It keeps digits that 1 - p has lost.

@@ -80,7 +80,7 @@ def _arguments(rows: Scored, needs: str, as_codes: bool) -> tuple[NDArray[Any], 
     classes = np.arange(2) if as_codes else np.array(rows.setting.class_values)
     if needs == "labels":
         return classes[rows.truth], classes[rows.answers], rows.label_loss
-    scores = rows.any_scores
+    scores = rows.any_scores.astype(np.float64, copy=False)
     # scikit-learn expects a column for each class, in their sorted order.
     return classes[rows.truth], scores if scores.ndim == 1 else scores[:, np.argsort(classes)], rows.score_loss
 
@@ -117,7 +117,8 @@ def of_row_loss(name: str, loss: Callable[..., Any]) -> Callable[[Scored], Stati
         predicted = rows.values if rows.values is not None else rows.labels if rows.scores is None else rows.scores
         if rows.setting.classes > 2:
             classes = np.array(rows.setting.class_names)
-            truth, predicted = classes[truth], classes[rows.answers] if rows.scores is None else rows.scores
+            truth = classes[truth]
+            predicted = classes[rows.answers] if rows.scores is None else rows.scores.astype(np.float64, copy=False)
         values = np.asarray(loss(truth, predicted), dtype=np.float64)
         if values.shape != (len(rows),):
             raise InputError(f'The loss "{name}" must return one number for each row, but gave shape {values.shape}.')

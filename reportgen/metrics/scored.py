@@ -162,7 +162,7 @@ class Scored:
         """Minus the log of the probability given to what happened."""
         given = self.probabilities
         if given.ndim == 2:
-            given = given[np.arange(len(given)), self.truth]
+            given = given[np.arange(len(given)), self.truth].astype(np.float64)
         else:
             negative = 1 - given if self.negative_probabilities is None else self.negative_probabilities
             given = np.where(self.truth == 1, given, negative)
@@ -194,7 +194,7 @@ class Scored:
         given = self.probabilities
         if given.ndim == 1:
             return self.truth == 1, given
-        return self.truth == given.argmax(axis=1), given.max(axis=1)
+        return self.truth == given.argmax(axis=1), given.max(axis=1).astype(np.float64)
 
     @cached_property
     def directions(self) -> ConfusionCells:

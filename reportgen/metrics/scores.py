@@ -224,5 +224,5 @@ def brier(rows: Scored) -> Statistic:
     given = rows.probabilities
     if given.ndim == 1:
         return rows.mean_of((given - rows.truth) ** 2, Tail("brier", (0, 1)))
-    misses = np.einsum("ij,ij->i", given, given) - 2 * given[np.arange(len(given)), rows.truth] + 1
+    misses = np.einsum("ij,ij->i", given, given, dtype=np.float64) - 2 * given[np.arange(len(given)), rows.truth] + 1
     return rows.mean_of(np.maximum(misses, 0), Tail("brier", (0, 2)))

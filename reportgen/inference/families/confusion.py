@@ -18,7 +18,7 @@ from reportgen.inference.tallies import STEP, Counts, Term
 from reportgen.results import Reason
 from reportgen.results.estimates import Counted
 
-_DRAWS_AT_ONCE = 2**22
+_DRAWS_AT_ONCE = 2**20
 
 
 class Margins(NamedTuple):
@@ -92,8 +92,9 @@ class ConfusionCells(Counts):
         shapes = np.bincount(place, np.concatenate([self.counts * fraction, for_hits, np.full(k, (k - 1) * per_cell)]))
         to_margins, rng = _margin_matrix(cells, self.classes), np.random.default_rng(constants.FIXED_SEED)
         draws = constants.DIRICHLET_DRAWS
-        batches = np.array_split(np.arange(draws), 1 + draws * len(cells) // _DRAWS_AT_ONCE)
-        sums = np.hstack([to_margins @ rng.standard_gamma(shapes, (len(batch), len(cells))).T for batch in batches])
+        sums = np.empty((to_margins.shape[0], draws))
+        for batch in np.array_split(sums, 1 + draws * len(cells) // _DRAWS_AT_ONCE, axis=1):
+            batch[:] = to_margins @ rng.standard_gamma(shapes, (batch.shape[1], len(cells))).T
         self._posterior = fraction, self._split(sums)
         return self._posterior[1]
 

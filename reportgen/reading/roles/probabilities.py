@@ -51,7 +51,8 @@ def as_matrix(output: Output, classes: Classes, order: Sequence[str], remarks: R
     if len(set(positions)) < len(positions):
         names = quoted_list(column.name for column in scores.columns)
         raise InputError(f"Two of the columns {names} belong to the same class. Keep one column for each class.")
-    matrix = np.zeros((len(scores.columns[0]), len(order)))
+    is_single = all(not column.is_text and column.cells.dtype == np.float32 for column in scores.columns)
+    matrix: Floats = np.zeros((len(scores.columns[0]), len(order)), np.float32 if is_single else np.float64)
     for position, column in zip(positions, scores.columns, strict=True):
         matrix[:, position] = column.numbers()
     absent = [classes.spelling[key] for key in classes.keys if key in index and index[key] not in positions]
@@ -60,10 +61,10 @@ def as_matrix(output: Output, classes: Classes, order: Sequence[str], remarks: R
         matrix[:, unscored] = min(matrix.min(), 0)
         return matrix, False
     allowance = rounding_allowance(len(positions))
-    sums = matrix.sum(axis=1)
+    sums = matrix.sum(axis=1, dtype=np.float64)
     if matrix.min() >= 0 and np.mean(np.abs(sums / 100 - 1) <= allowance) > 0.8:
         remarks.say("inferred.scores.sum_to_100", model=model)
-        matrix, sums = matrix / 100, sums / 100
+        matrix, sums = matrix / np.float64(100), sums / 100
     gaps = np.abs(sums - 1)
     faulty = (gaps > allowance) | (matrix.min(axis=1) < -1e-6)
     if not faulty.any() and not scores.is_raw:

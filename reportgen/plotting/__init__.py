@@ -20,8 +20,8 @@ def draw_figures(
         journal: Label them in the field's terms, not in plain words.
         only: The keys that are wanted, if not all.
     """
+    from reportgen.plotting.draft import Draft
     from reportgen.plotting.gallery import DRAWINGS
-    from reportgen.plotting.sheet import Sheet
 
     if results.plan:
         return {}
@@ -30,4 +30,4 @@ def draw_figures(
     if results.datasets:
         only = ["datasets"]
     wanted = {key: draw for key, draw in DRAWINGS.items() if only is None or key in only}
-    return {key: figure for key, draw in wanted.items() if (figure := draw(Sheet(key, results, column, journal)))}
+    return {key: figure for key, draw in wanted.items() if (figure := draw(Draft(key, results, column, journal)))}

@@ -15,11 +15,12 @@ from reportgen.wording.numbers import Digits
 
 Values = Sequence[float | None]
 Ticks = Sequence[tuple[float, str]]
+#: A panel's left, right and top.
+Slot = tuple[float, float, float]
 #: A name, its colour, and its line's dashes or None for an area.
 KeyEntry = tuple[str, str, Dashes | None]
 
 _FEW_POINTS = 20
-_LARGE = ((1e9, "bn"), (1e6, "M"))
 #: With colour, these tell up to three models' curves apart.
 LINE_STYLES: tuple[Dashes, ...] = ((), (5, 2), (1.5, 1.5))
 
@@ -87,14 +88,18 @@ class Scale:
 
     def _written(self, value: float, step: float) -> str:
         size = 0 if self.percent else max(-self.low, self.high)
-        unit, suffix = next(((unit, suffix) for unit, suffix in _LARGE if size >= unit), (1, ""))
+        unit, suffix = _unit_for(size)
         digits = Digits(-floor(log10(step / unit) + 0.01) - 2 * self.percent, self.percent)
         value = round(value / step) * step
         return digits.bare(value / unit) + suffix * bool(value) + self.sign * self.percent
 
 
+def _unit_for(size: float) -> tuple[float, str]:
+    return (1e9, "bn") if size >= 1e9 else (1e6, "M") if size >= 1e6 else (1, "")
+
+
 def _briefly(value: float) -> str:
-    unit, suffix = next(((unit, suffix) for unit, suffix in _LARGE if value >= unit), (1, ""))
+    unit, suffix = _unit_for(value)
     return f"{value / unit:,.6g}{suffix}"
 
 
@@ -124,7 +129,7 @@ class Panel:
     def __init__(
         self,
         canvas: Canvas,
-        slot: tuple[float, float, float],
+        slot: Slot,
         x: Scale,
         y: Scale,
         *,

@@ -6,12 +6,12 @@ from typing import get_args
 from matplotlib.ticker import LogLocator
 
 from reportgen.inference.methods import Family, describe_method
-from reportgen.plotting.axes import Panel, Scale
+from reportgen.plotting.axes import Panel, Scale, Slot
 from reportgen.plotting.colours import GREY, MUTED
+from reportgen.plotting.draft import Draft
 from reportgen.plotting.figure import Figure
 from reportgen.plotting.fonts import text_width
 from reportgen.plotting.forest import Facet, Range, Row, draw_forest
-from reportgen.plotting.sheet import Sheet
 from reportgen.results import Estimate, Interval, Outlook
 from reportgen.wording import numbers
 
@@ -19,9 +19,9 @@ from reportgen.wording import numbers
 _FURTHEST = 2.5
 
 
-def intervals(sheet: Sheet) -> Figure | None:
-    words, colour = sheet.words, sheet.colours[sheet.lead]
-    estimates = [e for e in sheet.headline(sheet.lead) if e.intervals and _recommended(e)][: 2 if sheet.column else 3]
+def intervals(draft: Draft) -> Figure | None:
+    say, colour = draft.say, draft.lead_colour
+    estimates = [e for e in draft.headline(draft.lead) if e.intervals and _recommended(e)][: 2 if draft.column else 3]
     if not estimates:
         return None
     methods = sorted(
@@ -36,25 +36,25 @@ def intervals(sheet: Sheet) -> Figure | None:
         ranges += [Range(e.value, i.low, i.high, GREY) if (i := e.intervals.get(m)) else None for m in methods]
         assert e.low is not None and e.high is not None
         limits = (e.low - _FURTHEST * (e.high - e.low), e.high + _FURTHEST * (e.high - e.low))
-        facets.append(Facet(sheet.metric_name(e.metric), ranges, words.is_percent(e.metric), limits=limits))
-    rows = [Row(words("figures.recommended"), bold=True), *(Row(describe_method(m).label) for m in methods)]
-    draw_forest(sheet, rows, facets)
-    has_gaps = not sheet.column and any(None in facet.ranges for facet in facets)
-    return sheet.finish(
-        words("figures.intervals.caption"),
-        words("figures.intervals.gap") * has_gaps,
-        words("figures.runs_off") * any(facet.runs_off() for facet in facets),
+        facets.append(Facet(draft.metric_name(e.metric), ranges, say.is_percent(e.metric), limits=limits))
+    rows = [Row(say("figures.recommended"), bold=True), *(Row(describe_method(m).label) for m in methods)]
+    draw_forest(draft, rows, facets)
+    has_gaps = not draft.column and any(None in facet.ranges for facet in facets)
+    return draft.finish(
+        say("figures.intervals.caption"),
+        say("figures.intervals.gap") * has_gaps,
+        say("figures.runs_off") * any(facet.runs_off() for facet in facets),
         *(
-            words(
+            say(
                 "figures.intervals.chosen",
-                metric=words.metric_in_sentence(e.metric),
+                metric=say.metric_in_sentence(e.metric),
                 method=describe_method(e.method).label,
             )
             for e in estimates
             if e.method
         ),
-        sheet.about([sheet.lead]),
-        alt=" ".join(_span_of_methods(sheet, e) for e in estimates),
+        draft.about([draft.lead]),
+        alt=" ".join(_span_of_methods(draft, e) for e in estimates),
     )
 
 
@@ -62,32 +62,32 @@ def _recommended(estimate: Estimate) -> Interval | None:
     return None if estimate.low is None or estimate.high is None else Interval(estimate.low, estimate.high)
 
 
-def _span_of_methods(sheet: Sheet, estimate: Estimate) -> str:
+def _span_of_methods(draft: Draft, estimate: Estimate) -> str:
     widths = {method: interval.high - interval.low for method, interval in estimate.intervals.items()}
     widest = describe_method(max(widths, key=widths.__getitem__)).label
-    metric = sheet.words.metric(estimate.metric)
-    return sheet.words("figures.intervals.alt", metric=metric, result=sheet.told(estimate), method=widest)
+    metric = draft.say.metric(estimate.metric)
+    return draft.say("figures.intervals.alt", metric=metric, result=draft.told(estimate), method=widest)
 
 
-def outlook(sheet: Sheet) -> Figure | None:
-    words = sheet.words
-    outlooks = {o.metric: o for o in sheet.results.outlooks if o.model == sheet.lead and len(set(o.cases)) > 1}
-    pairs = [(e, outlooks[e.metric]) for e in sheet.headline(sheet.lead) if e.metric in outlooks]
-    pairs = pairs[: 2 if sheet.column else 3]
+def outlook(draft: Draft) -> Figure | None:
+    say = draft.say
+    outlooks = {o.metric: o for o in draft.results.outlooks if o.model == draft.lead and len(set(o.cases)) > 1}
+    pairs = [(e, outlooks[e.metric]) for e in draft.headline(draft.lead) if e.metric in outlooks]
+    pairs = pairs[: 2 if draft.column else 3]
     if not pairs:
         return None
     for index, (estimate, record) in enumerate(pairs):
-        _narrowing(sheet, estimate, record, sheet.slot(index, len(pairs)))
-    return sheet.finish(
-        words("figures.outlook.caption"),
-        words("figures.outlook.target") * any(_target(*pair) for pair in pairs),
-        sheet.about([sheet.lead]),
+        _narrowing(draft, estimate, record, draft.slot(index, len(pairs)))
+    return draft.finish(
+        say("figures.outlook.caption"),
+        say("figures.outlook.target") * any(_target(*pair) for pair in pairs),
+        draft.about([draft.lead]),
         alt=" ".join(
-            words(
+            say(
                 "figures.outlook.alt",
-                counted=words.counted(record.cases[-1]),
-                metric=words.metric_in_sentence(e.metric),
-                size=words.size(e.metric, record.half_widths[-1]),
+                counted=say.counted(record.cases[-1]),
+                metric=say.metric_in_sentence(e.metric),
+                size=say.size(e.metric, record.half_widths[-1]),
             )
             for e, record in pairs
         ),
@@ -99,18 +99,18 @@ def _target(estimate: Estimate, record: Outlook) -> float:
     return estimate.within if estimate.within and estimate.within <= 5 * max(record.half_widths) else 0
 
 
-def _narrowing(sheet: Sheet, estimate: Estimate, record: Outlook, slot: tuple[float, float, float]) -> None:
-    percent, colour = sheet.words.is_percent(estimate.metric), sheet.colours[sheet.lead]
-    factor, today = 100 if percent else 1, sheet.results.design.cases
+def _narrowing(draft: Draft, estimate: Estimate, record: Outlook, slot: Slot) -> None:
+    percent, colour = draft.say.is_percent(estimate.metric), draft.lead_colour
+    factor, today = 100 if percent else 1, draft.results.design.cases
     xs = [log10(max(cases, 1)) for cases in record.cases]
     x = Scale.around([*xs, log10(today)], margin=0.02)
     within = factor * _target(estimate, record)
     y = Scale(0, 1.05 * max(factor * max(record.half_widths), within) or 1)
     panel = Panel(
-        sheet.canvas, slot, Scale(x.low, x.high, labels=_powers(x, slot[1] - slot[0] - 25)), y,
-        heading=sheet.metric_name(estimate.metric),
-        y_title=sheet.words("figures.outlook.reach_in_points" if percent else "figures.outlook.reach"),
-        x_title=sheet.words("figures.outlook.cases", cases=sheet.cases),
+        draft.canvas, slot, Scale(x.low, x.high, labels=_powers(x, slot[1] - slot[0] - 25)), y,
+        heading=draft.metric_name(estimate.metric),
+        y_title=draft.say("figures.outlook.reach_in_points" if percent else "figures.outlook.reach"),
+        x_title=draft.say("figures.outlook.cases", cases=draft.cases),
         height=70,
     )  # fmt: skip
     panel.curve(xs, [factor * width for width in record.half_widths], colour)
@@ -118,14 +118,12 @@ def _narrowing(sheet: Sheet, estimate: Estimate, record: Outlook, slot: tuple[fl
         panel.reference((x.low, within), (x.high, within))
     if estimate.low is not None and estimate.high is not None:
         across, up = panel.at(log10(today), factor * (estimate.high - estimate.low) / 2)
-        sheet.canvas.dot(across, up, colour, size=5)
+        draft.canvas.dot(across, up, colour, size=5)
         # The label keeps clear of both the curve and the dashed line.
         if 0 < up - panel.at(0, within)[1] < 14 and up < panel.bottom - 12:
-            sheet.canvas.text(across - 3, up + 7, sheet.words("figures.outlook.now"), "right", MUTED)
+            draft.canvas.text(across - 3, up + 7, draft.say("figures.outlook.now"), "right", MUTED)
         else:
-            sheet.canvas.text(
-                min(across + 3, panel.right - 18), up - 7, sheet.words("figures.outlook.now"), colour=MUTED
-            )
+            draft.canvas.text(min(across + 3, panel.right - 18), up - 7, draft.say("figures.outlook.now"), colour=MUTED)
 
 
 def _powers(scale: Scale, length: float) -> list[tuple[float, str]]:

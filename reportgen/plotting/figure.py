@@ -19,6 +19,8 @@ class Figure:
     caption: str
     #: What it shows of this data.
     alt: str
+    #: All that is written in it.
+    text: str
     #: In inches.
     width: float
     height: float

@@ -7,8 +7,8 @@ from itertools import compress
 from reportgen.plotting.axes import Scale, draw_axis
 from reportgen.plotting.canvas import DASHED, LINE_HEIGHT, Canvas, Marker
 from reportgen.plotting.colours import FAINT, INK, MUTED, WHITE, tint
+from reportgen.plotting.draft import Draft
 from reportgen.plotting.fonts import text_width, wrap
-from reportgen.plotting.sheet import Sheet
 from reportgen.results import Estimate
 
 _ROW_HEIGHT = 11.0
@@ -76,18 +76,16 @@ class Facet:
         ends = [end for r in self.ranges if r for end in (r.low, r.high) if end is not None]
         return any(not scale.low <= end <= scale.high for end in ends)
 
-    def title(self, sheet: Sheet) -> str:
-        return (
-            sheet.words("figures.in_points", heading=self.heading) if self.in_points and self.percent else self.heading
-        )
+    def title(self, draft: Draft) -> str:
+        return draft.say("figures.in_points", heading=self.heading) if self.in_points and self.percent else self.heading
 
 
-def name_room(sheet: Sheet) -> float:
-    return 90 if sheet.column else 150
+def name_room(draft: Draft) -> float:
+    return 90 if draft.column else 150
 
 
 def draw_forest(
-    sheet: Sheet,
+    draft: Draft,
     rows: Sequence[Row],
     facets: Sequence[Facet],
     row_heading: str = "",
@@ -95,11 +93,11 @@ def draw_forest(
     shared: bool = False,
 ) -> None:
     """With `shared`, the facets hold the same measure and get the same scale."""
-    canvas = sheet.canvas
+    canvas = draft.canvas
     scales = [facet.scale() for facet in facets]
     if shared:
         scales = [replace(scales[0], low=min(s.low for s in scales), high=max(s.high for s in scales))] * len(scales)
-    names = [wrap(row.name, name_room(sheet) + 10, bold=row.bold) for row in rows]
+    names = [wrap(row.name, name_room(draft) + 10, bold=row.bold) for row in rows]
     names_end = max(
         text_width(row_heading, bold=True),
         *(text_width(line, row.bold) for row, lines in zip(rows, names, strict=True) for line in lines or [""]),
@@ -107,19 +105,19 @@ def draw_forest(
     sizes = [text_width(text) for text in (size_heading, *(row.size for row in rows)) if text]
     sizes_end = names_end + (max(sizes) + _GAP if sizes else 0)
     for index, facet in enumerate(facets):
-        left, right, top = sheet.slot(index, len(facets), sizes_end + _GAP + 2 if sizes_end else 1)
-        headed = [facet] if sheet.column else facets
-        top += 6 + LINE_HEIGHT * max(len(wrap(other.title(sheet), right - left, bold=True)) for other in headed)
-        heading = wrap(facet.title(sheet), right - left, bold=True)
+        left, right, top = draft.slot(index, len(facets), sizes_end + _GAP + 2 if sizes_end else 1)
+        headed = [facet] if draft.column else facets
+        top += 6 + LINE_HEIGHT * max(len(wrap(other.title(draft), right - left, bold=True)) for other in headed)
+        heading = wrap(facet.title(draft), right - left, bold=True)
         canvas.paragraph(left, top - 5 - LINE_HEIGHT * len(heading) / 2, heading, bold=True)
         # A stacked panel has names of its own, and so needs no empty rows.
-        kept = [shown is not None or not sheet.column for shown in facet.ranges]
+        kept = [shown is not None or not draft.column for shown in facet.ranges]
         levels, bottom = [], top
         for lines, is_kept in zip(names, kept, strict=True):
             height = is_kept * (_ROW_HEIGHT + LINE_HEIGHT * max(len(lines) - 1, 0) + 2 * (len(rows) <= 6))
             levels.append(bottom + height / 2)
             bottom += height
-        if sheet.column or index == 0:
+        if draft.column or index == 0:
             for x, text, is_name in ((0, row_heading, True), (sizes_end, size_heading, False)):
                 if text:
                     canvas.text(x, top - 10, text, "left" if is_name else "right", INK if is_name else MUTED, is_name)
@@ -127,11 +125,11 @@ def draw_forest(
                 canvas.paragraph(0, y, lines, bold=row.bold)
                 if row.size:
                     canvas.text(sizes_end, y, row.size, "right", MUTED)
-        _draw_facet(sheet, facet, scales[index], levels, (left, top, right, bottom + 2))
+        _draw_facet(draft, facet, scales[index], levels, (left, top, right, bottom + 2))
 
 
-def _draw_facet(sheet: Sheet, facet: Facet, scale: Scale, levels: Sequence[float], box: tuple[float, ...]) -> None:
-    canvas, (left, top, right, bottom) = sheet.canvas, box
+def _draw_facet(draft: Draft, facet: Facet, scale: Scale, levels: Sequence[float], box: tuple[float, ...]) -> None:
+    canvas, (left, top, right, bottom) = draft.canvas, box
     written = max((text_width(shown.text) for shown in facet.ranges if shown), default=0)
     # Numbers beside the bars are a convenience, given up before the bars become too short to read.
     has_text = 0 < written < (right - left) * 0.55
@@ -143,7 +141,7 @@ def _draw_facet(sheet: Sheet, facet: Facet, scale: Scale, levels: Sequence[float
             continue
         if shown.value is None and shown.low is None and not shown.others:
             canvas.text(
-                left, y, sheet.words("words.withheld" if shown.is_withheld else "figures.undefined"), colour=MUTED
+                left, y, draft.say("words.withheld" if shown.is_withheld else "figures.undefined"), colour=MUTED
             )
             continue
         canvas.guide((left, y), (end, y), FAINT)
@@ -173,6 +171,6 @@ def draw_range(canvas: Canvas, shown: Range, scale: Scale, left: float, right: f
         canvas.dot(scale.place(shown.value, left, right), y, shown.colour, shown.marker, hollow=shown.hollow)
 
 
-def hollow_note(sheet: Sheet, facets: Sequence[Facet]) -> str:
+def hollow_note(draft: Draft, facets: Sequence[Facet]) -> str:
     fragile = any(shown and shown.hollow and shown.value is not None for facet in facets for shown in facet.ranges)
-    return sheet.words("figures.hollow") * fragile
+    return draft.say("figures.hollow") * fragile

@@ -17,11 +17,11 @@ from reportgen.plotting import (
     sites,
     teaching,
 )
+from reportgen.plotting.draft import Draft
 from reportgen.plotting.figure import Figure
-from reportgen.plotting.sheet import Sheet
 
 #: Each returns None when the results hold nothing for it.
-DRAWINGS: dict[str, Callable[[Sheet], Figure | None]] = {
+DRAWINGS: dict[str, Callable[[Draft], Figure | None]] = {
     "glance": glance.glance,
     "confusion": confusion.confusion,
     "classes": performance.classes,

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from reportgen.plotting.axes import UNLABELLED, Panel, Scale
 from reportgen.plotting.colours import ALERT, AMBER, GREY, tint
+from reportgen.plotting.draft import Draft
 from reportgen.plotting.figure import Figure
-from reportgen.plotting.sheet import Sheet
-from reportgen.plotting.tallies import Bar, Dots, draw_bars, draw_dots, draw_heading, draw_remark
+from reportgen.plotting.pictograms import Bar, Dots, draw_bars, draw_dots, draw_heading, draw_remark
 from reportgen.results import CLEAR_OUTCOMES, Estimate
 from reportgen.wording import impact, numbers
 from reportgen.wording.answers import requirements, sites
@@ -24,143 +24,145 @@ _MOST_BARS = 6
 _TOP_SHARE = 0.2
 
 
-def glance(sheet: Sheet) -> Figure | None:
+def glance(draft: Draft) -> Figure | None:
     """Each part draws itself and returns its alt text, or draws nothing and returns ""."""
-    sheet.canvas.width = _WIDTH
+    draft.canvas.width = _WIDTH
     asked = (_selection_rates, _models, _target, _slipped, _sites, _groups)
     for part in (*asked, _mean, _chosen, _misses, _classes, _ranked, _found, _right):
-        if alt := part(sheet):
-            return sheet.finish(alt=alt)
+        if alt := part(draft):
+            return draft.finish(alt=alt)
     return None
 
 
-def _lead(sheet: Sheet, metric: str) -> Estimate | None:
-    estimate = sheet.results.estimate(sheet.lead, metric)
+def _lead(draft: Draft, metric: str) -> Estimate | None:
+    estimate = draft.results.estimate(draft.lead, metric)
     return estimate if estimate and estimate.value is not None else None
 
 
-def _leading_metric(sheet: Sheet) -> str | None:
+def _leading_metric(draft: Draft) -> str | None:
     """The one that the first answer goes by."""
-    score = leading_score(sheet.words)
+    score = leading_score(draft.say)
     return score.estimate.metric if score else None
 
 
-def _direction(sheet: Sheet, metric: str) -> str:
-    side = sheet.words.better(metric)
-    return sheet.words(f"figures.glance.better.{side}") if side else ""
+def _direction(draft: Draft, metric: str) -> str:
+    side = draft.say.better(metric)
+    return draft.say(f"figures.glance.better.{side}") if side else ""
 
 
-def _bar(sheet: Sheet, name: str, estimate: Estimate) -> Bar:
-    words, metric = sheet.words, estimate.metric
-    is_share = words.record(metric).high == 1 or (metric == "mean" and words.is_percent(metric))
-    return Bar(name, estimate.value or 0, words.value(estimate), sheet.colours[estimate.model], is_share)
+def _not_drawn(draft: Draft, hidden: int) -> str:
+    return draft.say("figures.glance.not_drawn", n=hidden) if hidden else ""
 
 
-def _compared(sheet: Sheet, names: Sequence[str], estimates: Sequence[Estimate]) -> list[Bar]:
+def _bar(draft: Draft, name: str, estimate: Estimate) -> Bar:
+    say, metric = draft.say, estimate.metric
+    is_share = say.record(metric).high == 1 or (metric == "mean" and say.is_percent(metric))
+    return Bar(name, estimate.value or 0, say.value(estimate), draft.colours[estimate.model], is_share)
+
+
+def _compared(draft: Draft, names: Sequence[str], estimates: Sequence[Estimate]) -> list[Bar]:
     """Percentages are whole, as in the answers beside them, unless two would then look the same."""
-    bars = [_bar(sheet, name, estimate) for name, estimate in zip(names, estimates, strict=True)]
+    bars = [_bar(draft, name, estimate) for name, estimate in zip(names, estimates, strict=True)]
     whole = [replace(bar, text=numbers.share(bar.value)) for bar in bars]
-    is_enough = sheet.words.is_percent(estimates[0].metric) and len({bar.text for bar in whole}) == len(bars)
+    is_enough = draft.say.is_percent(estimates[0].metric) and len({bar.text for bar in whole}) == len(bars)
     return whole if is_enough else bars
 
 
-def _bars(sheet: Sheet, heading: str, bars: Sequence[Bar], *remarks: str) -> str:
-    words, remark = sheet.words, " ".join(filter(None, remarks))
-    draw_heading(sheet.canvas, heading)
-    draw_bars(sheet.canvas, bars)
-    draw_remark(sheet.canvas, remark)
-    parts = "; ".join(words("figures.glance.part", name=bar.name, value=bar.text) for bar in bars)
-    return f"{words('figures.glance.alt', heading=heading, parts=parts)} {remark}".strip()
+def _bars(draft: Draft, heading: str, bars: Sequence[Bar], *remarks: str) -> str:
+    say, remark = draft.say, " ".join(filter(None, remarks))
+    draw_heading(draft.canvas, heading)
+    draw_bars(draft.canvas, bars)
+    draw_remark(draft.canvas, remark)
+    parts = "; ".join(say("figures.glance.part", name=bar.name, value=bar.text) for bar in bars)
+    return f"{say('figures.glance.alt', heading=heading, parts=parts)} {remark}".strip()
 
 
-def _dots(sheet: Sheet, estimate: Estimate, counted: str, hit: str, miss: str) -> str:
+def _dots(draft: Draft, estimate: Estimate, counted: str, hit: str, miss: str) -> str:
     """A share as one dot for each case, or as a hundred where the cases are many or are not counted once each."""
-    words, share = sheet.words, estimate.value or 0
+    say, share = draft.say, estimate.value or 0
     is_whole = estimate.successes is not None and abs(estimate.successes - share * estimate.n) < 1e-6
     # The counts under the picture must be the dots in it, unless that would hide a rare kind.
     is_whole = is_whole and (estimate.n <= _MOST_DOTS or not 0.01 <= share <= 0.99)
     total = min(estimate.n, _MOST_DOTS) if is_whole else _MOST_DOTS
     # A kind that occurs keeps a dot, or the picture would say "none" of what is only rare.
     hits = min(max(round(share * total), share > 0), total - (share < 1))
-    things = sheet.drawable(words.noun(counted, estimate.n), sheet.cases)
+    things = draft.drawable(say.noun(counted, estimate.n), draft.cases)
     if is_whole:
-        heading = words("figures.glance.all_of", count=estimate.n, things=things)
+        heading = say("figures.glance.all_of", count=estimate.n, things=things)
         counts = [round(share * estimate.n), round((1 - share) * estimate.n)]
     else:
-        heading, counts = words("figures.glance.hundred_of", things=things), [hits, total - hits]
-    labels = [words(f"figures.glance.count.{kind}", count=n) for kind, n in zip((hit, miss), counts, strict=True)]
+        heading, counts = say("figures.glance.hundred_of", things=things), [hits, total - hits]
+    labels = [say(f"figures.glance.count.{kind}", count=n) for kind, n in zip((hit, miss), counts, strict=True)]
     others = Dots(total - hits, labels[1], GREY if miss == "no" else ALERT, hollow=True)
     if miss == "false":
         others = Dots(total - hits, labels[1], AMBER, marker="s")
-    draw_heading(sheet.canvas, heading)
-    draw_dots(sheet.canvas, [Dots(hits, labels[0], sheet.colours[sheet.lead]), others])
-    return words("figures.glance.alt", heading=heading, parts="; ".join(labels))
+    draw_heading(draft.canvas, heading)
+    draw_dots(draft.canvas, [Dots(hits, labels[0], draft.lead_colour), others])
+    return say("figures.glance.alt", heading=heading, parts="; ".join(labels))
 
 
-def _models(sheet: Sheet) -> str:
-    results, words, ranking = sheet.results, sheet.words, sheet.results.ranking
-    found = [e for model in sheet.best_models(_MOST_BARS) if (e := results.estimate(model, results.primary))]
+def _models(draft: Draft) -> str:
+    results, say, ranking = draft.results, draft.say, draft.results.ranking
+    found = [e for model in draft.best_models(_MOST_BARS) if (e := results.estimate(model, results.primary))]
     found = [estimate for estimate in found if estimate.value is not None]
     if len(found) < 2:
         return ""
-    names, hidden = sheet.model_names([e.model for e in found], 115), len(results.models) - len(found)
+    names, hidden = draft.model_names([e.model for e in found], 115), len(results.models) - len(found)
     return _bars(
-        sheet,
-        sheet.metric_name(results.primary),
-        _compared(sheet, names, found),
-        _direction(sheet, results.primary),
-        words("figures.glance.no_winner") if ranking and len(ranking.leaders) > 1 else "",
-        words("figures.glance.not_drawn", n=hidden) if hidden else "",
+        draft,
+        draft.metric_name(results.primary),
+        _compared(draft, names, found),
+        _direction(draft, results.primary),
+        say("figures.glance.no_winner") if ranking and len(ranking.leaders) > 1 else "",
+        _not_drawn(draft, hidden),
     )
 
 
-def _target(sheet: Sheet) -> str:
+def _target(draft: Draft) -> str:
     """The requirement that is furthest from being met, when it is on all the rows."""
-    words, item = sheet.words, next(iter(requirements.worst_first(sheet.results)), None)
-    if item is None or item.subset or not (estimate := _lead(sheet, item.metric)):
+    say, item = draft.say, next(iter(requirements.worst_first(draft.results)), None)
+    if item is None or item.subset or not (estimate := _lead(draft, item.metric)):
         return ""
-    bound = words.in_unit(item.metric, numbers.as_given(item.bound, words.is_percent(item.metric)))
+    bound = say.in_unit(item.metric, numbers.as_given(item.bound, say.is_percent(item.metric)))
     name = (
-        sheet.model_names([sheet.lead], 100)[0]
-        if sheet.results.kind.is_plain_mean
-        else words("figures.glance.the_model")
+        draft.model_names([draft.lead], 100)[0] if draft.results.kind.is_plain_mean else say("figures.glance.the_model")
     )
-    bars = [_bar(sheet, name, estimate), Bar(words("figures.glance.target"), item.bound, bound, GREY)]
-    return _bars(sheet, sheet.metric_name(item.metric), bars, _direction(sheet, item.metric))
+    bars = [_bar(draft, name, estimate), Bar(say("figures.glance.target"), item.bound, bound, GREY)]
+    return _bars(draft, draft.metric_name(item.metric), bars, _direction(draft, item.metric))
 
 
-def _sites(sheet: Sheet) -> str:
+def _sites(draft: Draft) -> str:
     """Where the sites differ: those at each end."""
-    words, every, across = sheet.words, sheet.results.sites, sites.clearest_difference(sheet.words)
-    if every is None or across is None or len(found := sites.lowest_first(words, across)) < 2:
+    say, every, across = draft.say, draft.results.sites, sites.clearest_difference(draft.say)
+    if every is None or across is None or len(found := sites.lowest_first(say, across)) < 2:
         return ""
     shown = found if len(found) <= _MOST_BARS else found[: _MOST_BARS // 2] + found[-_MOST_BARS // 2 :]
-    names, hidden = sheet.names("site", [e.subset["site"] for e in shown], 115), len(every.groups) - len(shown)
+    names, hidden = draft.names("site", [e.subset["site"] for e in shown], 115), len(every.groups) - len(shown)
     return _bars(
-        sheet,
-        words("figures.glance.by", metric=sheet.metric_name(across.metric), column=words("figures.glance.site")),
-        _compared(sheet, names, shown),
-        words("figures.glance.as_predicted") if across.metric == "oe_ratio" else _direction(sheet, across.metric),
-        words("figures.glance.not_drawn", n=hidden) if hidden else "",
+        draft,
+        say("figures.glance.by", metric=draft.metric_name(across.metric), column=say("figures.glance.site")),
+        _compared(draft, names, shown),
+        say("figures.glance.as_predicted") if across.metric == "oe_ratio" else _direction(draft, across.metric),
+        _not_drawn(draft, hidden),
     )
 
 
-def _slipped(sheet: Sheet) -> str:
+def _slipped(draft: Draft) -> str:
     """Probabilities that failed on the test set come before the groups, as in the answers."""
-    positives = sheet.results.classes[1] if sheet.results.positive else None
-    if positives is None or sheet.results.design.is_enriched or not have_slipped(sheet.results):
+    positives = draft.results.classes[1] if draft.results.positive else None
+    if positives is None or draft.results.design.is_enriched or not have_slipped(draft.results):
         return ""
-    return _ranked(sheet) or _promised(sheet, positives.weighted_share or positives.count / sheet.results.design.cases)
+    return _ranked(draft) or _promised(draft, positives.weighted_share or positives.count / draft.results.design.cases)
 
 
-def _groups(sheet: Sheet) -> str:
-    results, words = sheet.results, sheet.words
-    gaps = [gap for gap in telling_gaps(results, sheet.lead) if gap.outcome != "too_few"]
+def _groups(draft: Draft) -> str:
+    results, say = draft.results, draft.say
+    gaps = [gap for gap in telling_gaps(results, draft.lead) if gap.outcome != "too_few"]
     if not gaps:
         return ""
     # With no clear gap, the widest would only show luck at its most striking.
-    leading = _leading_metric(sheet)
-    gap = clearest_gap(words, sheet.lead) or min(gaps, key=lambda gap: gap.metric not in (leading, results.primary))
+    leading = _leading_metric(draft)
+    gap = clearest_gap(say, draft.lead) or min(gaps, key=lambda gap: gap.metric not in (leading, results.primary))
     grouping = next(grouping for grouping in results.groupings if grouping.column == gap.column)
     groups = grouping.groups
     judged = {g.level for g in gaps if (g.column, g.metric) == (gap.column, gap.metric)} | {grouping.reference}
@@ -169,146 +171,140 @@ def _groups(sheet: Sheet) -> str:
         for index, group in enumerate(groups)
         # Of two groups, only one has a gap of its own.
         if group.level in judged or len(groups) == 2
-        if (estimate := results.estimate(sheet.lead, gap.metric, {"group": {gap.column: group.level}}))
+        if (estimate := results.estimate(draft.lead, gap.metric, {"group": {gap.column: group.level}}))
         if estimate.value is not None
     }
     if len(each) < 2:
         return ""
-    named = gap.level if gap.outcome in CLEAR_OUTCOMES else weakest_level(words, gap)
+    named = gap.level if gap.outcome in CLEAR_OUTCOMES else weakest_level(say, gap)
     shown = sorted(each, key=lambda i: (groups[i].level != named, -groups[i].cases))[:_MOST_BARS]
-    shown.sort(key=lambda i: each[i].value or 0, reverse=words.better(gap.metric) != "higher")
-    names = sheet.names("group", [group.level for group in groups], 115, shown)
-    column, hidden = sheet.names("grouping", [gap.column], 100)[0], len(groups) - len(shown)
-    remark = _direction(sheet, gap.metric)
+    shown.sort(key=lambda i: each[i].value or 0, reverse=say.better(gap.metric) != "higher")
+    names = draft.names("group", [group.level for group in groups], 115, shown)
+    column, hidden = draft.names("grouping", [gap.column], 100)[0], len(groups) - len(shown)
+    remark = _direction(draft, gap.metric)
     if gap.metric in FALSE_ALARM_RATES:
         worse = (g for g in gaps if (g.column, g.metric, g.outcome) == (gap.column, "false_negative_rate", "worse"))
         level = next((g.level for g in worse), None)
         missed = next((name for name, i in zip(names, shown, strict=True) if groups[i].level == level), None)
-        remark = words("figures.glance.missed_more", name=missed) if missed else words("figures.glance.costs_misses")
+        remark = say("figures.glance.missed_more", name=missed) if missed else say("figures.glance.costs_misses")
     return _bars(
-        sheet,
-        words("figures.glance.by", metric=sheet.metric_name(gap.metric), column=column),
-        _compared(sheet, names, [each[index] for index in shown]),
+        draft,
+        say("figures.glance.by", metric=draft.metric_name(gap.metric), column=column),
+        _compared(draft, names, [each[index] for index in shown]),
         remark,
-        words("figures.glance.gaps_unsure") if gap.outcome == "undecided" else "",
-        words("figures.glance.not_drawn", n=hidden) if hidden else "",
+        say("figures.glance.gaps_unsure") if gap.outcome == "undecided" else "",
+        _not_drawn(draft, hidden),
     )
 
 
-def _mean(sheet: Sheet) -> str:
-    words, mean = sheet.words, _lead(sheet, _leading_metric(sheet) or "mean")
-    if not sheet.results.kind.is_plain_mean or mean is None or mean.value is None:
+def _mean(draft: Draft) -> str:
+    say, mean = draft.say, _lead(draft, _leading_metric(draft) or "mean")
+    if not draft.results.kind.is_plain_mean or mean is None or mean.value is None:
         return ""
-    if words.is_percent(mean.metric):
-        return _dots(sheet, mean, "cases", "yes", "no")
-    histogram = next((r.histogram for r in sheet.results.residuals if r.model == sheet.lead), None)
+    if say.is_percent(mean.metric):
+        return _dots(draft, mean, "cases", "yes", "no")
+    histogram = next((r.histogram for r in draft.results.residuals if r.model == draft.lead), None)
     if histogram is None or len(histogram.counts) < 2:
         return ""
-    heading, average = words("figures.glance.values"), words("figures.average", value=words.value(mean))
+    heading, average = say("figures.glance.values"), say("figures.average", value=say.value(mean))
     x, y = Scale.around(histogram.edges, margin=0.02), Scale(0, max(histogram.counts), labels=UNLABELLED)
-    panel = Panel(sheet.canvas, (0, _WIDTH, 0), x, y, heading=heading, height=60)
-    panel.bars(histogram, tint(sheet.colours[sheet.lead], 0.55))
+    panel = Panel(draft.canvas, (0, _WIDTH, 0), x, y, heading=heading, height=60)
+    panel.bars(histogram, tint(draft.lead_colour, 0.55))
     panel.mark(mean.value, average)
-    return words("figures.glance.alt", heading=heading, parts=average)
+    return say("figures.glance.alt", heading=heading, parts=average)
 
 
-def _luck(sheet: Sheet, metric: str) -> str:
-    contest = sheet.results.comparison(sheet.lead, None, metric)
+def _luck(draft: Draft, metric: str) -> str:
+    contest = draft.results.comparison(draft.lead, None, metric)
     is_unsure = contest and contest.outcome == "undecided" and contest.difference
-    return unseen_doubt(sheet.words, metric) or (sheet.words("figures.glance.lead_unsure") if is_unsure else "")
+    return unseen_doubt(draft.say, metric) or (draft.say("figures.glance.lead_unsure") if is_unsure else "")
 
 
-def _against_guessing(sheet: Sheet, metric: str, heading: str) -> str:
-    words, estimate, baseline = sheet.words, _lead(sheet, metric), sheet.results.baseline(metric)
+def _against_guessing(draft: Draft, metric: str, heading: str) -> str:
+    say, estimate, baseline = draft.say, _lead(draft, metric), draft.results.baseline(metric)
     if estimate is None or baseline is None or baseline.value is None:
         return ""
     is_named = baseline.strategy in ("always_act", "naive_forecast")
-    rival = sentence_case(words.strategy(baseline)) if is_named else words("figures.glance.guessing")
-    guess = Bar(rival, baseline.value, words.in_unit(metric, words.digits(estimate).value(baseline.value)), GREY)
-    bars = [_bar(sheet, words("figures.glance.the_model"), estimate), guess]
+    rival = sentence_case(say.strategy(baseline)) if is_named else say("figures.glance.guessing")
+    guess = Bar(rival, baseline.value, say.in_unit(metric, say.digits(estimate).value(baseline.value)), GREY)
+    bars = [_bar(draft, say("figures.glance.the_model"), estimate), guess]
     if metric == "gain":
-        bars.append(Bar(sentence_case(words("forecasts.acting.rival.never")), 0, "0", GREY))
-    return _bars(
-        sheet,
-        heading,
-        bars,
-        _direction(sheet, metric) * (metric != "accuracy"),
-        _luck(sheet, metric),
-    )
+        bars.append(Bar(sentence_case(say("forecasts.acting.rival.never")), 0, "0", GREY))
+    return _bars(draft, heading, bars, _direction(draft, metric) * (metric != "accuracy"), _luck(draft, metric))
 
 
-def _chosen(sheet: Sheet) -> str:
-    results = sheet.results
+def _chosen(draft: Draft) -> str:
+    results = draft.results
     # One series has its misses drawn in its own unit.
     is_one_series = results.forecasts and results.forecasts.series == 1 and leading_metric(results) == "relative_mae"
     metric = chosen_metric(results) if is_one_series else leading_metric(results)
     # The dots show these two better than bars would.
     if metric is None or metric in ("recall", "precision"):
         return ""
-    return _against_guessing(sheet, metric, sheet.metric_name(metric))
+    return _against_guessing(draft, metric, draft.metric_name(metric))
 
 
-def _misses(sheet: Sheet) -> str:
-    words, miss, ratio = sheet.words, _lead(sheet, "mae"), _lead(sheet, "relative_mae")
-    heading, naive = words("figures.glance.average_miss"), sheet.results.baseline("relative_mae")
-    if not (miss and miss.value and ratio and ratio.value and naive and _leading_metric(sheet) == "relative_mae"):
-        return _against_guessing(sheet, "mae", heading)
+def _misses(draft: Draft) -> str:
+    say, miss, ratio = draft.say, _lead(draft, "mae"), _lead(draft, "relative_mae")
+    heading, naive = say("figures.glance.average_miss"), draft.results.baseline("relative_mae")
+    if not (miss and miss.value and ratio and ratio.value and naive and _leading_metric(draft) == "relative_mae"):
+        return _against_guessing(draft, "mae", heading)
     # The harder guess to beat is the naive forecast, whose miss is known only through the ratio.
     naive_miss = miss.value / ratio.value
     guess = Bar(
-        sentence_case(words.strategy(naive)),
+        sentence_case(say.strategy(naive)),
         naive_miss,
-        words.in_unit("mae", words.digits(miss).value(naive_miss)),
+        say.in_unit("mae", say.digits(miss).value(naive_miss)),
         GREY,
     )
-    bars = [_bar(sheet, words("figures.glance.the_model"), miss), guess]
-    return _bars(sheet, heading, bars, _direction(sheet, "mae"), _luck(sheet, "relative_mae"))
+    bars = [_bar(draft, say("figures.glance.the_model"), miss), guess]
+    return _bars(draft, heading, bars, _direction(draft, "mae"), _luck(draft, "relative_mae"))
 
 
-def _classes(sheet: Sheet) -> str:
-    results, words = sheet.results, sheet.words
+def _classes(draft: Draft) -> str:
+    results, say = draft.results, draft.say
     if not results.kind.is_by_class:
         return ""
-    alt = _against_guessing(sheet, "accuracy", words("figures.glance.right_answers"))
-    each = [results.estimate(sheet.lead, "recall", {"class": c.label}) for c in results.classes]
+    alt = _against_guessing(draft, "accuracy", say("figures.glance.right_answers"))
+    each = [results.estimate(draft.lead, "recall", {"class": c.label}) for c in results.classes]
     found = {index: e for index, e in enumerate(each) if e and e.value is not None}
     if not alt or not found or min(e.value or 0 for e in found.values()) == 1:
         return alt
     worst = min(found, key=lambda index: (found[index].value, -found[index].n))
-    (name,) = sheet.names("class", [words.label(c.label) for c in results.classes], 70, [worst])
-    draw_remark(sheet.canvas, remark := words("figures.glance.hardest", name=name, value=words.value(found[worst])))
+    (name,) = draft.names("class", [say.label(c.label) for c in results.classes], 70, [worst])
+    draw_remark(draft.canvas, remark := say("figures.glance.hardest", name=name, value=say.value(found[worst])))
     return f"{alt} {remark}"
 
 
-def _found(sheet: Sheet) -> str:
-    recall, precision = _lead(sheet, "recall"), _lead(sheet, "precision_at_prevalence") or _lead(sheet, "precision")
-    if not sheet.results.kind.has_positive or recall is None:
+def _found(draft: Draft) -> str:
+    recall, precision = _lead(draft, "recall"), _lead(draft, "precision_at_prevalence") or _lead(draft, "precision")
+    if not draft.results.kind.has_positive or recall is None:
         return ""
-    alt = _dots(sheet, recall, "positives", "found", "missed")
+    alt = _dots(draft, recall, "positives", "found", "missed")
     if precision is None:
         return alt
-    alarms = _dots(sheet, precision, "alarms", "right", "false")
-    draw_remark(sheet.canvas, remark := _in_use(sheet) if precision.metric != "precision" else "")
+    alarms = _dots(draft, precision, "alarms", "right", "false")
+    draw_remark(draft.canvas, remark := _in_use(draft) if precision.metric != "precision" else "")
     return f"{alt} {alarms} {remark}".strip()
 
 
-def _in_use(sheet: Sheet) -> str:
+def _in_use(draft: Draft) -> str:
     """A share of positives that the user gave takes the place of the sample's, and is named."""
-    given = sheet.results.provenance.options.get("prevalence")
-    return sheet.words("figures.glance.in_use", share=numbers.as_given(given, percent=True)) if given else ""
+    given = draft.results.provenance.options.get("prevalence")
+    return draft.say("figures.glance.in_use", share=numbers.as_given(given, percent=True)) if given else ""
 
 
-def _ranked(sheet: Sheet) -> str:
+def _ranked(draft: Draft) -> str:
     """For scores with no cut-off of the user's: how common the positives were at the top, and below it."""
-    words, colour = sheet.words, sheet.colours[sheet.lead]
-    curves = next((curves for curves in sheet.results.curves if curves.model == sheet.lead), None)
-    if sheet.results.design.within_folds and _leading_metric(sheet) == "roc_auc":
+    say, colour = draft.say, draft.lead_colour
+    curves = next((curves for curves in draft.results.curves if curves.model == draft.lead), None)
+    if draft.results.design.within_folds and _leading_metric(draft) == "roc_auc":
         # The curves pool the folds, which is what misleads here.
-        return _against_guessing(sheet, "roc_auc", sheet.metric_name("roc_auc"))
+        return _against_guessing(draft, "roc_auc", draft.metric_name("roc_auc"))
     # With every case flagged, precision is the share of positives.
-    if curves is None or _leading_metric(sheet) != "roc_auc" or not (rate := curves.precision.value[0]):
+    if curves is None or _leading_metric(draft) != "roc_auc" or not (rate := curves.precision.value[0]):
         return ""
-    rate = sheet.results.provenance.options.get("prevalence", rate)
+    rate = draft.results.provenance.options.get("prevalence", rate)
     splits = [
         (flagged, rate * found)
         for found, false in zip(curves.recall.value, curves.false_positive_rate.value, strict=True)
@@ -318,50 +314,50 @@ def _ranked(sheet: Sheet) -> str:
         return ""
     top, positives = min(splits, key=lambda split: abs(split[0] - _TOP_SHARE))
     shares = {
-        words("figures.glance.top_scored", share=numbers.share(top)): min(positives / top, 1),
-        words("figures.glance.the_rest"): max(rate - positives, 0) / (1 - top),
+        say("figures.glance.top_scored", share=numbers.share(top)): min(positives / top, 1),
+        say("figures.glance.the_rest"): max(rate - positives, 0) / (1 - top),
     }
-    heading = words("figures.glance.how_common", positives=sheet.drawable(words.noun("positives"), "positive"))
+    heading = say("figures.glance.how_common", positives=draft.drawable(say.noun("positives"), "positive"))
     bars = [Bar(name, share, numbers.share(round(share, 4)), colour, is_share=True) for name, share in shares.items()]
-    alt = _bars(sheet, heading, bars, _in_use(sheet))
-    return f"{alt} {_promised(sheet, rate)}".strip()
+    alt = _bars(draft, heading, bars, _in_use(draft))
+    return f"{alt} {_promised(draft, rate)}".strip()
 
 
-def _promised(sheet: Sheet, rate: float) -> str:
+def _promised(draft: Draft, rate: float) -> str:
     """Added where the probabilities run too high or too low."""
-    words, colour = sheet.words, sheet.colours[sheet.lead]
-    record = next((c for c in sheet.results.calibrations if c.model == sheet.lead), None)
-    ratio = _lead(sheet, "oe_ratio")
+    say, colour = draft.say, draft.lead_colour
+    record = next((c for c in draft.results.calibrations if c.model == draft.lead), None)
+    ratio = _lead(draft, "oe_ratio")
     if record is None or record.outcome != "miscalibrated" or ratio is None or not ratio.value:
         return ""
     if (ratio.low or 0) <= 1 <= (ratio.high or 1):
         return ""
     promised = rate / ratio.value
     bars = [
-        Bar(words("figures.glance.predicted"), promised, numbers.share(promised), GREY, is_share=True),
-        Bar(words("figures.glance.happened"), rate, numbers.share(rate), colour, is_share=True),
+        Bar(say("figures.glance.predicted"), promised, numbers.share(promised), GREY, is_share=True),
+        Bar(say("figures.glance.happened"), rate, numbers.share(rate), colour, is_share=True),
     ]
-    return _bars(sheet, words("figures.glance.overall", cases=sheet.cases), bars)
+    return _bars(draft, say("figures.glance.overall", cases=draft.cases), bars)
 
 
-def _right(sheet: Sheet) -> str:
-    accuracy = _lead(sheet, "accuracy")
-    return _dots(sheet, accuracy, "cases", "right", "wrong") if accuracy else ""
+def _right(draft: Draft) -> str:
+    accuracy = _lead(draft, "accuracy")
+    return _dots(draft, accuracy, "cases", "right", "wrong") if accuracy else ""
 
 
-def _selection_rates(sheet: Sheet) -> str:
+def _selection_rates(draft: Draft) -> str:
     """For the column that has the lowest impact ratio: its most selected category, and its least selected ones."""
-    if not sheet.results.impact_ratios:
+    if not draft.results.impact_ratios:
         return ""
-    column = impact.lowest(sheet.results.impact_ratios).column
-    ratios = impact.ratios_of(sheet.results, column)
+    column = impact.lowest(draft.results.impact_ratios).column
+    ratios = impact.ratios_of(draft.results, column)
     top, *others = sorted(range(len(ratios)), key=lambda index: -ratios[index].rate)
     shown = [top, *others[1 - _MOST_BARS :]]
-    names = sheet.names("category", [ratio.level for ratio in ratios], 115, shown)
+    names = draft.names("category", [ratio.level for ratio in ratios], 115, shown)
     bars = [
-        Bar(name, ratio.rate, impact.RATE.value(ratio.rate), sheet.colours[sheet.lead], False)
+        Bar(name, ratio.rate, impact.RATE.value(ratio.rate), draft.lead_colour)
         for name, ratio in zip(names, (ratios[index] for index in shown), strict=True)
     ]
-    heading = sheet.words("impact.glance.heading", column=sheet.names("grouping", [impact.column_name(column)], 95)[0])
+    heading = draft.say("impact.glance.heading", column=draft.names("grouping", [impact.column_name(column)], 95)[0])
     hidden = len(ratios) - len(shown)
-    return _bars(sheet, heading, bars, sheet.words("figures.glance.not_drawn", n=hidden) if hidden else "")
+    return _bars(draft, heading, bars, _not_drawn(draft, hidden))

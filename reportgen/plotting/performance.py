@@ -6,9 +6,9 @@ from math import log10, sqrt
 from reportgen.plotting.axes import LINE_STYLES, UNIT, Panel, Scale, Values, draw_key
 from reportgen.plotting.canvas import DASHED
 from reportgen.plotting.colours import MUTED, tint
+from reportgen.plotting.draft import Draft
 from reportgen.plotting.figure import Figure
 from reportgen.plotting.forest import Facet, Range, Row, draw_forest, hollow_note, name_room
-from reportgen.plotting.sheet import Sheet
 from reportgen.results import Histogram, Residuals
 from reportgen.wording import numbers
 from reportgen.wording.vocabulary import sentence_case
@@ -17,10 +17,10 @@ _MOST_CLASSES = 12
 _SHADES = 5
 
 
-def classes(sheet: Sheet) -> Figure | None:
-    results, words = sheet.results, sheet.words
+def classes(draft: Draft) -> Figure | None:
+    results, say = draft.results, draft.say
     found = {
-        metric: [results.estimate(sheet.lead, metric, {"class": c.label}) for c in results.classes]
+        metric: [results.estimate(draft.lead, metric, {"class": c.label}) for c in results.classes]
         for metric in ("recall", "precision")
     }
     found = {metric: row for metric, row in found.items() if any(e and e.value is not None for e in row)}
@@ -31,42 +31,42 @@ def classes(sheet: Sheet) -> Figure | None:
     weakest = sorted(range(len(values)), key=values.__getitem__)[:_MOST_CLASSES]
     capped = len(weakest) < len(values)
     shown = weakest if capped else sorted(weakest)
-    names = sheet.names("class", [words.label(c.label) for c in results.classes], name_room(sheet), shown)
+    names = draft.names("class", [say.label(c.label) for c in results.classes], name_room(draft), shown)
     facets = [
-        Facet(words.metric(metric), [Range.of(row[index], sheet.colours[sheet.lead]) for index in shown], percent=True)
+        Facet(say.metric(metric), [Range.of(row[index], draft.lead_colour) for index in shown], percent=True)
         for metric, row in found.items()
     ]
     rows = [Row(name, numbers.count(results.classes[index].count)) for name, index in zip(names, shown, strict=True)]
-    draw_forest(sheet, rows, facets, words("figures.classes.class"), sheet.size_heading)
-    worst, lowest = deciding[weakest[0]], words.metric_in_sentence(first)
+    draw_forest(draft, rows, facets, say("figures.classes.class"), draft.size_heading)
+    worst, lowest = deciding[weakest[0]], say.metric_in_sentence(first)
     assert worst is not None
-    return sheet.finish(
-        *(words(f"figures.classes.meaning.{metric}", metric=words.metric(metric)) for metric in found),
-        words("figures.classes.caption"),
-        words("figures.classes.weakest", shown=len(shown), total=len(values), metric=lowest) * capped,
-        hollow_note(sheet, facets),
-        sheet.about([sheet.lead]),
-        alt=words("figures.classes.alt", metric=lowest, result=sheet.told(worst), subset=words.subset(worst.subset)),
+    return draft.finish(
+        *(say(f"figures.classes.meaning.{metric}", metric=say.metric(metric)) for metric in found),
+        say("figures.classes.caption"),
+        say("figures.classes.weakest", shown=len(shown), total=len(values), metric=lowest) * capped,
+        hollow_note(draft, facets),
+        draft.about([draft.lead]),
+        alt=say("figures.classes.alt", metric=lowest, result=draft.told(worst), subset=say.subset(worst.subset)),
     )
 
 
-def curves(sheet: Sheet) -> Figure | None:
-    results, words = sheet.results, sheet.words
-    drawn = sheet.of_best(results.curves, len(LINE_STYLES))
+def curves(draft: Draft) -> Figure | None:
+    results, say = draft.results, draft.say
+    drawn = draft.of_best(results.curves, len(LINE_STYLES))
     # The curves pool the folds, so their areas are not those worked out within folds.
     if not drawn or results.design.within_folds:
         return None
-    recall, precision = words.metric("recall"), words.metric("precision")
+    recall, precision = say.metric("recall"), say.metric("precision")
     roc, precision_recall = (
-        Panel(sheet.canvas, sheet.slot(index, 2), UNIT, UNIT, heading=heading, y_title=y, x_title=x)
+        Panel(draft.canvas, draft.slot(index, 2), UNIT, UNIT, heading=heading, y_title=y, x_title=x)
         for index, (heading, y, x) in enumerate(
             [
                 (
-                    words("figures.curves.roc"),
-                    words("figures.curves.roc_y", metric=recall),
-                    words("figures.curves.roc_x", metric=words.metric("false_positive_rate")),
+                    say("figures.curves.roc"),
+                    say("figures.curves.roc_y", metric=recall),
+                    say("figures.curves.roc_x", metric=say.metric("false_positive_rate")),
                 ),
-                (words("figures.curves.precision_recall"), precision, recall),
+                (say("figures.curves.precision_recall"), precision, recall),
             ]
         )
     )
@@ -76,7 +76,7 @@ def curves(sheet: Sheet) -> Figure | None:
         precision_recall.reference((0, share), (1, share))
     banded = drawn if len(drawn) <= 2 else drawn[:1]
     for curve, dashes in zip(drawn, LINE_STYLES, strict=False):
-        colour, alarms, found = sheet.colours[curve.model], curve.false_positive_rate, curve.recall
+        colour, alarms, found = draft.colours[curve.model], curve.false_positive_rate, curve.recall
         recalls = [value for value in found.value for _ in range(2)][1:-1]
         precisions, lows, highs = map(_held, (curve.precision.value, curve.precision.low, curve.precision.high))
         if curve in banded:
@@ -89,14 +89,14 @@ def curves(sheet: Sheet) -> Figure | None:
         precision_recall.points(found.value, curve.precision.value, colour)
     models = [curve.model for curve in drawn]
     if len(results.models) > 1:
-        draw_key(sheet.canvas, [*sheet.line_key(models), (words("figures.guessing"), MUTED, DASHED)])
+        draw_key(draft.canvas, [*draft.line_key(models), (say("figures.guessing"), MUTED, DASHED)])
     areas = [e for model in models if (e := results.estimate(model, "roc_auc")) and e.value is not None]
-    return sheet.finish(
-        words("figures.curves.caption"),
-        words("figures.shading") if banded is drawn else words("figures.shading_for", name=words.subject(models[0])),
-        sheet.about(models),
-        alt=" ".join(words("figures.curves.alt", name=words.subject(e.model), result=sheet.told(e)) for e in areas)
-        or words("figures.curves.alt_undefined"),
+    return draft.finish(
+        say("figures.curves.caption"),
+        say("figures.shading") if banded is drawn else say("figures.shading_for", name=say.subject(models[0])),
+        draft.about(models),
+        alt=" ".join(say("figures.curves.alt", name=say.subject(e.model), result=draft.told(e)) for e in areas)
+        or say("figures.curves.alt_undefined"),
     )
 
 
@@ -105,72 +105,72 @@ def _held(precisions: Values) -> Values:
     return [value for value in precisions[:-1] for _ in range(2)]
 
 
-def residuals(sheet: Sheet) -> Figure | None:
-    words, is_mean = sheet.words, sheet.results.kind.is_plain_mean
-    drawn = [r for r in sheet.of_best(sheet.results.residuals, 3 if is_mean else 1) if len(r.histogram.counts) > 1]
+def residuals(draft: Draft) -> Figure | None:
+    say, is_mean = draft.say, draft.results.kind.is_plain_mean
+    drawn = [r for r in draft.of_best(draft.results.residuals, 3 if is_mean else 1) if len(r.histogram.counts) > 1]
     if not drawn:
         return None
     models = [record.model for record in drawn]
     if is_mean:
-        return _values(sheet, drawn)
+        return _values(draft, drawn)
     record = drawn[0]
     if record.grid:
-        _density(sheet, record)
+        _density(draft, record)
     errors, ratios = record.histogram, record.ratios
     drawn_errors = Histogram(tuple(map(log10, ratios.edges)), ratios.counts) if ratios else errors
     panel = Panel(
-        sheet.canvas,
-        sheet.slot(1, 2) if record.grid else sheet.slot(0, 1),
+        draft.canvas,
+        draft.slot(1, 2) if record.grid else draft.slot(0, 1),
         Scale.of_logs([*drawn_errors.edges, 0]) if ratios else Scale.around([*errors.edges, 0], margin=0.02),
         Scale(0, max(drawn_errors.counts) or 1, whole=True),
-        heading=words("figures.residuals.misses"),
-        y_title=sentence_case(sheet.cases),
-        x_title=words("forecasts.figure.ratio" if ratios else "figures.residuals.miss"),
+        heading=say("figures.residuals.misses"),
+        y_title=sentence_case(draft.cases),
+        x_title=say("forecasts.figure.ratio" if ratios else "figures.residuals.miss"),
     )
-    panel.bars(drawn_errors, tint(sheet.colours[record.model], 0.5))
-    panel.mark(0, words("figures.residuals.no_miss"))
-    miss = sheet.results.estimate(record.model, "mae")
-    return sheet.finish(
-        words("forecasts.figure.log" if ratios else "figures.residuals.caption"),
-        words("forecasts.figure.log_floor") if ratios and sum(ratios.counts) < sum(errors.counts) - 1 else "",
-        sheet.about(models),
-        alt=words("figures.residuals.alt", name=words.subject(record.model), result=sheet.told(miss))
+    panel.bars(drawn_errors, tint(draft.colours[record.model], 0.5))
+    panel.mark(0, say("figures.residuals.no_miss"))
+    miss = draft.results.estimate(record.model, "mae")
+    return draft.finish(
+        say("forecasts.figure.log" if ratios else "figures.residuals.caption"),
+        say("forecasts.figure.log_floor") if ratios and sum(ratios.counts) < sum(errors.counts) - 1 else "",
+        draft.about(models),
+        alt=say("figures.residuals.alt", name=say.subject(record.model), result=draft.told(miss))
         if miss
-        else words(
+        else say(
             "figures.residuals.alt_span", low=numbers.roughly(errors.edges[0]), high=numbers.roughly(errors.edges[-1])
         ),
     )
 
 
-def _density(sheet: Sheet, record: Residuals) -> None:
-    words, edges = sheet.words, tuple(map(log10, record.edges)) if record.ratios else record.edges
+def _density(draft: Draft, record: Residuals) -> None:
+    say, edges = draft.say, tuple(map(log10, record.edges)) if record.ratios else record.edges
     scale = Scale.of_logs(edges) if record.ratios else Scale.around(edges, margin=0.02)
     panel = Panel(
-        sheet.canvas, sheet.slot(0, 2), scale, scale,
-        heading=words("figures.residuals.density"),
-        y_title=words("figures.residuals.true"), x_title=words("figures.residuals.predicted"),
+        draft.canvas, draft.slot(0, 2), scale, scale,
+        heading=say("figures.residuals.density"),
+        y_title=say("figures.residuals.true"), x_title=say("figures.residuals.predicted"),
     )  # fmt: skip
     fullest = max(map(max, record.grid))
     for i, j in product(range(len(record.grid)), repeat=2):
         if count := record.grid[i][j]:
-            shade = tint(sheet.colours[record.model], 0.15 + 0.8 * round(sqrt(count / fullest) * _SHADES) / _SHADES)
-            sheet.canvas.box(*panel.at(edges[i], edges[j + 1]), *panel.at(edges[i + 1], edges[j]), shade)
+            shade = tint(draft.colours[record.model], 0.15 + 0.8 * round(sqrt(count / fullest) * _SHADES) / _SHADES)
+            draft.canvas.box(*panel.at(edges[i], edges[j + 1]), *panel.at(edges[i + 1], edges[j]), shade)
     panel.reference((scale.low, scale.low), (scale.high, scale.high))
 
 
-def _values(sheet: Sheet, drawn: list[Residuals]) -> Figure:
-    models, words = [record.model for record in drawn], sheet.words
+def _values(draft: Draft, drawn: list[Residuals]) -> Figure:
+    models, say = [record.model for record in drawn], draft.say
     x = Scale.around([edge for record in drawn for edge in record.histogram.edges], margin=0.02)
-    means = [sheet.results.estimate(model, "mean") for model in models]
-    for index, (record, name, mean) in enumerate(zip(drawn, sheet.model_names(models, 135), means, strict=True)):
+    means = [draft.results.estimate(model, "mean") for model in models]
+    for index, (record, name, mean) in enumerate(zip(drawn, draft.model_names(models, 135), means, strict=True)):
         y = Scale(0, max(record.histogram.counts) or 1, whole=True)
-        slot = sheet.slot(index, len(drawn))
-        panel = Panel(sheet.canvas, slot, x, y, heading=name, y_title=sentence_case(sheet.cases), height=60)
-        panel.bars(record.histogram, tint(sheet.colours[record.model], 0.5))
+        slot = draft.slot(index, len(drawn))
+        panel = Panel(draft.canvas, slot, x, y, heading=name, y_title=sentence_case(draft.cases), height=60)
+        panel.bars(record.histogram, tint(draft.colours[record.model], 0.5))
         if mean and mean.value is not None:
-            panel.mark(mean.value, words("figures.average", value=words.value(mean)))
-    return sheet.finish(
-        words("figures.values.caption"),
-        sheet.about(models),
-        alt=" ".join(words("figures.values.alt", name=words.model(e.model), result=sheet.told(e)) for e in means if e),
+            panel.mark(mean.value, say("figures.average", value=say.value(mean)))
+    return draft.finish(
+        say("figures.values.caption"),
+        draft.about(models),
+        alt=" ".join(say("figures.values.alt", name=say.model(e.model), result=draft.told(e)) for e in means if e),
     )

@@ -4,55 +4,54 @@ from bisect import bisect_right
 from dataclasses import astuple, replace
 from itertools import pairwise
 
-from reportgen.plotting.axes import LINE_STYLES, UNIT, Panel, Scale, draw_key
+from reportgen.plotting.axes import LINE_STYLES, UNIT, Panel, Scale, Slot, draw_key
 from reportgen.plotting.canvas import DASHED
 from reportgen.plotting.colours import INK, MUTED, tint
+from reportgen.plotting.draft import Draft
 from reportgen.plotting.figure import Figure
 from reportgen.plotting.fonts import text_width
-from reportgen.plotting.sheet import Sheet
 from reportgen.results import Band, Calibration, CostChoice, Curves, Histogram, NetBenefit
 from reportgen.wording import numbers
 from reportgen.wording.findings.probabilities import side
 from reportgen.wording.focus import has_default_cutoff
 
 _MOST_OF_THE_SCALE = 0.6
-_Slot = tuple[float, float, float]
 
 
-def calibration(sheet: Sheet) -> Figure | None:
-    words, task = sheet.words, sheet.results.task
-    drawn = sheet.of_best([c for c in sheet.results.calibrations if c.bins], 3)
+def calibration(draft: Draft) -> Figure | None:
+    say, task = draft.say, draft.results.task
+    drawn = draft.of_best([c for c in draft.results.calibrations if c.bins], 3)
     if not drawn:
         return None
     models = [record.model for record in drawn]
-    headings = sheet.headings(models, words("figures.calibration.heading"))
+    headings = draft.headings(models, say("figures.calibration.heading"))
     x, y = _calibration_scales(drawn)
-    is_alone = len(drawn) == 1 and not sheet.column
+    is_alone = len(drawn) == 1 and not draft.column
     for index, (record, heading) in enumerate(zip(drawn, headings, strict=True)):
-        slot = sheet.slot(index, max(len(drawn), 2))
+        slot = draft.slot(index, max(len(drawn), 2))
         panel = Panel(
-            sheet.canvas, slot, x, y, heading=heading, height=90 if is_alone else 72,
-            y_title=words(f"figures.calibration.{task}.observed"), x_title=words("figures.calibration.given"),
+            draft.canvas, slot, x, y, heading=heading, height=90 if is_alone else 72,
+            y_title=say(f"figures.calibration.{task}.observed"), x_title=say("figures.calibration.given"),
         )  # fmt: skip
-        _calibration(sheet, panel, record)
+        _calibration(draft, panel, record)
         if record.distribution and is_alone:
-            _distribution_beside(sheet, x, record.distribution, sheet.colours[record.model])
+            _distribution_beside(draft, x, record.distribution, draft.colours[record.model])
         elif record.distribution:
-            _distribution_below(sheet, panel, record.distribution, sheet.colours[record.model])
+            _distribution_below(draft, panel, record.distribution, draft.colours[record.model])
     lead, telling = drawn[0], drawn[0].telling
     sizes = [group.cases for group in lead.groups]
     are_equal = len(sizes) > 1 and max(sizes) <= 1.25 * min(sizes) + 1
-    return sheet.finish(
-        words(f"figures.calibration.{task}.caption"),
-        words("figures.calibration.equal", n=len(sizes)) * are_equal,
-        words("figures.calibration.curve") * any(record.curve for record in drawn),
-        words("figures.calibration.reading"),
-        words("figures.calibration.distribution") * bool(lead.distribution),
-        sheet.about(models),
-        alt=words(
+    return draft.finish(
+        say(f"figures.calibration.{task}.caption"),
+        say("figures.calibration.equal", n=len(sizes)) * are_equal,
+        say("figures.calibration.curve") * any(record.curve for record in drawn),
+        say("figures.calibration.reading"),
+        say("figures.calibration.distribution") * bool(lead.distribution),
+        draft.about(models),
+        alt=say(
             f"figures.calibration.{task}.alt",
-            counted=words.counted(telling.cases),
-            name=words.subject(models[0]),
+            counted=say.counted(telling.cases),
+            name=say.subject(models[0]),
             given=numbers.share(telling.predicted),
             observed=numbers.share(telling.observed),
         ),
@@ -68,38 +67,38 @@ def _calibration_scales(records: list[Calibration]) -> tuple[Scale, Scale]:
     return Scale(min(edges), max(edges), percent=True), Scale(min(heights), max(heights), percent=True)
 
 
-def _calibration(sheet: Sheet, panel: Panel, record: Calibration) -> None:
-    colour = sheet.colours[record.model]
+def _calibration(draft: Draft, panel: Panel, record: Calibration) -> None:
+    colour = draft.colours[record.model]
     if curve := record.curve:
         panel.band(curve.predicted, curve.observed.low, curve.observed.high, colour)
         panel.curve(curve.predicted, curve.observed.value, colour)
     panel.reference((panel.x.low, panel.x.low), (panel.x.high, panel.x.high))
     for group in record.groups or record.bins:
-        sheet.canvas.line([panel.at(group.predicted, end) for end in (group.low, group.high)], tint(colour, 0.3))
+        draft.canvas.line([panel.at(group.predicted, end) for end in (group.low, group.high)], tint(colour, 0.3))
         panel.dot(group.predicted, group.observed, colour)
 
 
-def _distribution_beside(sheet: Sheet, x: Scale, histogram: Histogram, colour: str) -> None:
+def _distribution_beside(draft: Draft, x: Scale, histogram: Histogram, colour: str) -> None:
     panel = Panel(
-        sheet.canvas, sheet.slot(1, 2), x, Scale(0, max(histogram.counts), whole=True), height=90,
-        heading=sheet.words("figures.calibration.spread"), y_title=sheet.size_heading,
-        x_title=sheet.words("figures.calibration.given"),
+        draft.canvas, draft.slot(1, 2), x, Scale(0, max(histogram.counts), whole=True), height=90,
+        heading=draft.say("figures.calibration.spread"), y_title=draft.size_heading,
+        x_title=draft.say("figures.calibration.given"),
     )  # fmt: skip
     panel.bars(histogram, tint(colour, 0.5))
 
 
-def _distribution_below(sheet: Sheet, panel: Panel, histogram: Histogram, colour: str) -> None:
+def _distribution_below(draft: Draft, panel: Panel, histogram: Histogram, colour: str) -> None:
     """A strip under the panel's axis, on the same scale."""
     bottom, tallest = panel.bottom + 46, max(histogram.counts)
     for (start, end), count in zip(pairwise(histogram.edges), histogram.counts, strict=True):
         if count:
             left, right = (panel.x.place(edge, panel.left, panel.right) for edge in (start, end))
-            sheet.canvas.box(left, bottom - max(20 * count / tallest, 0.6), right - 0.4, bottom, tint(colour, 0.5))
-    sheet.canvas.line([(panel.left, bottom), (panel.right, bottom)], MUTED, 0.4)
+            draft.canvas.box(left, bottom - max(20 * count / tallest, 0.6), right - 0.4, bottom, tint(colour, 0.5))
+    draft.canvas.line([(panel.left, bottom), (panel.right, bottom)], MUTED, 0.4)
 
 
-def _cutoff_scale(sheet: Sheet, curves: Curves) -> Scale:
-    info = next(model for model in sheet.results.models if model.name == curves.model)
+def _cutoff_scale(draft: Draft, curves: Curves) -> Scale:
+    info = next(model for model in draft.results.models if model.name == curves.model)
     if info.scores != "probabilities":
         return Scale.around([*curves.cutoffs, info.threshold], margin=0)
     # As far as any case is flagged. Our own default may lie far beyond that.
@@ -108,30 +107,30 @@ def _cutoff_scale(sheet: Sheet, curves: Curves) -> Scale:
         for cutoff, precision in zip(curves.cutoffs, curves.precision.value, strict=True)
         if precision is not None
     ]
-    given = 0 if has_default_cutoff(sheet.results, info.name) else info.threshold or 0
+    given = 0 if has_default_cutoff(draft.results, info.name) else info.threshold or 0
     highest = 1.1 * max([*flagging, given])
     return Scale(0, highest if 0 < highest < _MOST_OF_THE_SCALE else 1)
 
 
-def cutoffs(sheet: Sheet) -> Figure | None:
-    results, words = sheet.results, sheet.words
-    drawn = sheet.of_best(results.curves, 2)
+def cutoffs(draft: Draft) -> Figure | None:
+    results, say = draft.results, draft.say
+    drawn = draft.of_best(results.curves, 2)
     if not drawn:
         return None
     # One caption must be true of both.
-    drawn = [curves for curves in drawn if side(words, curves.model) == side(words, drawn[0].model)]
+    drawn = [curves for curves in drawn if side(say, curves.model) == side(say, drawn[0].model)]
     models = [curves.model for curves in drawn]
     used = {model.name: model.threshold for model in results.models}
-    headings = sheet.headings(models, words("figures.cutoffs.heading"))
+    headings = draft.headings(models, say("figures.cutoffs.heading"))
     for index, (curves, heading) in enumerate(zip(drawn, headings, strict=True)):
-        slot, colour = sheet.slot(index, len(drawn)), sheet.colours[curves.model]
+        slot, colour = draft.slot(index, len(drawn)), draft.colours[curves.model]
         panel = Panel(
-            sheet.canvas,
+            draft.canvas,
             slot,
-            _cutoff_scale(sheet, curves),
+            _cutoff_scale(draft, curves),
             UNIT,
             heading=heading,
-            x_title=words("figures.cutoffs.cutoff"),
+            x_title=say("figures.cutoffs.cutoff"),
             height=66,
         )
         for band, shade, dashes in ((curves.recall, colour, ()), (curves.precision, MUTED, LINE_STYLES[2])):
@@ -139,44 +138,42 @@ def cutoffs(sheet: Sheet) -> Figure | None:
             panel.curve(curves.cutoffs, band.value, colour, dashes)
             panel.points(curves.cutoffs, band.value, colour, hollow=bool(dashes))
         if (threshold := used[curves.model]) is not None and threshold <= panel.x.high:
-            panel.mark(threshold, words("figures.cutoffs.used", cutoff=numbers.as_given(threshold)))
-    ink = sheet.colours[models[0]] if len(models) == 1 else INK
-    draw_key(sheet.canvas, [(words.metric("recall"), ink, ()), (words.metric("precision"), ink, LINE_STYLES[2])])
+            panel.mark(threshold, say("figures.cutoffs.used", cutoff=numbers.as_given(threshold)))
+    ink = draft.colours[models[0]] if len(models) == 1 else INK
+    draw_key(draft.canvas, [(say.metric("recall"), ink, ()), (say.metric("precision"), ink, LINE_STYLES[2])])
     at_cutoff = [e for metric in ("recall", "precision") if (e := results.estimate(models[0], metric))]
-    name = words.subject(models[0])
-    alt = [words(f"figures.cutoffs.alt_{side(words, models[0])}", metric=words.metric_in_sentence("recall"))]
+    name = say.subject(models[0])
+    alt = [say(f"figures.cutoffs.alt_{side(say, models[0])}", metric=say.metric_in_sentence("recall"))]
     alt += [
-        words("figures.cutoffs.alt_used", name=name, metric=words.metric_in_sentence(e.metric), result=sheet.told(e))
+        say("figures.cutoffs.alt_used", name=name, metric=say.metric_in_sentence(e.metric), result=draft.told(e))
         for e in at_cutoff
     ]
-    return sheet.finish(
-        words(f"figures.cutoffs.caption_{side(words, models[0])}"), sheet.about(models), alt=" ".join(alt)
-    )
+    return draft.finish(say(f"figures.cutoffs.caption_{side(say, models[0])}"), draft.about(models), alt=" ".join(alt))
 
 
-def decisions(sheet: Sheet) -> Figure | None:
-    results, words = sheet.results, sheet.words
-    benefits = sheet.of_best([b for b in results.net_benefits if len(b.thresholds) > 1], len(LINE_STYLES))
+def decisions(draft: Draft) -> Figure | None:
+    results, say = draft.results, draft.say
+    benefits = draft.of_best([b for b in results.net_benefits if len(b.thresholds) > 1], len(LINE_STYLES))
     curves = {record.model: record for record in results.curves}
-    costs = sheet.of_best([choice for choice in results.cost_choices if choice.model in curves], 1)
+    costs = draft.of_best([choice for choice in results.cost_choices if choice.model in curves], 1)
     if not benefits and not costs:
         return None
     count, caption, alt = bool(benefits) + len(costs), [], []
     if benefits:
-        _net_benefit(sheet, benefits, sheet.slot(0, count))
-        alt.append(_usefulness(sheet, benefits[0]))
-        caption += [words("figures.decisions.caption"), alt[0], sheet.about([record.model for record in benefits])]
+        _net_benefit(draft, benefits, draft.slot(0, count))
+        alt.append(_usefulness(draft, benefits[0]))
+        caption += [say("figures.decisions.caption"), alt[0], draft.about([record.model for record in benefits])]
     for choice in costs:
-        _cost(sheet, choice, curves[choice.model], sheet.slot(count - 1, count))
-        caption.append(words("figures.decisions.flattered", name=words.subject(choice.model)))
+        _cost(draft, choice, curves[choice.model], draft.slot(count - 1, count))
+        caption.append(say("figures.decisions.flattered", name=say.subject(choice.model)))
         cheapest = numbers.roughly(curves[choice.model].cutoffs[choice.best])
-        alt.append(words("figures.decisions.alt_cost", cutoff=cheapest))
+        alt.append(say("figures.decisions.alt_cost", cutoff=cheapest))
     if benefits:
-        key = sheet.line_key([record.model for record in benefits])
-        key += [(words("figures.decisions.all"), MUTED, DASHED), (words("figures.decisions.none"), MUTED, ())]
-        draw_key(sheet.canvas, key)
-    shading = words("figures.shading_for", name=words.subject(benefits[0].model)) if benefits[1:] else ""
-    return sheet.finish(*caption, shading or words("figures.shading"), alt=" ".join(alt))
+        key = draft.line_key([record.model for record in benefits])
+        key += [(say("figures.decisions.all"), MUTED, DASHED), (say("figures.decisions.none"), MUTED, ())]
+        draw_key(draft.canvas, key)
+    shading = say("figures.shading_for", name=say.subject(benefits[0].model)) if benefits[1:] else ""
+    return draft.finish(*caption, shading or say("figures.shading"), alt=" ".join(alt))
 
 
 def _useful_span(record: NetBenefit) -> dict[str, str]:
@@ -184,12 +181,12 @@ def _useful_span(record: NetBenefit) -> dict[str, str]:
     return {name: numbers.as_given(risk, percent=True) for name, risk in ends.items() if risk is not None}
 
 
-def _usefulness(sheet: Sheet, record: NetBenefit) -> str:
-    span, name = _useful_span(record), sheet.words.subject(record.model)
+def _usefulness(draft: Draft, record: NetBenefit) -> str:
+    span, name = _useful_span(record), draft.say.subject(record.model)
     if not span:
-        return sheet.words("figures.decisions.not_useful", name=name)
+        return draft.say("figures.decisions.not_useful", name=name)
     key = "figures.decisions.useful_at" if span["low"] == span["high"] else "figures.decisions.useful"
-    return sheet.words(key, name=name, **span)
+    return draft.say(key, name=name, **span)
 
 
 def _up_to(record: NetBenefit, highest: float) -> NetBenefit:
@@ -198,11 +195,10 @@ def _up_to(record: NetBenefit, highest: float) -> NetBenefit:
     return replace(record, thresholds=record.thresholds[:end], benefit=benefit, act_on_all=record.act_on_all[:end])
 
 
-def _net_benefit(sheet: Sheet, records: list[NetBenefit], slot: _Slot) -> None:
-    words, lead = sheet.words, records[0]
+def _net_benefit(draft: Draft, records: list[NetBenefit], slot: Slot) -> None:
     highest = max(record.relevant_to or 1 for record in records)
     records = [_up_to(record, highest) for record in records]
-    lead = records[0]
+    say, lead = draft.say, records[0]
     # The band can flare at high risks, where few alarms are left, and must not flatten the curves.
     heights = [v for r in records for v in (*r.benefit.value, lead.benefit.high[0], *r.act_on_all) if v is not None]
     top = max([*heights, 0]) or 0.01
@@ -210,42 +206,42 @@ def _net_benefit(sheet: Sheet, records: list[NetBenefit], slot: _Slot) -> None:
     y = Scale(-0.25 * top, 1.05 * top)
     x = Scale(0, lead.thresholds[-1], percent=True)
     panel = Panel(
-        sheet.canvas,
+        draft.canvas,
         slot,
         x,
         y,
-        heading=words("figures.decisions.heading"),
-        x_title=words("figures.decisions.risk"),
+        heading=say("figures.decisions.heading"),
+        x_title=say("figures.decisions.risk"),
         height=66,
     )
     if lead.useful_from is not None and lead.useful_to is not None:
         start, end = (x.place(risk, panel.left, panel.right) for risk in (lead.useful_from, lead.useful_to))
-        sheet.canvas.zone(start - 0.5, panel.top, end + 0.5, panel.bottom)
-        label = words("figures.decisions.span", **_useful_span(lead))
-        sheet.canvas.text(min(start, panel.right - text_width(label)), panel.top - 4.5, label, colour=MUTED)
-    panel.band(lead.thresholds, lead.benefit.low, lead.benefit.high, sheet.colours[lead.model])
+        draft.canvas.zone(start - 0.5, panel.top, end + 0.5, panel.bottom)
+        label = say("figures.decisions.span", **_useful_span(lead))
+        draft.canvas.text(min(start, panel.right - text_width(label)), panel.top - 4.5, label, colour=MUTED)
+    panel.band(lead.thresholds, lead.benefit.low, lead.benefit.high, draft.colours[lead.model])
     panel.curve((x.low, x.high), (0, 0), MUTED, width=0.7)
     panel.curve(lead.thresholds, lead.act_on_all, MUTED, DASHED, 0.7)
     for record, dashes in zip(records, LINE_STYLES, strict=False):
-        panel.curve(record.thresholds, record.benefit.value, sheet.colours[record.model], dashes)
+        panel.curve(record.thresholds, record.benefit.value, draft.colours[record.model], dashes)
 
 
-def _cost(sheet: Sheet, choice: CostChoice, curves: Curves, slot: _Slot) -> None:
-    cost, colour = choice.cost, sheet.colours[choice.model]
+def _cost(draft: Draft, choice: CostChoice, curves: Curves, slot: Slot) -> None:
+    cost, colour = choice.cost, draft.colours[choice.model]
     y = replace(Scale.around([0, *cost.value, *cost.high]), low=0)
-    heading = sheet.words.metric("expected_cost")
+    heading = draft.say.metric("expected_cost")
     panel = Panel(
-        sheet.canvas,
+        draft.canvas,
         slot,
-        _cutoff_scale(sheet, curves),
+        _cutoff_scale(draft, curves),
         y,
         heading=heading,
-        x_title=sheet.words("figures.cutoffs.cutoff"),
+        x_title=draft.say("figures.cutoffs.cutoff"),
         height=66,
     )
     panel.band(curves.cutoffs, cost.low, cost.high, colour)
     panel.curve(curves.cutoffs, cost.value, colour)
     panel.mark(
         curves.cutoffs[choice.best],
-        sheet.words("figures.decisions.cheapest", cutoff=numbers.roughly(curves.cutoffs[choice.best])),
+        draft.say("figures.decisions.cheapest", cutoff=numbers.roughly(curves.cutoffs[choice.best])),
     )

@@ -147,8 +147,9 @@ class Document:
 
     @cached_property
     def _fonts(self) -> dict[int, str]:
-        # Figures may print names that are in the results but not in the prose.
-        return embedded_fonts(self._page(self._sections, {}, {}) + self._results.whole.to_json().decode())
+        drawn = "".join(figure.caption + figure.text for figure in self._figures.values())
+        # A narrow figure may print a name that is in the results but nowhere else.
+        return embedded_fonts(self._page(self._sections, {}, {}) + drawn + self._results.whole.to_json().decode())
 
     @cached_property
     def _printed(self) -> dict[str, Picture]:

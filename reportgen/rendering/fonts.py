@@ -17,21 +17,16 @@ _ALWAYS = frozenset(map(chr, range(32, 127))) | frozenset("•·–−±“”�
 
 def embedded_fonts(text: str) -> dict[int, str]:
     """A data URI for each weight."""
-    return _subsets(_ALWAYS | frozenset(text))
+    return {weight: _subset(name, weight, _ALWAYS | frozenset(text)) for weight, name in _FILES.items()}
 
 
-@lru_cache(maxsize=4)
 def italic_font(text: str) -> str:
     """Only an author's notes use italics, and WeasyPrint does not slant letters itself."""
-    return data_uri(_subset("SourceSansProIt", "Italic", frozenset(text)), "font/ttf")
+    return _subset("SourceSansProIt", "Italic", frozenset(text))
 
 
-@lru_cache(maxsize=4)
-def _subsets(characters: frozenset[str]) -> dict[int, str]:
-    return {weight: data_uri(_subset(name, weight, characters), "font/ttf") for weight, name in _FILES.items()}
-
-
-def _subset(name: str, style: int | str, characters: frozenset[str]) -> bytes:
+@lru_cache(maxsize=8)
+def _subset(name: str, style: int | str, characters: frozenset[str]) -> str:
     font = TTFont(font_source_sans_pro.font_files_ttf[name], recalcTimestamp=False, recalcBBoxes=False, lazy=True)
     options = subset.Options(layout_features=["kern"], hinting=False, name_IDs=[0, 1, 2, 4, 6, 13, 14])
     options.drop_tables += ["GSUB", "BASE"]
@@ -45,4 +40,4 @@ def _subset(name: str, style: int | str, characters: frozenset[str]) -> bytes:
     # Not WOFF, which WeasyPrint unpacks with the time of day stamped in it, so that no two PDFs are alike.
     buffer = io.BytesIO()
     font.save(buffer)
-    return buffer.getvalue()
+    return data_uri(buffer.getvalue(), "font/ttf")

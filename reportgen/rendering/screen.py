@@ -6,8 +6,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from bs4 import BeautifulSoup
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from reportgen.rendering.spreadsheet import csv_text, text_cell
 from reportgen.rendering.templating import data_uri
@@ -18,6 +17,7 @@ from reportgen.wording import Vocabulary
 # In bytes, unzipped. More would take the page past a megabyte, which is awkward to send.
 _LARGEST_TABLE = 100_000
 _LARGEST_RESULTS = 400_000
+_CELL = re.compile(r"\s*<(t[hd])\b([^>]*)>(.*?)</\1>\s*", re.DOTALL)
 
 
 def with_labelled_cells(html: Markup) -> Markup:
@@ -25,19 +25,22 @@ def with_labelled_cells(html: Markup) -> Markup:
     return Markup(re.sub(r"<table\b.*?</table>", lambda table: _labelled(table[0]), html, flags=re.DOTALL))
 
 
-def _labelled(html: str) -> str:
-    table = BeautifulSoup(html, "html.parser")
-    headings = [" ".join(cell.get_text().split()) for cell in table.select("thead th")]
-    for row in table.select("tr"):
-        cells = row.find_all(("th", "td"), recursive=False)
-        if len(cells) == len(headings):
-            for cell, heading in zip(cells, headings, strict=True):
-                if cell.name == "td" and heading:
-                    cell["data-label"] = heading
+def _labelled(table: str) -> str:
+    head = re.search(r"<thead\b.*?</thead>", table, re.DOTALL)
+    headings = [Markup(content).striptags() for _, _, content in _CELL.findall(head[0])] if head else []
+
+    def labelled_row(row: re.Match[str]) -> str:
+        cells = _CELL.findall(row[2])
+        labels = headings if len(cells) == len(headings) else [""] * len(cells)
+        written = []
+        for (tag, attributes, content), label in zip(cells, labels, strict=True):
+            if tag == "td" and label:
+                attributes += f' data-label="{escape(label)}"'
+            written.append(f"<{tag}{attributes}>{content}</{tag}>")
         # A browser copies a restacked row as plain text, in which only these tabs keep the columns apart.
-        row.clear()
-        row.extend([part for cell in cells for part in ("\t", cell)][1:])
-    return str(table)
+        return row[1] + "\t".join(written) + _CELL.sub("", row[2]) + "</tr>"
+
+    return re.sub(r"(<tr\b[^>]*>)(.*?)</tr>", labelled_row, table, flags=re.DOTALL)
 
 
 def downloads(results: Results) -> dict[str, str]:

@@ -4,7 +4,6 @@ import mimetypes
 import re
 import traceback
 from base64 import b64encode
-from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,36 +19,18 @@ from jinja2 import (
 )
 from jinja2.runtime import Context, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from reportgen import limits
 from reportgen.bundled import TEMPLATES
 from reportgen.errors import InputError, did_you_mean
-from reportgen.inference.methods import describe_method
 from reportgen.limits import check_limit
-from reportgen.metrics import describe_metric
-from reportgen.plotting.names import without_shared_start
+from reportgen.rendering.filters import FILTERS
 from reportgen.rendering.views import Section
-from reportgen.results import Interval
 from reportgen.wording import numbers
 from reportgen.wording.sentences import entries
-from reportgen.wording.vocabulary import listed, sentence_case
 
 _LOGOS = ("logo.svg", "logo.png", "logo.jpg")
-_LONGEST_NAME = 32
-# In steps of the last digit shown. Below this, a width is only rounding error.
-_NO_WIDTH = 1e-6
-
-WORDING_FILTERS: dict[str, Callable[..., Any]] = {
-    "as_given": numbers.as_given,
-    "figures": numbers.count,
-    "method": describe_method,
-    "metric": describe_metric,
-    "p_value": numbers.p_value,
-    "roughly": numbers.roughly,
-    "sentence": sentence_case,
-    "share": numbers.share,
-}
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -120,39 +101,6 @@ def data_uri(content: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{b64encode(content).decode()}"
 
 
-def shorten(name: str, most: int = _LONGEST_NAME, among: Sequence[str] = ()) -> str:
-    """Cuts from a long name the words that all its fellows begin with, then its middle, but leaves it distinct."""
-    if max(map(len, (name, *among))) > most:
-        name, *among = [without_shared_start(text, among) for text in (name, *among)]
-    while any(other != name and _without_middle(other, most) == _without_middle(name, most) for other in among):
-        most += 8
-    return _without_middle(name, most)
-
-
-def _without_middle(name: str, most: int) -> str:
-    if len(name) <= most:
-        return name
-    start, end = name[: most // 2 + 1].rsplit(" ", 1)[0], name[-most // 2 :].split(" ", 1)[-1]
-    return f"{start}…{end}"
-
-
-def _enough_for(digits: numbers.Digits, interval: Interval) -> numbers.Digits:
-    """An estimate's digits, or more where they would write a much narrower range as "10 to 10"."""
-    own = numbers.digits_for(None, interval.low, interval.high, digits.percent)
-    steps = (interval.high - interval.low) * 10.0 ** (digits.places + 2 * digits.percent)
-    return own if _NO_WIDTH < steps < 2 else digits
-
-
-def _whole_flags(text: str) -> Markup:
-    """Keeps a line from breaking at the hyphens of --a-flag."""
-    return Markup(re.sub(r"(?<!\S)--[a-z][a-z-]*", r'<span class="unsplit">\g<0></span>', str(escape(text))))
-
-
-def _breakable(text: str) -> Markup:
-    """Lets a long identifier break after its underscores, where a narrow cell would cut it anywhere."""
-    return Markup(re.sub(r"\w{20,}", lambda word: word[0].replace("_", "_<wbr>"), str(escape(text))))
-
-
 def _users_fault(folder: Path, error: Exception, name: str) -> str | None:
     """Where a user's template failed; None when the fault is not theirs."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_relative_to(folder)]
@@ -192,13 +140,6 @@ def _environment(folder: Path | None) -> ImmutableSandboxedEnvironment:
     if folder is not None:
         loaders.insert(0, FileSystemLoader(folder, encoding="utf-8-sig"))
     environment = _Sandbox(loader=ChoiceLoader(loaders), autoescape=True, undefined=StrictUndefined, optimized=False)
-    environment.filters |= WORDING_FILTERS | {
-        "breakable": _breakable,
-        "enough_for": _enough_for,
-        "listed": lambda items, most=4: listed(list(items), most),
-        "quote": "“{}”".format,
-        "shorten": shorten,
-        "whole_flags": _whole_flags,
-    }
+    environment.filters |= FILTERS
     environment.globals["digits_for"] = numbers.digits_for
     return environment

@@ -220,6 +220,11 @@ class Results:
     def estimate(self, model: str, metric: str, subset: Subset | None = None) -> Estimate | None:
         return self._estimates.get((model, metric, _subset_key(subset or {})))
 
+    def fold_estimates(self, model: str, metric: str) -> list[Estimate]:
+        """One for each fold of each repeat."""
+        of_folds = (e for e in self.estimates if e.subset.keys() - {"repeat"} == {"fold"})
+        return [e for e in of_folds if (e.model, e.metric) == (model, metric)]
+
     def baseline(self, metric: str) -> Baseline | None:
         return next((b for b in self.baselines if b.metric == metric and not b.subset), None)
 

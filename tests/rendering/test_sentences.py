@@ -12,7 +12,7 @@ import pytest
 
 import reportgen
 from reportgen.rendering import document
-from reportgen.rendering.templating import shorten
+from reportgen.rendering.filters import shorten
 from reportgen.results import Rows
 
 

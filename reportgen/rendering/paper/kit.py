@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from reportgen.plotting import Figure, draw_figures
 from reportgen.rendering.paper import datasets, impact, latex, plain, tripod
+from reportgen.rendering.paper.latex_tables import latex_table
 from reportgen.rendering.paper.macros import macros_for
 from reportgen.rendering.paper.methods import methods_table
-from reportgen.rendering.paper.prose import Prose, environment, paragraphs_for
-from reportgen.rendering.paper.tables import Table, tables_for
+from reportgen.rendering.paper.prose import Prose, paragraphs_for
+from reportgen.rendering.paper.tables import Table, of_both_samples, tables_for
 from reportgen.rendering.paper.word import word_file
 from reportgen.rendering.references import REFERENCES, Reference, by_author, references_for
 from reportgen.results import Results
@@ -24,26 +25,15 @@ def paper_files(results: Results) -> dict[str, bytes]:
     paragraphs = paragraphs_for(say)
     figures = _figures(results)
     if results.test:
-        of_test = (figure for figure in _figures(results.audited) if figure.key not in _ONCE_ONLY)
-        figures = [
-            *(
-                replace(f, key=f"test_{f.key}", caption=say("holdout.paper.test_caption", caption=f.caption))
-                for f in of_test
-            ),
-            *(
-                f
-                if f.key == "holdout"
-                else replace(f, caption=say("holdout.paper.development_caption", caption=f.caption))
-                for f in figures
-            ),
-        ]
+        of_test = [figure for figure in _figures(results.audited) if figure.key not in _ONCE_ONLY]
+        figures = of_both_samples(say, of_test, figures)
     tables, references = _tables(say, figures), _references(say, paragraphs["methods"])
     pictures = {figure.key: figure.save("png") for figure in figures}
     texts = {
-        "main.tex": _latex(
+        "main.tex": latex.from_template(
             "main", title=title, author=results.words.author, tables=tables, figures=figures, references=references
         ),
-        "macros.tex": _latex("macros", macros=macros_for(say)),
+        "macros.tex": latex.from_template("macros", macros=macros_for(say)),
         "references.bib": "\n".join(map(latex.bibtex_entry, references)),
         "references.md": "".join(f"- {plain.markdown(reference.text)}\n" for reference in references),
     }
@@ -51,18 +41,11 @@ def paper_files(results: Results) -> dict[str, bytes]:
         texts[f"{name}.tex"] = latex.CITING * bool(paragraph.cited) + paragraph.written(latex.escape, latex.cite) + "\n"
         texts[f"{name}.md"] = paragraph.written(plain.markdown, by_author) + "\n"
     for table in tables:
-        texts[f"tables/{table.key}.tex"] = _latex(
-            "table",
-            table=table,
-            columns=latex.columns(table),
-            pages=latex.pages(table),
-            float=latex.float_for(table),
-            continued=say("paper.caption.continued"),
-        )
+        texts[f"tables/{table.key}.tex"] = latex_table(table)
         texts[f"tables/{table.key}.md"] = plain.markdown_table(table)
         texts[f"tables/{table.key}.csv"] = plain.csv_table(table)
     for figure in figures:
-        texts[f"figures/{figure.key}.tex"] = _latex("figure", figure=figure)
+        texts[f"figures/{figure.key}.tex"] = latex.from_template("figure", figure=figure)
     return {
         **{name: text.encode() for name, text in texts.items()},
         **{f"figures/{figure.key}.pdf": figure.save("pdf") for figure in figures},
@@ -97,7 +80,3 @@ def _figures(results: Results) -> list[Figure]:
         for key, figure in draw_figures(results, column=True, journal=True).items()
         if (kind := key.split("_")[0]) not in ("glance", "teach")
     ]
-
-
-def _latex(name: str, **context: object) -> str:
-    return environment(latex.escape).get_template(f"{name}.tex").render(context)

@@ -1,13 +1,15 @@
-"""Text, table columns and citations as LaTeX that pdflatex accepts."""
+"""Text, templates and citations as LaTeX that pdflatex accepts."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from functools import cache
 from itertools import groupby
 from math import ceil
 
-from reportgen.rendering.paper.cells import one_line
-from reportgen.rendering.paper.tables import Table
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from reportgen.bundled import TEMPLATES
+from reportgen.rendering.paper.cells import Bold, one_line
 from reportgen.rendering.references import Reference
 
 _GREEK = (
@@ -47,22 +49,42 @@ _ESCAPES = {
     "\xa0": "~",
 }
 _LATIN = {chr(code) for code in (*range(0x20, 0x7F), *range(0xC0, 0x17F))} - set("÷ĦħĸĿŀŉŦŧ")
-_LONGEST_WORD = 18
-#: In digits of a table's type: the line of a one-column page, a column of two, and a table column's margins.
-_LINE = 82
-_HALF_LINE = 56
-_MARGINS = 2
-_EM_PER_CHARACTER = 0.55
-_MOST_LINES = 36
+LONGEST_WORD = 18
 #: Put before text that cites. An author-year style needs natbib's \citep, where \cite would give "Wilson (1927)".
 CITING = "\\providecommand{\\citep}{\\cite}%\n"
 _ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0308": '"', "\u030c": "v "}
 
 
+class _Verbatim(str):
+    """Text that is ours, and is written as it stands."""
+
+
+def from_template(name: str, **context: object) -> str:
+    return _environment().get_template(f"{name}.tex").render(context)
+
+
+@cache
+def _environment() -> Environment:
+    """Every value goes through `escape`. Braces belong to LaTeX, so values are << >> and statements <% %>."""
+    jinja = Environment(
+        "<%", "%>", "<<", ">>", "<#", "#>",
+        loader=FileSystemLoader(TEMPLATES / "paper"),
+        undefined=StrictUndefined,
+        finalize=lambda value: value if isinstance(value, _Verbatim) else escape(str(value)),
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        optimized=False,
+    )  # fmt: skip
+    jinja.filters["verbatim"] = _Verbatim
+    jinja.tests["bold"] = lambda cell: isinstance(cell, Bold)
+    return jinja
+
+
 def escape(text: str) -> str:
     """A very long word gets places to break, so that it cannot run off the page."""
     text = unicodedata.normalize("NFC", one_line(text))
-    pieces = re.split(rf"(\S{{{_LONGEST_WORD + 1},}})", text)
+    pieces = re.split(rf"(\S{{{LONGEST_WORD + 1},}})", text)
     return "".join(
         r"\allowbreak{}".join(_escape(piece[at : at + 6]) for at in range(0, len(piece), 6))
         if index % 2
@@ -89,59 +111,7 @@ def cite(keys: list[str]) -> str:
     return rf"~\citep{{{','.join(keys)}}}"
 
 
-def _natural_widths(table: Table) -> list[int]:
-    return [max(map(_length, column)) for column in zip(table.header, *table.rows, strict=True)]
-
-
-def _widths(table: Table) -> list[int]:
-    """Until the table fits the line, its widest columns wrap: first the headings, then the names, then the numbers."""
-    widths = [min(width, _LINE) for width in _natural_widths(table)]
-    each_column = list(zip(table.header, *table.rows, strict=True))
-    words = [max(map(_longest_word, column)) + 1 for column in each_column]
-    cells = [max(word, *map(_length, column[1:])) for word, column in zip(words, each_column, strict=True)]
-    names = [min(cell, _LONGEST_WORD + 1) for cell in cells[: table.stub]] + cells[table.stub :]
-    for least in (cells, names, words):
-        while _total(widths) > _LINE and (wide := [i for i, width in enumerate(widths) if width > least[i]]):
-            widths[max(wide, key=widths.__getitem__)] -= 1
-    return widths
-
-
-def _longest_word(text: str) -> int:
-    return min(max(map(_length, re.split("[ -]", text))), _LONGEST_WORD)
-
-
-def _total(widths: list[int]) -> int:
-    return sum(widths) + _MARGINS * (len(widths) - 1)
-
-
-def float_for(table: Table) -> str:
-    """A starred float spans a page of two columns, and is an ordinary one on a page of one."""
-    return "table*" if _total(_widths(table)) > _HALF_LINE else "table"
-
-
-def pages(table: Table) -> list[list[Sequence[str]]]:
-    """The rows, in floats of at most a page. A longtable would not work in two columns."""
-    widths, lines = _widths(table), 0
-    found: list[list[Sequence[str]]] = [[]]
-    for row in table.rows:
-        height = max(ceil(_length(cell) / max(width, 1)) for cell, width in zip(row, widths, strict=True))
-        if found[-1] and lines + height > _MOST_LINES:
-            found, lines = [*found, []], 0
-        found[-1].append(row)
-        lines += height
-    return found
-
-
-def columns(table: Table) -> str:
-    specification = ""
-    for index, (width, natural) in enumerate(zip(_widths(table), _natural_widths(table), strict=True)):
-        letter, ragged = ("l", "raggedright") if index < table.stub else ("r", "raggedleft")
-        wrapping = rf">{{\{ragged}\arraybackslash\hspace{{0pt}}}}p{{{width * _EM_PER_CHARACTER:.1f}em}}"
-        specification += letter if width == natural else wrapping
-    return specification
-
-
-def _length(text: str) -> int:
+def length(text: str) -> int:
     """In the widths of a digit. A character that pdflatex lacks is written as its code."""
     known = [character for character in text if character in _ESCAPES or character in _LATIN]
     wide = sum(character.isupper() or character in "mw%&#@" for character in known)

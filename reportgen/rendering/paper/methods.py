@@ -24,8 +24,15 @@ _BASED_ON = {
     "sign_test": ("dixon1946",),
     "wald": ("cox1958",),
 }
-_OWN_METHODS = {"expanded_bootstrap", "dirichlet", "delong_newcombe", "mean_of_wilson", "score", "skew_score"}
-_OWN_METHODS |= {"ppi_adjusted"}
+_OWN_METHODS = {
+    "expanded_bootstrap",
+    "dirichlet",
+    "delong_newcombe",
+    "mean_of_wilson",
+    "score",
+    "skew_score",
+    "ppi_adjusted",
+}
 
 
 def methods_paragraphs(say: Vocabulary, cite: Cite) -> list[list[str]]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from reportgen.metrics import GROUP_RATES
-from reportgen.plotting.folds import is_fold
+from reportgen.plotting import Figure
 from reportgen.rendering.paper.cells import Cells, Number, count, overall_estimates
 from reportgen.rendering.views.back_tests import method_notes
 from reportgen.results import Comparison, Estimate, Grouping
@@ -32,19 +33,27 @@ class Table:
     foot: int = 0
 
 
+_Exhibit = TypeVar("_Exhibit", Table, Figure)
+
+
 def tables_for(say: Vocabulary) -> list[Table]:
     results = say.results
     tables = _breakdowns(say)
     if results.test:
-        of_test = _breakdowns(JournalVocabulary(results.audited))
-        tables = [
-            *(
-                replace(t, key=f"test_{t.key}", caption=say("holdout.paper.test_caption", caption=t.caption))
-                for t in of_test
-            ),
-            *(replace(t, caption=say("holdout.paper.development_caption", caption=t.caption)) for t in tables),
-        ]
+        tables = of_both_samples(say, _breakdowns(JournalVocabulary(results.audited)), tables)
     return [table for table in (_counts(say), _estimates(say), *tables) if table.rows]
+
+
+def of_both_samples(say: Vocabulary, of_test: list[_Exhibit], of_development: list[_Exhibit]) -> list[_Exhibit]:
+    """The test set's come first, and each caption names its sample, but for the figure that compares the two."""
+    both = [
+        replace(each, key=f"test_{each.key}", caption=say("holdout.paper.test_caption", caption=each.caption))
+        for each in of_test
+    ]
+    for each in of_development:
+        caption = say("holdout.paper.development_caption", caption=each.caption)
+        both.append(each if each.key == "holdout" else replace(each, caption=caption))
+    return both
 
 
 def _breakdowns(say: Vocabulary) -> list[Table]:
@@ -55,14 +64,12 @@ def _breakdowns(say: Vocabulary) -> list[Table]:
     return tables
 
 
-def _table(
-    say: Vocabulary, key: str, caption: str, header: list[str], rows: list[list[str]], stub: int, note: str = ""
-) -> Table:
-    """The first column names the model, and is left out when there is only one."""
-    if any(cell.endswith(_FRAGILE) for row in rows for cell in row[stub:]):
+def _table(say: Vocabulary, key: str, caption: str, header: list[str], rows: list[list[str]], note: str) -> Table:
+    """Two columns name each row. The first is the model, and is left out when there is only one."""
+    if any(cell.endswith(_FRAGILE) for row in rows for cell in row[2:]):
         note = f"{note} {say('paper.note.fragile')}".strip()
     skip = int(len(say.results.models) == 1)
-    return Table(key, caption, header[skip:], [row[skip:] for row in rows], stub - skip, note)
+    return Table(key, caption, header[skip:], [row[skip:] for row in rows], 2 - skip, note)
 
 
 def _headings(say: Vocabulary, *names: str) -> list[str]:
@@ -90,12 +97,12 @@ def _counts(say: Vocabulary) -> Table:
     rows = [(say("paper.count.read"), results.rows.read), (say("paper.count.excluded"), results.rows_excluded)]
     if results.fitting and results.fitting.never_scored:
         rows.append((say("paper.count.training"), results.fitting.never_scored))
-    rows += [(say("paper.count.rows"), results.rows.used)] * (results.rows.used != design.cases)
+    if results.rows.used != design.cases:
+        rows.append((say("paper.count.rows"), results.rows.used))
     rows.append((say("paper.count.cases"), design.cases))
     if results.kind.has_positive and results.classes:
         negative, positive = results.classes
-        rows += [(say("paper.count.events"), positive.count)]
-        rows += [(say("paper.count.non_events"), negative.count)]
+        rows += [(say("paper.count.events"), positive.count), (say("paper.count.non_events"), negative.count)]
     else:
         rows += [(say("paper.count.class", label=say.label(c.label)), c.count) for c in results.classes]
     optional = {
@@ -131,14 +138,13 @@ def _estimates(say: Vocabulary) -> Table:
             row.append(_estimate_cell(say, results.estimate(e.model, e.metric, {"split": "test"})))
         rows.append(row)
     header = _headings(say, "model", "measure", "estimate", "interval", "n")
-    header += _headings(say, "baseline") * bool(results.baselines) + _headings(say, "test") * bool(
-        results.design.test_cases
-    )
+    header += _headings(say, "baseline") * bool(results.baselines)
+    header += _headings(say, "test") * bool(results.design.test_cases)
     note = say("paper.note.estimates")
     note += f" {say('paper.note.baseline')}" * bool(results.baselines)
     note += f" {say('paper.note.headline')}" * many
     caption = say("paper.caption.pooled" if results.design.folds else "paper.caption.estimates")
-    return _table(say, "estimates", caption, header, rows, 2, note)
+    return _table(say, "estimates", caption, header, rows, note)
 
 
 def _classes(say: Vocabulary) -> Table:
@@ -157,7 +163,7 @@ def _classes(say: Vocabulary) -> Table:
         if metrics and results.kind.is_by_class
     ]
     header = [*_headings(say, "model", "class", "n"), *map(say.metric, metrics)]
-    return _table(say, "classes", say("paper.caption.classes"), header, rows, 2, note)
+    return _table(say, "classes", say("paper.caption.classes"), header, rows, note)
 
 
 def _comparisons(say: Vocabulary) -> Table:
@@ -207,14 +213,10 @@ def _folds(say: Vocabulary) -> Table:
     for model in models if metrics else ():
         pooled = {metric: results.estimate(model, metric) for metric in metrics}
         digits = {metric: say.digits(e) if e else numbers.Digits(3) for metric, e in pooled.items()}
-        folds = [
-            e.subset for e in results.estimates if (e.model, e.metric) == (model, metrics[0]) and is_fold(e.subset)
-        ]
-        lines = {
-            sentence_case(say.subset(subset)): [e.value if e else None for e in each]
-            for subset in folds
-            for each in [[results.estimate(model, metric, subset) for metric in metrics]]
-        }
+        lines = {}
+        for fold in results.fold_estimates(model, metrics[0]):
+            each = (results.estimate(model, metric, fold.subset) for metric in metrics)
+            lines[sentence_case(say.subset(fold.subset))] = [e.value if e else None for e in each]
         summary = [summaries.get((model, metric)) for metric in metrics]
         lines[say("paper.cell.fold_mean")] = [s.mean if s else None for s in summary]
         lines[say("paper.cell.fold_sd")] = [s.sd if s else None for s in summary]
@@ -225,15 +227,8 @@ def _folds(say: Vocabulary) -> Table:
         ]
     if any(s.defined < s.folds for s in summaries.values() if s.model in models and s.metric in metrics):
         note = f"{note} {say('paper.note.undefined')}".strip()
-    return _table(
-        say,
-        "folds",
-        say("paper.caption.folds"),
-        [*_headings(say, "model", "fold"), *map(say.metric, metrics)],
-        rows,
-        2,
-        note,
-    )
+    header = [*_headings(say, "model", "fold"), *map(say.metric, metrics)]
+    return _table(say, "folds", say("paper.caption.folds"), header, rows, note)
 
 
 def _subgroups(say: Vocabulary, grouping: Grouping, number: int) -> Table:
@@ -258,15 +253,8 @@ def _subgroups(say: Vocabulary, grouping: Grouping, number: int) -> Table:
     if grouping.pooled:
         note = f"{note} {say('paper.note.pooled', name=grouping.pooled_level or '', n=grouping.pooled)}".strip()
     caption = say("paper.caption.groups", column=grouping.column)
-    return _table(
-        say,
-        f"subgroups_{number}",
-        caption,
-        [*_headings(say, "model", "group", "n"), *map(say.metric, metrics)],
-        rows,
-        2,
-        note,
-    )
+    header = [*_headings(say, "model", "group", "n"), *map(say.metric, metrics)]
+    return _table(say, f"subgroups_{number}", caption, header, rows, note)
 
 
 def _back_test(say: Vocabulary, grouping: Grouping, number: int) -> Table:
@@ -290,6 +278,4 @@ def _back_test(say: Vocabulary, grouping: Grouping, number: int) -> Table:
     ]
     header = _headings(say, "model", "group", "n", "expected", "observed", "ratio", "p", "adjusted")
     caption = say("back_test.table.caption", column=grouping.column)
-    return _table(
-        say, f"back_test_{number}", caption, header, rows, 2, " ".join(filter(None, [*method_notes(say), note]))
-    )
+    return _table(say, f"back_test_{number}", caption, header, rows, " ".join(filter(None, [*method_notes(say), note])))

@@ -1,6 +1,6 @@
 """Where the kit and the report answer the TRIPOD+AI items on evaluation."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 
 from reportgen.rendering.paper.tables import Table
 from reportgen.rendering.references import REFERENCES
@@ -17,11 +17,11 @@ def applies(say: Vocabulary) -> bool:
     return not results.kind.is_plain_mean and results.provenance.kind != "counts" and not results.datasets
 
 
-def checklist(say: Vocabulary, tables: Collection[str], figures: Collection[str]) -> Table:
-    """`tables` and `figures` are the keys of those in this kit."""
+def checklist(say: Vocabulary, tables: Sequence[str], figures: Sequence[str]) -> Table:
+    """`tables` and `figures` are the keys of those in this kit, in the order that numbers them."""
     names = {
-        "table": {key: f"“{key}”" for key in tables},
-        "figure": {key: f"“{key}”" for key in figures},
+        "table": {key: f"{number} ({key})" for number, key in enumerate(tables, 1)},
+        "figure": {key: f"{number} ({key})" for number, key in enumerate(figures, 1)},
         "section": {section.key: str(section.number) for section in outline(say.results)},
     }
 

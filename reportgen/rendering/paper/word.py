@@ -13,13 +13,16 @@ from docx.shared import Inches, Pt, RGBColor
 
 from reportgen.plotting import Figure
 from reportgen.rendering.paper.cells import Bold, one_line
+from reportgen.rendering.paper.latex_tables import column_widths
 from reportgen.rendering.paper.prose import Prose
 from reportgen.rendering.paper.tables import Table
 from reportgen.rendering.paper.word_notes import add_notes
 from reportgen.rendering.references import Reference, by_author
 from reportgen.results import Words
 
+#: In inches.
 _TEXT_WIDTH = 6.5
+_DIGIT_WIDTH = 0.075
 _ROWS_KEPT_TOGETHER = 25
 
 
@@ -43,7 +46,7 @@ def word_file(
         caption = document.add_paragraph(f"Table {number}. {one_line(table.caption)}", "Caption")
         caption.paragraph_format.keep_with_next = True
         _add_table(document, table)
-        document.add_paragraph(one_line(table.note), "Table Text")
+        document.add_paragraph(one_line(table.note), "Table Text").paragraph_format.space_after = Pt(12)
     for number, figure in enumerate(figures, 1):
         picture = document.add_picture(BytesIO(pictures[figure.key]), width=Inches(figure.width))
         picture._inline.docPr.set("descr", one_line(figure.alt))
@@ -80,19 +83,17 @@ def _blank(title: str, author: str) -> Document:
 
 
 def _add_table(document: Document, table: Table) -> None:
-    """Ruled as journals do it: above and below the heading, and at the foot."""
+    """Ruled as journals do it: above and below the heading, above any rows that sum up, and at the foot."""
     grid = document.add_table(0, len(table.header))
-    # A heading may wrap between its words, and a long name anywhere.
-    lengths = [
-        min(max(map(len, [*heading.split(), *cells])), 24) + 5
-        for heading, *cells in zip(table.header, *table.rows, strict=True)
-    ]
-    for column, length in zip(grid.columns, lengths, strict=True):
-        column.width = Inches(length * min(0.075, _TEXT_WIDTH / sum(lengths)))
+    # Two digits more, for a cell's margins.
+    widths = [width + 2 for width in column_widths(table)]
+    for column, width in zip(grid.columns, widths, strict=True):
+        column.width = Inches(width * min(_DIGIT_WIDTH, _TEXT_WIDTH / sum(widths)))
+    last_rows = (len(table.rows) - table.foot, len(table.rows))
     style = document.styles["Table Text"].style_id
     for index, texts in enumerate((table.header, *table.rows)):
         row = grid.add_row()
-        edges = ("top", "bottom") if index == 0 else ("bottom",) if index == len(table.rows) else ()
+        edges = ("top", "bottom") if index == 0 else ("bottom",) if index in last_rows else ()
         for place, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             paragraph = cell.paragraphs[0]
             # By its id: python-docx searches every style for each cell that is given a name.

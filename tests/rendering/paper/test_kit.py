@@ -114,8 +114,12 @@ def test_the_methods_are_short_and_every_method_is_cited(name, most):
 
 def test_the_checklist_points_only_at_what_this_run_has():
     full, awkward = ({row[0]: row[2:] for row in rows_of(name, "tripod")} for name in ("full", "awkward"))
-    assert "table “test_subgroups_1”" in full["23a"][0] and "table “subgroups_1”" in awkward["23a"][0]
-    assert "figure “holdout”" in full["20c"][0]
+    assert "(test_subgroups_1)" in full["23a"][0] and "(subgroups_1)" in awkward["23a"][0]
+    assert "(holdout)" in full["20c"][0]
+    # Word has no names for its tables and figures, only their numbers.
+    captions = [each.text for each in docx.Document(BytesIO(kit("full")["paper.docx"])).paragraphs]
+    number = re.search(r"figure (\d+) \(test_calibration\)", full["23a"][0])[1]
+    assert any(re.match(rf"Figure {number}\. .*Calibration plot", caption) for caption in captions)
     assert awkward["20c"] == full["23b"] == ["Not answered", "All of it, if it applies"]
     assert "tables/tripod.csv" not in kit("correct")
 

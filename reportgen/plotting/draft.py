@@ -5,7 +5,7 @@ from functools import partial
 from statistics import NormalDist
 from typing import Protocol, TypeVar
 
-from reportgen.plotting.axes import LINE_STYLES, KeyEntry
+from reportgen.plotting.axes import LINE_STYLES, KeyEntry, Slot
 from reportgen.plotting.canvas import Canvas
 from reportgen.plotting.colours import model_colours
 from reportgen.plotting.figure import Figure, Format
@@ -30,16 +30,17 @@ class _OfModel(Protocol):
 _Record = TypeVar("_Record", bound=_OfModel)
 
 
-class Sheet:
-    def __init__(self, key: str, results: Results, column: bool, journal: bool = False) -> None:
+class Draft:
+    def __init__(self, key: str, results: Results, column: bool, journal: bool) -> None:
         self.key = key
         self.results = results
         self.column = column
-        self.words = JournalVocabulary(results) if journal else Vocabulary(results)
+        self.say = JournalVocabulary(results) if journal else Vocabulary(results)
         self.colours = model_colours(results)
         self.lead = results.lead_model
+        self.lead_colour = self.colours[self.lead]
         self.canvas = Canvas(COLUMN_WIDTH if column else PAGE_WIDTH)
-        self.cases = self.drawable(self.words.cases, "cases")
+        self.cases = self.drawable(self.say.cases, "cases")
         self.size_heading = shorten(sentence_case(self.cases), 45)
         #: The standard errors that a range reaches on either side: "1.96".
         self.z = f"{NormalDist().inv_cdf((1 + results.confidence) / 2):.2f}"
@@ -66,18 +67,18 @@ class Sheet:
 
     def model_names(self, models: Sequence[str], room: float) -> list[str]:
         every = [model.name for model in self.results.models]
-        return self.names("model", [self.words.model(name) for name in every], room, [every.index(m) for m in models])
+        return self.names("model", [self.say.model(name) for name in every], room, [every.index(m) for m in models])
 
     def metric_name(self, metric: str) -> str:
         """A user's own loss may have any name."""
-        return self.names("measure", [self.words.metric(metric)], 200)[0]
+        return self.names("measure", [self.say.metric(metric)], 200)[0]
 
     def headings(self, models: Sequence[str], alone: str) -> list[str]:
         """For one panel a model: their names, unless there is only one model to speak of."""
         return self.model_names(models, 135) if len(self.results.models) > 1 else [alone]
 
     def line_key(self, models: Sequence[str]) -> list[KeyEntry]:
-        names = self.headings(models, self.words("figures.the_model"))
+        names = self.headings(models, self.say("figures.the_model"))
         return list(zip(names, [self.colours[model] for model in models], LINE_STYLES, strict=False))
 
     def of_best(self, records: Sequence[_Record], most: int) -> list[_Record]:
@@ -98,15 +99,15 @@ class Sheet:
         if len(models) == len(self.results.models):
             return ""
         if len(models) == 1:
-            return self.words("figures.shown_for.one_model", name=self.words.subject(models[0]))
-        return self.words("figures.shown_for.some_models", shown=len(models), total=len(self.results.models))
+            return self.say("figures.shown_for.one_model", name=self.say.subject(models[0]))
+        return self.say("figures.shown_for.some_models", shown=len(models), total=len(self.results.models))
 
     def told(self, estimate: Estimate) -> str:
         """An estimate inside alt text: "14% (6 to 30)"."""
-        return f"{self.words.value(estimate)} ({self.words.range(estimate)})"
+        return f"{self.say.value(estimate)} ({self.say.range(estimate)})"
 
-    def slot(self, index: int, count: int, left: float = 0, top: float = 0) -> tuple[float, float, float]:
-        """The left, right and top of one of `count` panels: side by side on a page, stacked in a column."""
+    def slot(self, index: int, count: int, left: float = 0, top: float = 0) -> Slot:
+        """The place of one of `count` panels: side by side on a page, stacked in a column."""
         right = self.canvas.width - 1
         if self.column:
             return left, right, self.canvas.height + 8 if index else top
@@ -116,8 +117,9 @@ class Sheet:
 
     def finish(self, *caption: str, alt: str) -> Figure:
         sentences = [sentence for sentence in caption if sentence]
-        sentences += [self.words("figures.stand_in", stand_in=key, name=name) for key, name in self._stand_ins.items()]
-        return Figure(self.key, " ".join(sentences), alt, *self.canvas.inches, partial(_save, self.canvas))
+        sentences += [self.say("figures.stand_in", stand_in=key, name=name) for key, name in self._stand_ins.items()]
+        text = " ".join(label.text for label in self.canvas.labels)
+        return Figure(self.key, " ".join(sentences), alt, text, *self.canvas.inches, partial(_save, self.canvas))
 
 
 def _save(canvas: Canvas, format: Format) -> bytes:

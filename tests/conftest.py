@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -13,6 +14,13 @@ REAL = Path(__file__).parents[2] / "shared" / "real"
 def no_progress(monkeypatch):
     """What a test finds on standard error must not depend on the machine's speed."""
     monkeypatch.setattr(progress, "IN_A_LOG", (3600, 3600))
+
+
+def pytest_collection_finish():
+    # Searching the imported libraries for garbage, again and again, would slow every test.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

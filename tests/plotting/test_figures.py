@@ -2,14 +2,14 @@ import subprocess
 import sys
 from dataclasses import replace
 from io import BytesIO
-from itertools import combinations, product
+from itertools import product
 from xml.etree import ElementTree
 
 import matplotlib
+import numpy as np
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import fontManager
-from matplotlib.text import Text
 from pypdf import PdfReader
 
 from reportgen.plotting import draw_figures, model_colours
@@ -21,6 +21,8 @@ from tests.plotting.scenarios import AWKWARD, NAMES, results_of
 TEACHING = {"glance", "teach_intervals"}
 CERTAINTY = {"intervals", "bootstrap", "outlook"}
 SCORES = {"confusion", "curves", "calibration", "cutoffs", "decisions"}
+# Shared, since matplotlib remembers the sizes of texts by renderer.
+RENDERER = RendererAgg(1, 1, dpi=288)
 
 
 def canvas_of(figure):
@@ -56,14 +58,15 @@ def test_no_text_is_clipped_or_overlaps(name, column, journal):
         assert figure.width == pytest.approx(3.4 if column else 6.6) or key == "glance"
         assert figure.height <= (8 if column else 4), key
         assert (figure.caption.endswith(".") or key == "glance") and figure.alt.endswith("."), key
-        drawn = to_matplotlib(canvas_of(figure))
-        drawn.set_dpi(288)
-        renderer = FigureCanvasAgg(drawn).get_renderer()
-        boxes = [(t.get_text(), t.get_window_extent(renderer)) for t in drawn.artists if isinstance(t, Text)]
+        drawn = to_matplotlib(replace(canvas_of(figure), shapes={}, dots={}))
+        drawn.set_dpi(RENDERER.dpi)
+        boxes = [(text.get_text(), text.get_window_extent(RENDERER)) for text in drawn.artists]
         page = drawn.bbox.padded(2)
         assert [text for text, box in boxes if not (page.contains(*box.p0) and page.contains(*box.p1))] == [], key
-        inked = [(text, box.expanded(1, 0.75)) for text, box in boxes]
-        assert [(a, b) for (a, one), (b, other) in combinations(inked, 2) if one.overlaps(other)] == [], key
+        inked = np.array([box.expanded(1, 0.75).get_points() for _, box in boxes])
+        starts_before = (inked[:, None, 0] <= inked[None, :, 1]).all(axis=2)
+        overlapping = np.argwhere(np.triu(starts_before & starts_before.T, 1))
+        assert [(boxes[a][0], boxes[b][0]) for a, b in overlapping] == [], key
 
 
 def test_a_range_is_drawn_where_the_axis_says():

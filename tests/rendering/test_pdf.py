@@ -23,13 +23,16 @@ def test_the_fullest_report_is_a_short_archival_document(results, tmp_path, read
     assert any("How sure are we?" in entry.title for entry in pdf.outline if not isinstance(entry, list))
 
 
-def test_one_model_takes_six_pages_and_nine_with_the_appendix(results, tmp_path, read_pdf):
-    (file,) = save(results("subgroups"), tmp_path / "report.pdf", page_size="letter")
-    pdf = read_pdf(file)
-    appendix = [entry for entry in pdf.outline if not isinstance(entry, list)][-1]
-    assert pdf.get_destination_page_number(appendix) < 6
-    assert len(pdf.pages) <= 9
-    assert "Download" not in pdf.pages[1].extract_text()
+def test_one_model_takes_six_pages_and_nine_with_the_appendix(results, page, words, tmp_path, read_pdf):
+    # These add half a page, which only smaller type can make room for.
+    notes = tuple(Finding(code, "note", None, "Many words. " * 60, section="groups") for code in "abcd")
+    long = replace(results("subgroups"), findings=(*results("subgroups").findings, *notes))
+    (file,) = save(long, tmp_path / "report.pdf", page_size="letter")
+    pages = [" ".join(each.extract_text().split()) for each in read_pdf(file).pages]
+    last_words = words(page(long).select_one("#appendix").find_previous("p"))[-40:]
+    assert last_words in " ".join(pages[:6]) and len(pages) <= 9
+    assert "Many words." in pages[1] and "Download" not in pages[1]
+    assert "How to reproduce it" in pages[-1]
 
 
 def test_page_one_fits_one_sheet_however_much_it_holds(results, tmp_path, read_pdf):

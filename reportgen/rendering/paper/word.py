@@ -93,6 +93,7 @@ def _add_table(document: Document, table: Table) -> None:
     style = document.styles["Table Text"].style_id
     for index, texts in enumerate((table.header, *table.rows)):
         row = grid.add_row()
+        row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
         edges = ("top", "bottom") if index == 0 else ("bottom",) if index in last_rows else ()
         for place, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             paragraph = cell.paragraphs[0]

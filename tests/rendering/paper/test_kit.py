@@ -3,8 +3,9 @@ import re
 import subprocess
 import time
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from io import BytesIO, StringIO
+from unittest.mock import patch
 
 import docx
 import pytest
@@ -13,6 +14,9 @@ from pypdf import PdfReader
 import reportgen
 from reportgen.inference.methods import base_method
 from reportgen.plotting import draw_figures
+from reportgen.plotting.canvas import Canvas
+from reportgen.plotting.export import export
+from reportgen.plotting.fonts import SIZE, text_width
 from reportgen.plotting.gallery import DRAWINGS
 from reportgen.rendering.paper import latex, paper_files
 from reportgen.rendering.paper.macros import macros_for
@@ -27,7 +31,15 @@ from tests.plotting.scenarios import AWKWARD, NAMES, binary_frame, results_of
 
 @cache
 def kit(name):
-    return paper_files(results_of(name))
+    """Drawing is most of the cost, so only the awkward kit has every picture. Others have blanks, but for one."""
+    blank = cache(partial(export, Canvas(10, height=10)))
+
+    def mostly_blank(*arguments, **options):
+        figures = draw_figures(*arguments, **options)
+        return {key: each if key == "calibration" else replace(each, save=blank) for key, each in figures.items()}
+
+    with patch("reportgen.rendering.paper.kit.draw_figures", draw_figures if name == "awkward" else mostly_blank):
+        return paper_files(results_of(name))
 
 
 def rows_of(name, table):
@@ -38,16 +50,25 @@ def prose(results, paragraph):
     return paragraphs_for(JournalVocabulary(results))[paragraph].written(str, by_author)
 
 
-def compile_latex(program, folder, files, bibliography=False):
+def compile_latex(program, folder, files, bibliography=False, pages=None):
+    """The last run's log, and the text of so many pages."""
+
+    def run(name, *arguments):
+        done = subprocess.run([program(name), *arguments], cwd=folder, capture_output=True, text=True, errors="replace")
+        assert done.returncode == 0, done.stdout[-2000:]
+        return done.stdout
+
     for name, content in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(content)
-    pdflatex = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "main"]
-    draft = [*pdflatex[:-1], "-draftmode", "main"]
-    for command in [draft, [program("bibtex"), "main"], draft, pdflatex] if bibliography else [pdflatex]:
-        run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-        assert run.returncode == 0, run.stdout[-2000:]
-    return run.stdout, "".join(page.extract_text() for page in PdfReader(folder / "main.pdf").pages)
+    pdflatex = partial(run, "pdflatex", "-halt-on-error", "-interaction=nonstopmode")
+    if bibliography:
+        # The runs that only settle the citations can do without the tables and figures.
+        (folder / "prose.tex").write_bytes(re.sub(rb"\\input\{(tables|figures)/.*", b"", files["main.tex"]))
+        pdflatex("-draftmode", "-jobname=main", "prose")
+        run("bibtex", "main")
+        pdflatex("-draftmode", "-jobname=main", "prose")
+    return pdflatex("main"), "".join(page.extract_text() for page in PdfReader(folder / "main.pdf").pages[:pages])
 
 
 def test_every_figure_has_a_title():
@@ -83,7 +104,7 @@ def test_the_kit_fits_a_journals_class_and_cites_in_its_style(program, tmp_path,
     # The class's own margins, and one figure, since they are all as wide.
     main = re.sub(r"\\usepackage.*geometry.*|\\twocolumn|\\input\{figures/(?!calibration).*", "", main)
     files = kit("full") | {"main.tex": main.replace("{plain}", f"{{{style}}}").encode()}
-    log, text = compile_latex(program, tmp_path, files, bibliography=True)
+    log, text = compile_latex(program, tmp_path, files, bibliography=True, pages=2)
     # elsarticle's own footer is overfull "while \output is active".
     assert not re.search(r"Citation.*undefined|Overfull \\hbox.* at lines? |Overfull \\vbox|too large", log)
     assert citation in re.sub(r"\s", "", text)
@@ -179,6 +200,14 @@ def test_markdown_is_escaped_and_holds_the_same_table_as_word():
     assert {row[1] for row in rows[1:]} == set(AWKWARD)
 
 
+def test_no_column_in_word_is_narrower_than_its_longest_word():
+    for table in docx.Document(BytesIO(kit("full")["paper.docx"])).tables:
+        for column, *cells in zip(table.columns, *(row.cells for row in table.rows), strict=True):
+            longest = max(text_width(word) for cell in cells for word in re.split("[ -]", cell.text))
+            # Word's own margins take 0.15 inches of each cell.
+            assert longest * 9 / SIZE <= column.width.pt - 0.15 * 72, cells[0].text
+
+
 def test_word_holds_the_paragraphs_and_every_figure():
     word = docx.Document(BytesIO(kit("awkward")["paper.docx"]))
     assert set(prose(results_of("awkward"), "methods").split("\n\n")) <= {each.text for each in word.paragraphs}
@@ -189,7 +218,7 @@ def test_word_holds_the_paragraphs_and_every_figure():
 
 
 def test_the_same_bytes_on_another_day(monkeypatch):
-    first = kit("correct")
+    first = paper_files(results_of("correct"))
     monkeypatch.setattr(time, "time", lambda: 2e9)
     assert paper_files(results_of("correct")) == first
 

@@ -1,4 +1,5 @@
 import json
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -7,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reportgen
-from reportgen.inference import schemes
+from reportgen.inference import constants, schemes
 from reportgen.inference.families import ranking
 from reportgen.inference.methods import describe_method
 from reportgen.metrics import describe_metric
@@ -62,6 +63,7 @@ def test_units_of_measure_change_only_the_scale():
             assert a.verdict == b.verdict
 
 
+@patch.object(constants, "DIRICHLET_DRAWS", 400)
 @settings(max_examples=150, deadline=None, derandomize=True, database=None)
 @given(
     seed=st.integers(0, 10**6),
@@ -74,6 +76,8 @@ def test_any_small_table_keeps_the_promises_of_the_format(seed, rows, task, leve
     rng = np.random.default_rng(seed)
     coarse = lambda: rng.integers(levels + 1, size=rows) / levels  # noqa: E731
     options = {role: rng.integers(rng.integers(1, 12), size=rows) for role in sorted(roles)}
+    # Each group and fold is an analysis of its own. A few of unequal sizes hold large and tiny ones alike.
+    options |= {role: np.minimum(options[role] // 2, rng.integers(1, 4)) for role in sorted(roles & {"by", "fold"})}
     if "by" in options:
         options["by"] = {"group": options["by"]}
     if task == "binary":

@@ -1,8 +1,11 @@
 """Options as users give them: one or several, as text or as Python values."""
 
 import os
+import pkgutil
+import sys
 from collections.abc import Iterable, Mapping
 from math import isfinite
+from pathlib import Path
 from typing import Any
 
 from reportgen.errors import InputError
@@ -55,3 +58,17 @@ def number(given: Any, option: str) -> float:
     if value and not 1e-100 <= abs(value) <= 1e100:
         raise InputError(f"{option} has {given}, which is too extreme to work with. Keep between 1e-100 and 1e100.")
     return value
+
+
+def imported(address: str, option: str) -> Any:
+    """What "package.module:name" names."""
+    # An installed command does not search the working folder. It stays on the path, for the workers of --jobs.
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        return pkgutil.resolve_name(address)
+    except Exception as error:
+        raise InputError(
+            f'{option}: "{address}" cannot be imported ({type(error).__name__}: {error}). Write it as '
+            "package.module:name, with the module installed or in the working folder."
+        ) from error

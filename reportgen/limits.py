@@ -5,6 +5,8 @@ from reportgen.errors import InputError
 ROWS = 50_000_000
 COLUMNS = 10_000
 CLASSES = 1_000
+#: Rows times classes, for one model.
+PROBABILITIES = 1_000_000_000
 MODELS = 100
 GROUPS = 1_000
 SERIES = 100_000

@@ -58,6 +58,15 @@ def classes():
     audit(truth=names(1001), pred=names(1001))
 
 
+def probabilities():
+    rows = np.arange(1_000_001)
+    audit({"y": rows % 1000, "p_0": rows * 0 + 0.4, "p_1": rows * 0 + 0.6}, truth="y", prob="p_{class}")
+
+
+def fitted_probabilities():
+    cross_validate("linear", RANDOM.random((3000, 1)), names(1000, 3), folds=2, repeats=500)
+
+
 def forecasting_models():
     audit({"unique_id": [1, 1, 1], "ds": [1, 2, 3], "y": [0.5, 1.5, 2.5]} | of_models(3000, 3))
 

@@ -15,6 +15,7 @@ STATED_AS = {
     "ROWS": "Rows",
     "COLUMNS": "Columns",
     "CLASSES": "Classes",
+    "PROBABILITIES": "Rows times classes",
     "MODELS": "Models",
     "GROUPS": "Groups in one",
     "SERIES": "Series",
@@ -42,6 +43,8 @@ UNITS = {"": 1, "kB": 10**3, "MB": 10**6, "GiB": 2**30}
 REFUSALS = {
     "columns": "10,001 columns, and the limit is 10,000",
     "classes": "1,001 classes, and the limit is 1,000",
+    "probabilities": "1,000,001,000 rows times classes, and the limit is 1,000,000,000",
+    "fitted_probabilities": "rows times classes, and the limit is 1,000,000,000",
     "forecasting_models": "3,000 models, and the limit is 100",
     "judges": "101 models, and the limit is 100",
     "groups": "groups, and the limit is 1,000",

@@ -21,6 +21,7 @@ from reportgen.fitting.splits import Split, make_splits
 from reportgen.limits import check_limit
 from reportgen.reading import ReadOptions, read_predictions, read_test
 from reportgen.reading.citing import cited, identifiers
+from reportgen.reading.predictions import check_probabilities
 from reportgen.reading.remarks import quoted, quoted_list
 from reportgen.reading.roles.saved import ROW_INDEX
 from reportgen.reading.rows import printed_labels
@@ -96,6 +97,7 @@ def _check_size(cases: Table, models: int, repeats: int) -> None:
     place = "The table of predictions"
     check_limit(len(cases) * repeats, limits.ROWS, "rows", place, "Use fewer --repeats, or a sample of the rows.")
     check_limit(models * len(cases.classes), limits.COLUMNS, "columns", place, "Compare fewer models at once.")
+    check_probabilities(len(cases) * repeats, len(cases.classes), place)
 
 
 def _citing(data: Data, rows: Integers, read: ReadOptions) -> Cite:

@@ -1,15 +1,13 @@
 """From what the user calls a model to estimators with names."""
 
-import pkgutil
-import sys
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from sklearn.base import is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
 
 from reportgen import limits
+from reportgen.arguments import imported
 from reportgen.errors import InputError, did_you_mean
 from reportgen.fitting import built_in
 from reportgen.limits import check_limit
@@ -59,7 +57,12 @@ def _resolve(name: str, model: Any) -> Any:
     if isinstance(model, str):
         if model.casefold() in built_in.NAMES:
             return model.casefold()
-        model = _import(model)
+        if ":" not in model:
+            raise InputError(
+                f"There is no built-in model {quoted(model)}.{did_you_mean(model, built_in.NAMES)} "
+                f"Choose from {', '.join(built_in.NAMES)}, or name your own as package.module:name."
+            )
+        model = imported(model, "--model")
     if isinstance(model, type) or (callable(model) and not hasattr(model, "fit")):
         try:
             model = model()
@@ -73,21 +76,3 @@ def _resolve(name: str, model: Any) -> Any:
             "Give a scikit-learn estimator, or a function that returns one."
         )
     return model
-
-
-def _import(reference: str) -> Any:
-    if ":" not in reference:
-        raise InputError(
-            f"There is no built-in model {quoted(reference)}.{did_you_mean(reference, built_in.NAMES)} "
-            f"Choose from {', '.join(built_in.NAMES)}, or name your own as package.module:name."
-        )
-    # An installed command does not search the current folder, where the user's module usually is.
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
-    try:
-        return pkgutil.resolve_name(reference)
-    except Exception as error:
-        raise InputError(
-            f"The model {quoted(reference)} could not be imported ({type(error).__name__}: {error}). "
-            "Its module must be installed or in the current folder."
-        ) from error

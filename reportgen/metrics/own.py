@@ -1,17 +1,15 @@
 """A user's own metric: a function, a scikit-learn scorer or a `Metric`, as a definition like any other."""
 
 import inspect
-import pkgutil
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from math import inf, isfinite
 from numbers import Real
-from pathlib import Path
 from typing import Any, Literal
 
+from reportgen.arguments import imported
 from reportgen.errors import InputError
 from reportgen.metrics.calling import of_function, of_row_loss
 from reportgen.metrics.definition import CLASSES, METRICS, REGRESSION, MetricDefinition
@@ -84,7 +82,7 @@ def is_own(given: Any) -> bool:
 def own_metric(given: Any, task: str) -> tuple[OwnMetric, MetricDefinition]:
     """What the results will record of it, and its definition."""
     if isinstance(given, str):
-        given = _imported(given)
+        given = imported(given, "--metrics")
     if not callable(given) and not isinstance(given, Metric):
         raise InputError(f"--metrics holds {given!r}, which is neither a metric's key nor a function.")
     described_as = given if isinstance(given, Metric) else Metric(given)
@@ -144,19 +142,6 @@ def described(own: OwnMetric) -> MetricDefinition:
 
 def _not_kept(rows: Any) -> Any:
     raise NotImplementedError("Results do not keep a user's function.")
-
-
-def _imported(address: str) -> Any:
-    """From "package.module:name". A module in the working folder is found too, as `python -m` would find it."""
-    sys.path.append(str(Path.cwd()))
-    try:
-        return pkgutil.resolve_name(address)
-    except Exception as error:
-        raise InputError(
-            f'--metrics: "{address}" cannot be imported: {error}. Write it as package.module:name.'
-        ) from error
-    finally:
-        sys.path.pop()
 
 
 def _unwrapped(function: Any) -> tuple[Callable[..., Any], Literal["higher", "lower"] | None, str | None]:

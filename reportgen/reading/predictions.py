@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from reportgen import limits
 from reportgen.arguments import flag
 from reportgen.errors import InputError
+from reportgen.limits import check_limit
 from reportgen.progress import progress
 from reportgen.reading.citing import citing
 from reportgen.reading.follow_up import by_horizon, check_one_event, with_event_class
@@ -176,8 +178,13 @@ def _multiclass_model(output: Output, classes: Classes, order: Sequence[str], fo
         remarks.say("inferred.role.spare_score", column=quoted(column.name))
     if output.scores is None or len(output.scores.columns) == 1:
         return Model(output.name, labels)
+    check_probabilities(len(output.columns[0]), len(order), quoted(output.name))
     matrix, are_probabilities = as_matrix(output, classes, order, remarks)
     return Model(output.name, matrix.argmax(axis=1) if labels is None else labels, matrix, are_probabilities)
+
+
+def check_probabilities(rows: int, classes: int, place: str) -> None:
+    check_limit(rows * classes, limits.PROBABILITIES, "rows times classes", place, "Use a random sample of the rows.")
 
 
 def _refuse_two_class_options(options: ReadOptions, found: str) -> None:

@@ -248,7 +248,7 @@ class Faulty(Spy):
     ("models", "options", "message"),
     [
         ("forrest", {}, 'Did you mean "forest"'),
-        ("no_such_module:model", {}, "could not be imported .*No module named"),
+        ("no_such_module:model", {}, "cannot be imported .*No module named"),
         ("math:pi", {}, "lacks fit or predict"),
         (Ridge(), {}, "“Ridge” failed in fold 1. ValueError: could not convert string"),
         (Faulty(), {"cv": KFold(3)}, "“Faulty” failed in fold 3.*missing or infinite"),

@@ -13,6 +13,7 @@ from math import exp, log, sqrt
 import numpy as np
 from scipy import special
 
+from reportgen.inference.bisection import edge
 from reportgen.inference.design.runs import RunSpread, variance_and_degrees
 from reportgen.inference.paired import two_sided_p
 
@@ -43,11 +44,7 @@ class Average:
         between, degrees = self._of_runs
         if between and not self.variance:
             return two_sided_p(self.value / sqrt(between), degrees)
-        low, high = log(_SMALLEST_P), 0.0
-        for _ in range(24):
-            middle = (low + high) / 2
-            low, high = (low, middle) if self.half_width(exp(middle)) < abs(self.value) else (middle, high)
-        return exp(high)
+        return exp(edge(lambda log_p: self.half_width(exp(log_p)) < abs(self.value), 0.0, log(_SMALLEST_P), 24))
 
 
 def case_variance(half_widths: Sequence[float], alpha: float) -> float:

@@ -12,6 +12,7 @@ import numpy as np
 
 from reportgen.inference import constants
 from reportgen.inference.arrays import Ends, Floats
+from reportgen.inference.bisection import edge
 
 _GRID = 512
 _HALVINGS = 28
@@ -56,11 +57,7 @@ def _bet(mean: float, n: float, goal: float) -> float:
 
 def _highest_rejected(is_rejected: Callable[[float], bool], sample_mean: float) -> float:
     """The wealth falls as m rises, so bisection finds the end."""
-    rejected, kept = 0.0, sample_mean
-    for _ in range(_HALVINGS if sample_mean > 0 else 0):
-        middle = (rejected + kept) / 2
-        rejected, kept = (middle, kept) if is_rejected(middle) else (rejected, middle)
-    return rejected
+    return edge(is_rejected, 0.0, sample_mean, _HALVINGS) if sample_mean > 0 else 0.0
 
 
 def _on_grid(values: Floats) -> tuple[Floats, Floats]:

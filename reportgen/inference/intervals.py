@@ -8,6 +8,7 @@ import numpy as np
 from scipy import special
 
 from reportgen.inference.arrays import Ends
+from reportgen.inference.bisection import edge
 
 
 def z_value(confidence: float) -> float:
@@ -75,17 +76,10 @@ def on_logit_scale(value: float, half_width: float) -> Ends:
 def score_interval(value: float, variance: Callable[[float], float], z: float, low: float, high: float) -> Ends:
     """Every θ between low and high that lies within z of its own standard errors from the value."""
 
-    def edge(outside: float) -> float:
-        inside = value
-        for _ in range(40):
-            middle = (inside + outside) / 2
-            if (middle - value) ** 2 <= z * z * variance(middle):
-                inside = middle
-            else:
-                outside = middle
-        return inside
+    def is_near(at: float) -> bool:
+        return (at - value) ** 2 <= z * z * variance(at)
 
-    return edge(low), edge(high)
+    return edge(is_near, value, low), edge(is_near, value, high)
 
 
 def leaning(error: float, lean: float, t: float) -> float:

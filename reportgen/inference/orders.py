@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from reportgen.inference.arrays import Flags, Floats, Integers
 from reportgen.inference.families.statistic import Undefined
@@ -15,6 +14,7 @@ from reportgen.inference.tallies import UNCOUNTED, Counts, Tally, Term
 
 #: Gets each level's positives, the negatives just above them, and if there are any, those tied with them.
 OfLevels = Callable[..., Floats]
+Values = TypeVar("Values", Floats, Integers)
 
 # The sums for this many levels stay in the processor's cache while the rows stream past.
 _LEVELS_AT_ONCE = 2**11
@@ -59,7 +59,7 @@ class ScoreOrder:
     def usual_negative_weight(self) -> float:
         return 1.0 if self.weights is None else float(self.weights**2 @ ~self.is_positive) / self.negatives
 
-    def by_row(self, for_positives: NDArray[Any], for_negatives: NDArray[Any]) -> NDArray[Any]:
+    def by_row(self, for_positives: Values, for_negatives: Values) -> Values:
         """Values given for each step, as each row's value."""
         values = for_negatives.take(self.step)
         values[self.is_positive] = for_positives[self.step[self.is_positive]]

@@ -9,6 +9,7 @@ from scipy import special
 
 from reportgen.inference import intervals
 from reportgen.inference.arrays import Ends, Floats
+from reportgen.inference.bisection import edge
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,10 @@ def random_effects(values: Floats, errors: Floats, confidence: float) -> RandomE
 
 
 def _root(falling: Callable[[float], float], guess: float) -> float:
-    """Where a function falls through 0, or 0 if it starts below. By bisection, since scipy.optimize loads slowly."""
+    """Where a function falls through 0, or 0 if it starts below."""
     if falling(0.0) <= 0:
         return 0.0
     low, high = 0.0, guess
     while falling(high) > 0:
         low, high = high, 2 * high
-    for _ in range(50):
-        middle = (low + high) / 2
-        low, high = (middle, high) if falling(middle) > 0 else (low, middle)
-    return high
+    return edge(lambda at: falling(at) <= 0, high, low, halvings=50)

@@ -10,6 +10,7 @@ from scipy import special
 
 from reportgen.inference import intervals
 from reportgen.inference.arrays import Ends, Floats
+from reportgen.inference.bisection import edge
 from reportgen.inference.contrasts import Contrast
 from reportgen.inference.design import Uncertainty
 from reportgen.inference.design.runs import RunSpread, added_square, added_square_by_alpha, widened
@@ -144,10 +145,10 @@ def _with_runs(difference: float, sides: Ends, estimations: list[Estimation], me
     square = square_at(1 - uncertainty.confidence)
     ends = widened(difference, (difference - sides[0], difference + sides[1]), square)
     error = sides[difference <= 0] / uncertainty.z
-    reaches, falls_short = _LEAST_LOG_P, 0.0
-    for _ in range(40):
-        log_p = (reaches + falls_short) / 2
-        reach = (special.ndtri(10**log_p / 2) * error) ** 2 + square_at(10**log_p)
-        reaches, falls_short = (log_p, falls_short) if reach >= difference**2 else (reaches, log_p)
+
+    def falls_short(log_p: float) -> bool:
+        return bool((special.ndtri(10**log_p / 2) * error) ** 2 + square_at(10**log_p) < difference**2)
+
+    p_value = 10 ** edge(falls_short, 0.0, _LEAST_LOG_P)
     share = square / (square + fmean(sides) ** 2) if square else 0.0
-    return Contrast(difference, ends, method, 10**falls_short, run_share=share)
+    return Contrast(difference, ends, method, p_value, run_share=share)

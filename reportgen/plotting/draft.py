@@ -15,6 +15,7 @@ from reportgen.plotting.svg import page_svg
 from reportgen.results import Estimate, Results
 from reportgen.wording import Vocabulary
 from reportgen.wording.journal import JournalVocabulary
+from reportgen.wording.plain import PlainVocabulary
 from reportgen.wording.vocabulary import sentence_case
 
 PAGE_WIDTH = 6.6 * 72
@@ -35,7 +36,8 @@ class Draft:
         self.key = key
         self.results = results
         self.column = column
-        self.say = JournalVocabulary(results) if journal else Vocabulary(results)
+        # The picture at a glance stands on page one, and uses its words.
+        self.say = (JournalVocabulary if journal else PlainVocabulary if key == "glance" else Vocabulary)(results)
         self.colours = model_colours(results)
         self.lead = results.lead_model
         self.lead_colour = self.colours[self.lead]

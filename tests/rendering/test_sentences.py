@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import reportgen
+from reportgen.plotting import draw_figures
 from reportgen.rendering import document
 from reportgen.rendering.filters import shorten
 from reportgen.results import Rows
@@ -247,6 +248,11 @@ def test_page_one_keeps_roc_auc_for_the_small_print(results, page, words):
     summary = page(results("yeast")).select_one("#summary")
     assert words(summary).count("ROC AUC") == 1
     assert any(words(small).endswith("analysts say ROC AUC") for small in summary.select("th small"))
+
+
+def test_page_ones_picture_uses_its_words(results):
+    alt = draw_figures(results("comparison"), only=["glance"])["glance"].alt
+    assert alt.startswith("Ranking:")
 
 
 def test_the_naive_forecast_as_a_model_is_printed_and_compared_as_the_guess_is(page, words):

@@ -71,14 +71,21 @@ def score(results: Results, model: str, metric: str) -> Score | None:
 
 
 def standing(found: Score, say: Vocabulary) -> str:
-    """`beats`, with a win told by its size: much, somewhat or barely; "better" where nothing is perfect."""
+    """`beats`, with a win told by its size: much, somewhat or barely.
+
+    It is plain "better" where nothing is perfect, or where the range of a large win reaches down to barely any.
+    """
     if found.beats != "yes":
         return found.beats
     record, value = say.record(found.estimate.metric), found.estimate.value
     perfect = record.low if say.better(record.key) == "lower" else record.high
     if not isfinite(perfect) or value is None or found.guess is None or found.guess == perfect:
         return "better"
-    closed = (value - found.guess) / (perfect - found.guess)
+    guess = found.guess
+    closed = (value - guess) / (perfect - guess)
+    ends = [end for end in (found.estimate.low, found.estimate.high) if end is not None]
+    if closed >= _MUCH and any((end - guess) / (perfect - guess) < _SOMEWHAT for end in ends):
+        return "better"
     return "much" if closed >= _MUCH else "somewhat" if closed >= _SOMEWHAT else "barely"
 
 

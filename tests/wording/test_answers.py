@@ -307,3 +307,25 @@ def test_a_winner_with_faulty_probabilities_is_still_the_one_to_take():
     step = reportgen.audit(truth=truth, prob=given, resamples=200).to_dict()["answers"]["next"]
     assert "face value" in step
     assert "Take “bold”" in step
+
+
+@pytest.mark.parametrize(("prevalence", "is_warned"), [(0.01, True), (0.4, False)])
+def test_a_rare_outcome_in_use_is_not_judged_by_the_samples_false_alarms(prevalence, is_warned):
+    told = reportgen.counts(tp=45, fn=5, fp=20, tn=180, prevalence=prevalence).results.answers
+    # By Bayes' rule, 0.009 / (0.009 + 0.099).
+    assert ("only 8.3% of its alarms would be right" in told["good"]) == is_warned
+    assert ("that many misses and false alarms" in told["next"]) != is_warned
+
+
+@pytest.mark.parametrize(("cases", "size"), [(50, "does better"), (2000, "does much better")])
+def test_a_win_whose_range_nearly_reaches_guessing_is_not_called_large(cases, size):
+    truth = TRUTH[:cases]
+    # Each class is 76% right.
+    guessed = truth ^ (ROWS[:cases] // 2 % 25 < 6)
+    assert f"{size} than guessing" in answers(truth=truth, pred=guessed, primary="accuracy", confidence=0.99)["good"]
+
+
+def test_a_named_system_scores_and_a_column_is_true():
+    right = {"correct": ROWS % 5 > 1}
+    assert "is true 60" in reportgen.mean(right).results.answers["good"]
+    assert "scores 60" in reportgen.mean(right, name="the assistant").results.answers["good"]

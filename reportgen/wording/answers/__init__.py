@@ -45,6 +45,7 @@ _POINTS: tuple[Callable[[Vocabulary], Point | None], ...] = (
     holdout.where_known(groups.over_time),
     forecasts.acting,
     caveats.not_worth_it,
+    caveats.false_alarms_in_use,
     caveats.weak_class,
     probabilities.point,
     holdout.where_known(probabilities.in_groups),

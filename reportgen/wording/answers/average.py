@@ -11,9 +11,11 @@ def point(say: Vocabulary, estimate: Estimate) -> Point:
     is_fragile = estimate.verdict == "fragile" or estimate.low is None
     count, is_share = estimate.successes, say.is_percent(estimate.metric)
     expect = say("answers.mean.expect_share" if is_share else "answers.mean.expect", span=say.span(estimate))
+    # A column such as "correct" can be true. What the user named is a system.
+    kind = "verdict" if not is_share else "share_of_named" if estimate.model in say.results.words.names else "share"
     average = Point(
         question=say("answers.question.result"),
-        verdict=say("answers.mean.share" if is_share else "answers.mean.verdict", value=say.value(estimate)),
+        verdict=say(f"answers.mean.{kind}", value=say.value(estimate)),
         gist="" if count is None else say("answers.mean.count", count=count, all=say.counted(estimate.n)),
         certainty=say(f"answers.known.{estimate.verdict}"),
         is_sure=estimate.verdict == "solid",

@@ -1,6 +1,7 @@
 """Findings that change the answer, and so are part of it."""
 
 from reportgen.results import Finding
+from reportgen.wording import numbers
 from reportgen.wording.answers.point import Point
 from reportgen.wording.findings.performance import missed_classes
 from reportgen.wording.focus import chosen_metric, has_default_cutoff
@@ -74,6 +75,26 @@ def not_worth_it(say: Vocabulary) -> Point | None:
         certainty=say(f"answers.worth.certainty.{kind}"),
         is_sure=kind == "worse",
         step=say("answers.worth.step", strategy=strategy),
+    )
+
+
+def false_alarms_in_use(say: Vocabulary) -> Point | None:
+    """An enriched sample's count of false alarms says nothing of a population in which positives are rare."""
+    results = say.results
+    in_use = results.estimate(results.lead_model, "precision_at_prevalence")
+    prevalence = results.provenance.options.get("prevalence")
+    if not in_use or in_use.value is None or in_use.value >= 0.5 or not prevalence:
+        return None
+    is_sure = in_use.verdict != "fragile" and in_use.high is not None and in_use.high < 0.5
+    slots = {"prevalence": numbers.as_given(prevalence, percent=True), "value": say.value(in_use)}
+    return Point(
+        verdict=say("answers.in_use.verdict"),
+        gist=say("answers.in_use.gist", **slots),
+        tone="bad",
+        certainty=say("answers.in_use.sure" if is_sure else "answers.in_use.unsure"),
+        is_sure=is_sure,
+        step=say("answers.in_use.step"),
+        spares_lead=len(results.models) > 1,
     )
 
 

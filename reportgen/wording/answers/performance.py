@@ -201,7 +201,7 @@ def _flattery(say: Vocabulary) -> tuple[str, ...]:
     accuracy = defined_score(say, "accuracy")
     if not accuracy or not accuracy.baseline or (accuracy.guess or 0) < LOPSIDED:
         return ()
-    if standing(accuracy, say) in ("much", "somewhat"):
+    if standing(accuracy, say) in ("much", "better", "somewhat"):
         return (say("answers.overall", **_slots(say, accuracy)[1]),)
     digits = say.digits(accuracy.estimate)
     value, guess = digits.value(accuracy.estimate.value), digits.value(accuracy.guess)

@@ -317,12 +317,12 @@ def test_a_rare_outcome_in_use_is_not_judged_by_the_samples_false_alarms(prevale
     assert ("that many misses and false alarms" in told["next"]) != is_warned
 
 
-@pytest.mark.parametrize(("cases", "size"), [(50, "does better"), (2000, "does much better")])
+@pytest.mark.parametrize(("cases", "size"), [(24, "does better"), (2000, "does much better")])
 def test_a_win_whose_range_nearly_reaches_guessing_is_not_called_large(cases, size):
-    truth = TRUTH[:cases]
-    # Each class is 76% right.
-    guessed = truth ^ (ROWS[:cases] // 2 % 25 < 6)
-    assert f"{size} than guessing" in answers(truth=truth, pred=guessed, primary="accuracy", confidence=0.99)["good"]
+    # An AUC of 0.79, from ranks that overlap in part.
+    scores = ROWS[:cases] // 2 % 12 + 4.2 * TRUTH[:cases]
+    told = answers(truth=TRUTH[:cases], score=scores, primary="roc_auc")
+    assert f"{size} than guessing" in told["good"]
 
 
 def test_a_named_system_scores_and_a_column_is_true():

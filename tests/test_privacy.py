@@ -136,3 +136,13 @@ def test_a_small_group_keeps_its_size_and_its_counts_and_a_group_of_one_only_its
 def test_folds_keep_names_that_only_count_them(names, shown):
     report = reportgen.audit([0, 0, 1, 1] * 5, [0, 1, 1, 1] * 5, fold=names * 10, metrics="accuracy", **QUICK)
     assert [e["subset"]["fold"] for e in report.to_dict()["estimates"] if e["subset"]] == (shown or names)
+
+
+@pytest.mark.parametrize(
+    ("large", "reference", "blank"),
+    [("a", None, "ax"), ("ab", None, "x"), ("ab", "group=x", "ab"), ("ab", "group=a", "x")],
+)
+def test_a_gap_is_blank_if_either_side_is_a_small_group_alone(large, reference, blank):
+    by = [*large * 20, *"xxx"]
+    report = reportgen.mean(value=np.linspace(0, 1, len(by)), by=by, reference=reference, **QUICK)
+    assert {gap["level"] for gap in report.to_dict()["gaps"] if gap["difference"] is None} == set(blank)

@@ -15,15 +15,14 @@ from reportgen.limits import check_limit
 from reportgen.options import Role
 from reportgen.reading.folders import Labels, is_collection, labelled_files, logged_labels, unlabelled
 from reportgen.reading.formats.files import load
+from reportgen.reading.formats.loading import Loaded, load_all
 from reportgen.reading.formats.records import is_frame, is_sequence, named_columns
 from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.means import listed_metrics
 from reportgen.reading.names import folded
 from reportgen.reading.options import ReadOptions
-from reportgen.reading.parts import Part
 from reportgen.reading.remarks import Remarks, quoted
 from reportgen.reading.roles.forecasts import FORECAST_COLUMNS
-from reportgen.reading.roles.gathering import Loaded, load_all
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.roles.structure import infer_model_columns, sheet_layout
 from reportgen.reading.values.column import Column, as_cells
@@ -104,8 +103,7 @@ def _labelled_sheets(data: Any, options: ReadOptions, remarks: Remarks) -> Itera
         files = [(path, load(path, options, remarks), labels) for path, labels in found.items()]
     else:
         loaded = load_all(data, options)
-        remarks.inferred += loaded.remarks.inferred
-        remarks.guessed_encoding = loaded.remarks.guessed_encoding
+        remarks.start_from(loaded.remarks)
         items = list(data.values()) if isinstance(data, Mapping) else many(data) if len(loaded.sheets) > 1 else [data]
         paths = [Path(item) if is_path(item) else None for item in items]
         names = loaded.names or [""] * len(loaded.sheets)
@@ -171,7 +169,7 @@ def _pieces(sheet: Sheet, labels: Labels, options: ReadOptions, remarks: Remarks
     resolver.reserve(*_OUTPUTS)
     # Found among all the rows, since a data set may hold only one of the methods.
     models = resolver.columns("model_column")
-    if not models and (models := infer_model_columns(resolver, Part("", None, (), layout=sheet_layout(resolver)))):
+    if not models and (models := infer_model_columns(resolver, sheet_layout(resolver))):
         remarks.say("inferred.role.models", columns=", ".join(quoted(one.name) for one in models))
         options = replace(options, model_column=[one.name for one in models])
     run = resolver.columns("run")

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from reportgen.errors import InputError
+from reportgen.reading.formats.loading import load_all
 from reportgen.reading.formats.sheet import Sheet
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import ROW_ROLES
 from reportgen.reading.predictions import read_predictions
 from reportgen.reading.remarks import noted, quoted, quoted_list
-from reportgen.reading.roles.gathering import load_all
 from reportgen.results import Note
 from reportgen.table import Model, Table
 from reportgen.tasks import TASKS

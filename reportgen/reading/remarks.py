@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
-from reportgen.limits import check_limit as check_limit
 from reportgen.results import Note
 from reportgen.results.context import Severity
 from reportgen.wording.sentences import Slot, entries, sentence
@@ -19,6 +18,11 @@ class Remarks:
     notes: list[Note] = field(default_factory=list)
     #: The encoding that a file was taken to have, if it was not Unicode and none was named.
     guessed_encoding: str | None = None
+
+    def start_from(self, loading: "Remarks") -> None:
+        """Takes over what was remarked as the files were loaded."""
+        self.inferred += loading.inferred
+        self.guessed_encoding = loading.guessed_encoding
 
     def infer(self, said: str) -> None:
         if said not in self.inferred:

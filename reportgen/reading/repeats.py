@@ -5,7 +5,7 @@ import pandas as pd
 
 from reportgen.reading.parts import Part
 from reportgen.reading.remarks import Remarks, quoted
-from reportgen.reading.roles.joining import shared_identifier
+from reportgen.reading.roles.matching import shared_identifier
 from reportgen.reading.values.keys import row_keys
 from reportgen.table import Integers, Table
 

@@ -1,33 +1,25 @@
 """From the user's data, be it one table or several files, to one part that holds every model."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from reportgen import limits
-from reportgen.arguments import is_path
 from reportgen.errors import InputError
-from reportgen.reading.formats.files import load, printable_name
-from reportgen.reading.formats.records import check_index, is_frame
+from reportgen.reading.formats.files import load
+from reportgen.reading.formats.loading import Loaded, load_all
+from reportgen.reading.formats.records import check_index
 from reportgen.reading.formats.sheet import Sheet, check_size
 from reportgen.reading.names import squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Part
-from reportgen.reading.remarks import Remarks, check_limit, quoted, quoted_list, rows_phrase, typed
-from reportgen.reading.roles.joining import (
-    check_same_order,
-    join,
-    matching_rows,
-    renamed,
-    shared_identifier,
-    split_by_model,
-    split_by_run,
-)
+from reportgen.reading.remarks import Remarks, quoted, quoted_list, rows_phrase, typed
+from reportgen.reading.roles.joining import join
+from reportgen.reading.roles.matching import check_same_order, matching_rows, shared_identifier
 from reportgen.reading.roles.resolver import Resolver
+from reportgen.reading.roles.splitting import renamed, split_by_model, split_by_run
 from reportgen.reading.roles.structure import (
     given_structure,
     infer_model_columns,
@@ -39,22 +31,13 @@ from reportgen.reading.values.column import as_cells, stack
 from reportgen.results import Source
 
 
-@dataclass(frozen=True, eq=False)
-class Loaded:
-    sheets: list[Sheet]
-    #: The name that each of several sheets gives to its model or its fold.
-    names: list[str]
-    remarks: Remarks
-
-
 def gather(
     data: Any, options: ReadOptions, assign: Callable[[Resolver, Part], Part], remarks: Remarks
 ) -> tuple[Part, tuple[Source, ...]]:
     """`assign` gives one sheet's part its truth and its outputs."""
     loaded = data if isinstance(data, Loaded) else load_all(data, options)
     sheets, names = loaded.sheets, loaded.names
-    remarks.inferred += loaded.remarks.inferred
-    remarks.guessed_encoding = loaded.remarks.guessed_encoding
+    remarks.start_from(loaded.remarks)
     sources = tuple(source for sheet in sheets for source in sheet.sources)
     if len(sheets) > 1 and _are_folds(names, options, remarks):
         sheets, names = [_stacked(sheets, names)], []
@@ -80,7 +63,7 @@ def _read_sheet(sheet: Sheet, options: ReadOptions, assign: Callable[[Resolver, 
     run = resolver.one("run")
     resolver.reserve("pred", "prob", "score", "value", "judge", "lower", "upper")
     part = infer_structure(resolver, part, remarks)
-    model_columns = given or infer_model_columns(resolver, part)
+    model_columns = given or infer_model_columns(resolver, part.layout)
     part = assign(resolver, part)
     if not given:
         model_columns += tuning_columns(resolver, part)
@@ -99,32 +82,6 @@ def _read_sheet(sheet: Sheet, options: ReadOptions, assign: Callable[[Resolver, 
     if run is not None:
         parts = [one_run for model in parts for one_run in split_by_run(model, remarks)]
     return replace(join(parts, remedy, remarks), name=sheet.name)
-
-
-def load_all(data: Any, options: ReadOptions) -> Loaded:
-    if data is None:
-        return Loaded([Sheet("the data", ())], [], Remarks())
-    names = None
-    if isinstance(data, Mapping) and len(data) > 1 and all(is_path(item) or is_frame(item) for item in data.values()):
-        names, data = [str(name) for name in data], list(data.values())
-    is_several = isinstance(data, list | tuple) and data and all(is_path(item) or is_frame(item) for item in data)
-    items = data if is_several else [data]
-    check_limit(len(items), limits.FOLDS, "files", "The input", "Join them, with a column that tells them apart.")
-    remarks = Remarks()
-    sheets = [load(item, options, remarks) for item in items]
-    return Loaded(sheets, names or (_distinct_names(items) if len(items) > 1 else []), remarks)
-
-
-def _distinct_names(data: Sequence[Any]) -> list[str]:
-    paths = [Path(item).absolute() if is_path(item) else Path(f"table {number}") for number, item in enumerate(data, 1)]
-    stems = [Path(path.name.removesuffix(".gz")).stem for path in paths]
-    # MLJAR and the AutoML Benchmark give every file the same name, in a folder named after the model or the fold.
-    folders = [path.parent.name for path in paths]
-    both = [f"{folder} {stem}" for folder, stem in zip(folders, stems, strict=True)]
-    for names in (stems, [path.name for path in paths], folders, both):
-        if len(set(names)) == len(names):
-            return [printable_name(name) for name in names]
-    raise InputError("Two of the files have the same name and folder. Give each file once, under a name of its own.")
 
 
 def _are_folds(names: Sequence[str], options: ReadOptions, remarks: Remarks) -> bool:

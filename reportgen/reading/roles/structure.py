@@ -71,12 +71,12 @@ def infer_structure(resolver: Resolver, part: Part, remarks: Remarks) -> Part:
     return replace(part, context=context, case=case)
 
 
-def infer_model_columns(resolver: Resolver, part: Part) -> tuple[Column, ...]:
+def infer_model_columns(resolver: Resolver, layout: Layout) -> tuple[Column, ...]:
     """In a long file, the columns that name the model of each row."""
     found = [
         column
         for column in resolver.free
-        if re.fullmatch(part.layout.model, squeezed(column.name)) and not column.is_fractional
+        if re.fullmatch(layout.model, squeezed(column.name)) and not column.is_fractional
     ]
     resolver.used.update(found)
     return tuple(column for column in found if column.distinct > 1)

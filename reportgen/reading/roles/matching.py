@@ -1,0 +1,94 @@
+"""Which row of one table is which row of another."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from reportgen.errors import InputError
+from reportgen.reading.names import squeezed
+from reportgen.reading.remarks import Remarks, quoted, rows_phrase
+from reportgen.reading.roles.layouts import CASE_NAMES
+from reportgen.reading.values.column import Column
+from reportgen.reading.values.keys import is_padded, row_keys
+from reportgen.reading.values.numerals import Mask
+from reportgen.table import Integers
+
+_FEWEST_KEYS = 5
+#: Each table may number its rows in an order of its own.
+_NOT_KEYS = frozenset({"rank", "ranking", "position", "order"})
+
+
+def shared_identifier(tables: Sequence[Sequence[Column]]) -> list[Column]:
+    """Each table's column, such as `id`, that plainly identifies the cases. Empty unless all have the same one."""
+    by_name = [{squeezed(column.name): column for column in columns} for columns in tables]
+    shared = []
+    for name, column in sorted(by_name[0].items(), key=lambda item: (item[0] not in CASE_NAMES, item[0])):
+        if all(name in columns for columns in by_name):
+            shared.append([columns[name] for columns in by_name])
+            if name in CASE_NAMES or (column.is_named_as_identifier and column.distinct == len(column)):
+                return shared[-1]
+    best = max(shared, key=_share_of_cases, default=[])
+    return best if best and _share_of_cases(best) > 0.5 else []
+
+
+def check_same_order(ours: Sequence[Column], theirs: Sequence[Column]) -> None:
+    """Before rows are paired by position: two columns, named alike or not, may list the same cases in other orders."""
+    for pair in product(*([column for column in side if _may_be_key(column)] for side in (ours, theirs))):
+        keys, other_keys = row_keys([[column] for column in pair])
+        if np.isin(keys, other_keys).all() and not np.array_equal(keys, other_keys):
+            raise InputError(
+                f"{pair[0].place} has the same values as {quoted(pair[1].name)} of {pair[1].locate(0)[0]}, in another "
+                "order. To match the rows by them, give both columns one name and add it as --id. To match the rows "
+                "by position, remove one of the two."
+            )
+
+
+def _may_be_key(column: Column) -> bool:
+    if len(column) < _FEWEST_KEYS or column.sample.is_fractional or _NOT_KEYS.intersection(column.slug.split("_")):
+        return False
+    return all(side.distinct == len(side) for side in (column.sample, column))
+
+
+def _share_of_cases(same: Sequence[Column]) -> float:
+    """For a column such as `filename` that differs in every row, the share of its values that all the tables hold."""
+    first = same[0]
+    if not all(map(_may_be_key, same)):
+        return 0
+    share = float(np.mean(np.bincount(np.concatenate(row_keys([[column] for column in same]))) == len(same)))
+    # Two runs of row numbers overlap without being the same cases.
+    return 0 if first.is_numeric and share < 1 and "id" not in first.slug.split("_") else share
+
+
+def matching_rows(
+    wanted: Sequence[Column], offered: Sequence[Column], names: tuple[str, str], remedy: str, remarks: Remarks
+) -> Integers:
+    """For each row of one table, the row of another that has the same key. Both must hold the same keys."""
+    keys, other_keys = row_keys([wanted, offered])
+    for ours, theirs in zip(wanted, offered, strict=True):
+        if is_padded(ours) != is_padded(theirs):
+            remarks.say("inferred.matched.without_zeros", column=quoted(ours.name))
+    if np.array_equal(keys, other_keys):
+        return np.arange(len(keys))
+    for columns, own, others, (here, there) in (
+        (wanted, keys, other_keys, names),
+        (offered, other_keys, keys, names[::-1]),
+    ):
+        if (alone := ~np.isin(own, others)).any():
+            raise InputError(
+                f"The cases differ: {_case_of(columns, alone)} is in {here} but not in {there}, which lacks "
+                f"{rows_phrase(int(alone.sum()))} in all. Keep the same cases in both. {remedy}".strip()
+            )
+    if (again := pd.Index(other_keys).duplicated()).any():
+        raise InputError(
+            f"In {names[1]}, {_case_of(offered, again)} occurs more than once, so rows cannot be matched. "
+            f"Name columns that identify each row with --id. {remedy}".strip()
+        )
+    return np.asarray(pd.Index(other_keys).get_indexer(pd.Index(keys)))
+
+
+def _case_of(columns: Sequence[Column], flagged: Mask) -> str:
+    position = int(flagged.argmax())
+    cells = ", ".join(f"{column.name} {quoted(column.cell(position))}" for column in columns)
+    return f"{cells} (row {columns[0].locate(position)[1]})"

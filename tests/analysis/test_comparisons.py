@@ -123,3 +123,23 @@ def test_a_slight_lead_over_guessing_must_outlast_a_doubtful_tail():
     )
     assert (slight.low > 0, slight.outcome, slight.undone_by) == (True, "undecided", "unseen_tail")
     assert ample.outcome == "a"
+
+
+def test_two_models_calibration_is_compared_on_the_same_cases():
+    rng = np.random.default_rng(0)
+    first = rng.beta(2, 5, 1500)
+    second = first ** np.exp(rng.normal(0, 0.1, 1500))
+    truth = (rng.random(1500) < first).astype(int)
+    results = reportgen.audit(truth=truth, prob={"a": first, "b": second}, headline="oe_ratio", resamples=200).results
+    found = results.comparison("a", "b", "oe_ratio")
+    expected = stats.bootstrap(
+        (truth, first, second),
+        lambda y, a, b, axis: y.sum(axis) / a.sum(axis) - y.sum(axis) / b.sum(axis),
+        paired=True,
+        method="percentile",
+        n_resamples=3000,
+        random_state=rng,
+    )
+    assert (found.low, found.high) == pytest.approx(
+        tuple(expected.confidence_interval), abs=expected.standard_error / 4
+    )

@@ -319,9 +319,9 @@ def test_a_rare_outcome_in_use_is_not_judged_by_the_samples_false_alarms(prevale
 
 @pytest.mark.parametrize(("cases", "size"), [(24, "does better"), (2000, "does much better")])
 def test_a_win_whose_range_nearly_reaches_guessing_is_not_called_large(cases, size):
-    # An AUC of 0.79, from ranks that overlap in part.
+    # An AUC of 0.81, from ranks that overlap in part.
     scores = ROWS[:cases] // 2 % 12 + 4.2 * TRUTH[:cases]
-    told = answers(truth=TRUTH[:cases], score=scores, primary="roc_auc")
+    told = answers(truth=TRUTH[:cases], score=scores, primary="roc_auc", confidence=0.98)
     assert f"{size} than guessing" in told["good"]
 
 

@@ -36,11 +36,6 @@ class CalibrationStatistic(Statistic):
         """No cluster has a calibration of its own that could be averaged in."""
         return self.value, self.value
 
-    def compare(self, own: Estimation, other: Estimation) -> Contrast:
-        """With no resamples to share, the two intervals are combined as if independent, which errs on the wide side."""
-        ends = own.ends and other.ends and intervals.mover(own.value, own.ends, other.value, other.ends)
-        return contrasts.from_interval(own.value - other.value, ends, own.uncertainty.name("mover"), own)
-
 
 class Recalibration(CalibrationStatistic):
     """The slope of the logistic fit of events on logit(p), or the intercept when the slope is held at 1 (Cox 1958).
@@ -193,3 +188,8 @@ class BinnedError(CalibrationStatistic):
         below = bootstrap.quantile(noise, (1 + uncertainty.confidence) / 2) / sqrt(uncertainty.dependence_fraction)
         unseen = uncertainty.z**2 / (self.n * uncertainty.effective_fraction)
         return "noise_bound", (self.value - below, self.value + max(uncertainty.t * uncertainty.corrected_se, unseen))
+
+    def compare(self, own: Estimation, other: Estimation) -> Contrast:
+        """Influence values do not show its bias, so the two intervals are combined as if independent."""
+        ends = own.ends and other.ends and intervals.mover(own.value, own.ends, other.value, other.ends)
+        return contrasts.from_interval(own.value - other.value, ends, own.uncertainty.name("mover"), own)

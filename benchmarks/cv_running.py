@@ -7,8 +7,9 @@ from unittest.mock import patch
 
 import numpy as np
 
-from reportgen.analysis import AnalysisOptions, analyse, folds
-from reportgen.analysis.timeline import Timeline
+from reportgen.analysis import AnalysisOptions, analyse
+from reportgen.analysis.parts import folds
+from reportgen.analysis.parts.timeline import Timeline
 from reportgen.fitting import FitOptions
 from reportgen.fitting.splits import halve, make_splits
 from reportgen.results import Provenance

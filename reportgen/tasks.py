@@ -10,7 +10,7 @@ class TaskDefinition:
     outcome: Literal["classes", "numbers", "none"]
     #: Page one's metrics. The first entry stands whose key holds only metrics that are computed.
     headlines: dict[tuple[str, ...], tuple[str, ...]]
-    #: The parts of the analysis beyond the estimates, as `analysis/diagnostics.py` names them.
+    #: The parts of the analysis beyond the estimates, as `analysis/diagnostics/diagnose.py` names them.
     diagnostics: tuple[str, ...]
     #: The metric that decides, if page one shows it and every model has it. Otherwise the first that has a better side.
     primary: str | None = None

@@ -7,32 +7,33 @@ from typing import Any, NamedTuple
 
 from threadpoolctl import ThreadpoolController
 
-from reportgen.analysis import comparisons, folds
-from reportgen.analysis.between import between_groups
-from reportgen.analysis.bounded import as_bounded_scores
-from reportgen.analysis.chosen_interval import check_choice_applies, with_fold_intervals
 from reportgen.analysis.description import describe_classes, describe_design, describe_models
-from reportgen.analysis.diagnostics import diagnose
-from reportgen.analysis.follow_up import follow_up
-from reportgen.analysis.forecast import forecast_for
-from reportgen.analysis.groups import subgroups
-from reportgen.analysis.held_out import plan_for_test, with_remarks_on
-from reportgen.analysis.holdout_checks import holdout_checks
-from reportgen.analysis.judged import judged
-from reportgen.analysis.measure import Measurement, Request, measure
+from reportgen.analysis.diagnostics.diagnose import diagnose
+from reportgen.analysis.diagnostics.follow_up import follow_up
+from reportgen.analysis.diagnostics.judged import judged
+from reportgen.analysis.measuring import comparisons
+from reportgen.analysis.measuring.bounded import as_bounded_scores
+from reportgen.analysis.measuring.chosen_interval import check_choice_applies, with_fold_intervals
+from reportgen.analysis.measuring.fold_scales import distorts_rankings
+from reportgen.analysis.measuring.measure import Measurement, Request, measure
+from reportgen.analysis.measuring.repeats import each_repeat, resolve_repeats
+from reportgen.analysis.measuring.requirements import judge_requirements
+from reportgen.analysis.measuring.sample import Sample
+from reportgen.analysis.measuring.verdicts import estimates
 from reportgen.analysis.options import AnalysisOptions
-from reportgen.analysis.plan import AnalysisPlan, make_plan
-from reportgen.analysis.pooling import distorts_rankings
-from reportgen.analysis.repeats import each_repeat, resolve_repeats
-from reportgen.analysis.requirements import judge_requirements
-from reportgen.analysis.runs import per_run, run_summaries
-from reportgen.analysis.sample import Sample
-from reportgen.analysis.series import forecast_parts
-from reportgen.analysis.sites import by_site
-from reportgen.analysis.small_groups import pool_small_groups
-from reportgen.analysis.stability import shifts
-from reportgen.analysis.timeline import timeline
-from reportgen.analysis.verdicts import estimates
+from reportgen.analysis.parts import folds
+from reportgen.analysis.parts.between_groups import between_groups
+from reportgen.analysis.parts.groups import subgroups
+from reportgen.analysis.parts.held_out import plan_for_test, with_remarks_on
+from reportgen.analysis.parts.holdout_checks import holdout_checks
+from reportgen.analysis.parts.runs import per_run, run_summaries
+from reportgen.analysis.parts.series import forecast_parts
+from reportgen.analysis.parts.shifts import shifts
+from reportgen.analysis.parts.sites import by_site
+from reportgen.analysis.parts.small_groups import pool_small_groups
+from reportgen.analysis.parts.timeline import timeline
+from reportgen.analysis.plan.naive import forecast_for
+from reportgen.analysis.plan.plan import AnalysisPlan, make_plan
 from reportgen.inference import constants
 from reportgen.progress import progress
 from reportgen.results import Provenance, Results, Rows

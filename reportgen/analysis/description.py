@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from reportgen.analysis.measure import Measurement
-from reportgen.analysis.repeats import Repeats
-from reportgen.analysis.sample import Sample
+from reportgen.analysis.measuring.measure import Measurement
+from reportgen.analysis.measuring.repeats import Repeats
+from reportgen.analysis.measuring.sample import Sample
 from reportgen.inference.design.weights import kish_size
 from reportgen.results import ClassCount, Design, ModelInfo
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from reportgen.analysis import AnalysisOptions, analyse
-from reportgen.analysis.datasets import analyse_datasets
-from reportgen.analysis.held_out import with_test_set
-from reportgen.analysis.impact import analyse_impact
-from reportgen.analysis.planning import plan_study
+from reportgen.analysis.parts.held_out import with_test_set
+from reportgen.analysis.studies.datasets import analyse_datasets
+from reportgen.analysis.studies.impact import analyse_impact
+from reportgen.analysis.studies.study_size import plan_study
 from reportgen.api.positional import as_roles
 from reportgen.api.privacy import without_ids, without_lone_names, without_small_parts
 from reportgen.api.provenance import provenance_of

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.analysis import AnalysisOptions
-from reportgen.analysis.worst_cases import WorstCase, worst_cases
+from reportgen.analysis.diagnostics.worst_cases import WorstCase, worst_cases
 from reportgen.files import write_whole
 from reportgen.rendering.spreadsheet import csv_text, text_cell
 from reportgen.results import Results

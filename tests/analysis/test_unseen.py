@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import reportgen
-from reportgen.analysis.evidence import Evidence
-from reportgen.analysis.unseen import Lead, could_undo
+from reportgen.analysis.measuring.evidence import Evidence
+from reportgen.analysis.measuring.unseen import Lead, could_undo
 from reportgen.inference.contrasts import Contrast
 from reportgen.results import Reason
 

@@ -1,0 +1,57 @@
+"""How far the cases were followed, the risk by the horizon, and a check on what the censoring weights assume."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analysis.measuring.sample import Sample
+from reportgen.inference import constants
+from reportgen.inference.estimation import Estimation
+from reportgen.inference.families.proportion import share_of
+from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.inference.families.survival import Concordance
+from reportgen.results import FollowUp, Interval
+
+
+def follow_up(sample: Sample) -> FollowUp | None:
+    table, confidence = sample.table, sample.plan.options.confidence
+    if table.follow_up is None or table.horizon is None:
+        return None
+    once = table.one_row_per_case
+    events, censored = (int(np.count_nonzero(rows[once])) for rows in (table.truth == 1, table.is_censored))
+    risk = _estimate(share_of(sample.scored[0].truth == 1, sample.weights), sample, confidence)
+    return FollowUp(
+        horizon=table.horizon,
+        column=table.follow_up_name,
+        events=events,
+        event_free=sample.cases - events - censored,
+        censored=censored,
+        risk=risk.value,
+        risk_range=Interval(*risk.ends) if risk.ends else None,
+        has_sampling_weights=table.weight is not None,
+        leaving_concordance=_leaving_concordance(replace(sample, keeps_censored=True)),
+    )
+
+
+def _estimate(statistic: Statistic, sample: Sample, confidence: float) -> Estimation:
+    return Estimation(statistic, sample.designs[0], confidence, (0, 1), {})
+
+
+def _leaving_concordance(sample: Sample) -> float | None:
+    """Harrell's C of the scores for leaving early, where it clearly differs from a half by enough to matter."""
+    is_censored = sample.table.is_censored
+    if is_censored.mean() < constants.CENSORED_SHARE_THAT_MATTERS:
+        return None
+    found = []
+    for rows in sample.scored:
+        if rows.scores is None or rows.follow_up is None:
+            continue
+        try:
+            statistic = Concordance(rows.follow_up, is_censored, rows.scores, rows.weights)
+        except Undefined:
+            continue
+        estimation = _estimate(statistic, sample, 1 - constants.LEAVING_ALPHA / len(sample.scored))
+        if estimation.ends and not estimation.doubts() and not estimation.ends[0] <= 0.5 <= estimation.ends[1]:
+            found.append(estimation.value)
+    furthest = max(found, key=lambda value: abs(value - 0.5), default=0.5)
+    return furthest if abs(furthest - 0.5) >= constants.LEAVING_CONCORDANCE_THAT_MATTERS else None

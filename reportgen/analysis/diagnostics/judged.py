@@ -1,0 +1,61 @@
+"""What a judge is worth: its bias, and how far it narrows the interval of the human labels alone."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analysis.measuring.measure import Measurement, Request, Slot, measure
+from reportgen.analysis.measuring.sample import Sample
+from reportgen.inference import constants, contrasts
+from reportgen.inference.estimation import Estimation
+from reportgen.inference.families.judged import JudgedMean
+from reportgen.inference.families.statistic import Statistic
+from reportgen.results.judged import Judged
+
+
+def judged(sample: Sample, main: Measurement) -> tuple[Judged, ...]:
+    models = sample.table.models
+    return tuple(_of_model(sample, index, main) for index, model in enumerate(models) if model.human is not None)
+
+
+def _of_model(sample: Sample, index: int, main: Measurement) -> Judged:
+    model, rows, corrected = sample.table.models[index], sample.scored[index], sample.statistic(index, "mean")
+    assert isinstance(corrected, JudgedMean)
+    of_humans = replace(sample.table, models=(replace(model, values=model.human, human=None),))
+    labelled = replace(sample, table=of_humans).where(np.flatnonzero(corrected.is_labelled))
+    alone = measure([labelled], Request(["mean"])).evidence[Slot(0, "mean")]
+    assert alone.value is not None
+    together = main.evidence[Slot(index, "mean")]
+    judge = rows.mean_of(rows.numbers)
+    bias = _difference(sample, judge, corrected)
+    # The judge's own score stands in for the label, with a constant as its judge: a plain mean over the labelled rows.
+    on_labelled = JudgedMean(np.where(corrected.is_labelled, rows.numbers, np.nan), np.zeros(len(rows)), rows.weights)
+    p_value = _difference(sample, judge, on_labelled).p_value
+    worth = corrected.n * (alone.half_width / together.half_width) ** 2 if alone.ends and together.ends else None
+    human_low, human_high = alone.ends or (None, None)
+    bias_low, bias_high = bias.ends or (None, None)
+    return Judged(
+        model.name,
+        corrected.n,
+        judge.value,
+        alone.value,
+        human_low,
+        human_high,
+        judge.value - corrected.value,
+        bias_low,
+        bias_high,
+        judge_weight=corrected.judge_weight,
+        worth=worth and min(worth, len(rows)),
+        is_unlike_the_rest=p_value is not None and p_value * len(sample.table.models) < constants.OVERWHELMING_P,
+    )
+
+
+def _difference(sample: Sample, judge: Statistic, other: JudgedMean) -> contrasts.Contrast:
+    """With clusters and time both, the wider interval stands."""
+    found = []
+    for design in sample.designs:
+        first = Estimation(other, design, sample.plan.options.confidence, (-np.inf, np.inf), {})
+        uncertainty = other.refine(first.difference_from(replace(first, statistic=judge))[1])
+        uncertainty = replace(uncertainty, row_skewness=-uncertainty.row_skewness)
+        found.append(contrasts.paired_t(judge.value - other.value, uncertainty, other.unseen_se(first)))
+    return max(found, key=lambda contrast: contrast.half_width)

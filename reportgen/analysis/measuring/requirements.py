@@ -1,0 +1,73 @@
+"""Requirements, judged on the interval and never on the value alone."""
+
+import operator
+from collections.abc import Sequence
+from typing import Literal
+
+from reportgen.analysis.measuring.evidence import Evidence
+from reportgen.analysis.measuring.measure import Measurement, Slot
+from reportgen.analysis.measuring.verdicts import growth_to_show, need
+from reportgen.analysis.plan.plan import AnalysisPlan
+from reportgen.analysis.plan.rules import Rule
+from reportgen.inference.arrays import Ends
+from reportgen.inference.constants import BORDERLINE_REACH
+from reportgen.inference.intervals import z_value
+from reportgen.results import Need, Requirement, Subset
+from reportgen.table import Table
+
+_HOLDS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
+
+
+def judge_requirements(
+    measured: Sequence[tuple[Subset, Measurement]], table: Table, plan: AnalysisPlan
+) -> list[Requirement]:
+    found = []
+    for rule in plan.rules:
+        of_class = None if rule.label is None else table.classes.index(rule.label)
+        for index, model in enumerate(table.models):
+            for subset, measurement in measured:
+                evidence = measurement.evidence[Slot(index, rule.metric, of_class)]
+                status = _status(evidence, rule)
+                needed = _needed(evidence, rule, plan) if status == "not_shown" else None
+                rows = subset if rule.label is None else subset | {"class": rule.label}
+                found.append(
+                    Requirement(
+                        model.name,
+                        rule.metric,
+                        rows,
+                        rule.operator,
+                        rule.bound,
+                        status,
+                        needed,
+                        _is_borderline(evidence, rule),
+                    )
+                )
+    return found
+
+
+def _status(evidence: Evidence, rule: Rule) -> Literal["met", "not_met", "not_shown"]:
+    return status_of(None if evidence.doubts else evidence.ends, rule)
+
+
+def status_of(ends: Ends | None, rule: Rule) -> Literal["met", "not_met", "not_shown"]:
+    if ends is None:
+        return "not_shown"
+    ends_that_pass = sum(_HOLDS[rule.operator](end, rule.bound) for end in ends)
+    return "met" if ends_that_pass == 2 else "not_shown" if ends_that_pass else "not_met"
+
+
+def _is_borderline(evidence: Evidence, rule: Rule) -> bool:
+    if evidence.value is None or evidence.ends is None or evidence.doubts:
+        return False
+    return any(abs(end - rule.bound) < BORDERLINE_REACH * abs(end - evidence.value) for end in evidence.ends)
+
+
+def _needed(evidence: Evidence, rule: Rule, plan: AnalysisPlan) -> Need | None:
+    """The sample that would settle it, one way or the other, if the value is the true one."""
+    if evidence.value is None or evidence.ends is None:
+        return None
+    facing = evidence.ends[0 if rule.bound < evidence.value else 1]
+    z = z_value(plan.options.confidence)
+    growth = growth_to_show(abs(evidence.value - rule.bound), abs(evidence.value - facing), z)
+    # When only fragility stands in the way, there is a figure only if it is known what would lift it.
+    return need(evidence, growth) if growth > 1 or all(doubt.enough for doubt in evidence.doubts) else None

@@ -1,0 +1,50 @@
+"""Whether a pooled R² comes from telling series, clusters or subgroups apart, and not from following their rows."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from reportgen.analysis.measuring.sample import Sample
+from reportgen.inference.arrays import Floats
+from reportgen.metrics.scored import Scored
+from reportgen.results import BetweenGroups
+from reportgen.table import Factor
+
+# A lower R² impresses nobody, and with fewer rows to spare the variation within groups is not known.
+_LEAST_R2, _FEWEST_DEGREES = 0.3, 10
+# The share of the explained variation that must lie between the groups.
+_MOSTLY = 2 / 3
+
+
+def between_groups(sample: Sample) -> Iterator[BetweenGroups]:
+    """For each model, the one column that accounts for most of its R², if any does."""
+    table = sample.table
+    factors = [factor for factor in (table.series, table.cluster, table.site, *table.groups) if factor]
+    if "r2" not in sample.plan.metrics or not np.ptp(table.truth):
+        return
+    for model, rows in zip(table.models, sample.scored, strict=True):
+        found = [record for factor in factors if (record := _split(model.name, rows, factor))]
+        if found:
+            yield max(found, key=lambda record: record.between)
+
+
+def _split(model: str, rows: Scored, factor: Factor) -> BetweenGroups | None:
+    """One-way analysis of variance of the truth and of the errors, with the degrees of freedom that means use up."""
+    codes = np.unique(factor.codes, return_inverse=True)[1]
+    count, scale = int(codes.max()) + 1, np.abs(rows.truth).max()
+    if count < 2 or len(rows) - count < _FEWEST_DEGREES:
+        return None
+    each = np.ones(len(rows)) if rows.weights is None else rows.weights
+
+    def variance_within(values: Floats) -> float:
+        deviations = values - (np.bincount(codes, each * values) / np.bincount(codes, each))[codes]
+        return rows.average(deviations**2) * (len(rows) - 1) / (len(rows) - count)
+
+    with np.errstate(all="ignore"):
+        truth, errors = rows.truth / scale, rows.errors / scale
+        total, unexplained = rows.average((truth - rows.average(truth)) ** 2), rows.average(errors**2)
+        within = variance_within(truth)
+        explained, explained_within = total - unexplained, within - variance_within(errors)
+    if not (explained > _LEAST_R2 * total and explained_within < (1 - _MOSTLY) * explained):
+        return None
+    return BetweenGroups(model, factor.name, count, 1 - within / total)

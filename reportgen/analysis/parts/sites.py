@@ -1,0 +1,189 @@
+"""Sites: each one's estimates, their random-effects summary, and the range to expect at a new one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from math import inf
+from statistics import harmonic_mean
+from typing import Any, Literal
+
+import numpy as np
+from scipy import special
+
+from reportgen import limits
+from reportgen.analysis.measuring.comparisons import comparisons
+from reportgen.analysis.measuring.evidence import Evidence
+from reportgen.analysis.measuring.measure import Measurement, Request, Slot, measure
+from reportgen.analysis.measuring.sample import Sample, parts_by
+from reportgen.analysis.measuring.verdicts import estimates, usual_tolerance
+from reportgen.analysis.parts.small_groups import pool_small_levels
+from reportgen.analysis.plan.plan import AnalysisPlan
+from reportgen.inference import constants, intervals
+from reportgen.inference.arrays import Ends
+from reportgen.inference.random_effects import random_effects
+from reportgen.metrics import MetricDefinition
+from reportgen.results import Across, Comparison, Estimate, Grouping, GroupSize, Interval, Subset
+from reportgen.table import LONE_CASES, Table
+
+ScaleName = Literal["identity", "log", "logit"]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """One on which a metric's true values could follow a bell curve (Snell et al. 2018)."""
+
+    name: ScaleName
+    forward: Callable[[Any], Any]
+    back: Callable[[Any], Any]
+    slope: Callable[[float], float]
+
+
+_IDENTITY = Scale("identity", lambda x: x, lambda x: x, lambda _: 1)
+_LOG = Scale("log", np.log, lambda x: np.exp(min(x, 700)), lambda x: 1 / x)
+_LOGIT = Scale("logit", special.logit, special.expit, lambda x: 1 / (x * (1 - x)))
+
+
+@dataclass
+class Sites:
+    grouping: Grouping | None = None
+    estimates: list[Estimate] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
+    across: list[Across] = field(default_factory=list)
+    measurements: list[tuple[Subset, Measurement]] = field(default_factory=list)
+
+
+def by_site(table: Table, repeats: Sequence[Sample]) -> Sites:
+    """`table` holds the rows of all the repeats."""
+    if table.site is None:
+        return Sites()
+    plan = repeats[0].plan
+    site, pooled = pool_small_levels(table.site, table, plan.options.min_group)
+    pool = site.levels[-1] if pooled else None
+    level_of = np.zeros(len(table.site.levels), np.intp)
+    level_of[table.site.codes] = site.codes
+    codes = [level_of[sample.table.site.codes] for sample in repeats if sample.table.site]
+    parts = parts_by([_within_sites(sample) for sample in repeats], codes, "sites")
+    found, request, sizes, alone = Sites(), _request(plan, len(table.models)), [], []
+    for level, members in parts:
+        measured, subset = measure(members, request), {"site": site.levels[level]}
+        sizes.append(GroupSize(site.levels[level], members[0].cases))
+        found.measurements.append((subset, measured))
+        found.estimates += estimates(measured, table, plan, subset)
+        found.comparisons += [replace(c, subset=subset) for c in comparisons(measured, table, plan) if c.b is not None]
+        # A pool is no site, and the summary would give away the figures that are withheld for a tiny one.
+        if site.levels[level] not in (LONE_CASES, pool) and members[0].cases >= limits.FEWEST_CASES:
+            alone.append((members[0], measured))
+    found.grouping = Grouping(site.name, tuple(sizes), None, pooled, pool)
+    found.across = [
+        _across(model.name, key, [_evidence(*site, Slot(index, key)) for site in alone], plan)
+        for index, model in enumerate(table.models)
+        for key in _summed_up(plan)
+    ]
+    return found
+
+
+def _summed_up(plan: AnalysisPlan) -> list[str]:
+    """A sum differs between sites just because their sizes do, and noise swells a small site's calibration error."""
+    usual = [key for key in ("roc_auc", "oe_ratio", "calibration_slope") if key in plan.metrics]
+    keys = map(plan.per_case, [plan.primary, *usual, *plan.headline])
+    return [key for key in dict.fromkeys(keys) if key != "ece"]
+
+
+def _request(plan: AnalysisPlan, models: int) -> Request:
+    rules = plan.rules if plan.options.require_each else ()
+    keys = [*_summed_up(plan), *plan.headline, *(rule.metric for rule in rules if not rule.label)]
+    by_class = [rule.metric for rule in rules if rule.label]
+    return Request(list(dict.fromkeys(keys)), list(dict.fromkeys(by_class)), compare=models > 1)
+
+
+def _within_sites(sample: Sample) -> Sample:
+    """Clusters that hold whole sites, as when one column is both, do not join the rows within a site."""
+    site, cluster = sample.table.site, sample.table.cluster
+    if site and cluster:
+        cluster_of = np.zeros(len(site.levels), np.intp)
+        cluster_of[site.codes] = cluster.codes
+        if (cluster_of[site.codes] == cluster.codes).all():
+            return replace(sample, table=replace(sample.table, cluster=None))
+    return sample
+
+
+def _evidence(site: Sample, measured: Measurement, slot: Slot) -> Evidence:
+    """Calibration counts all cases, but it is the rarer outcome that makes a site small."""
+    found = measured.evidence[slot]
+    if site.plan.definitions[slot.metric].topic != "calibration" or not site.plan.task.has_positive:
+        return found
+    return replace(found, count=int(np.bincount(site.known.truth, minlength=2).min()))
+
+
+def _across(model: str, key: str, sites: list[Evidence], plan: AnalysisPlan) -> Across:
+    metric, confidence = plan.definitions[key], plan.options.confidence
+    scale, z = _scale_of(metric, sites), intervals.z_value(confidence)
+    usable = [(site, point) for site in sites if (point := _on_scale(site, scale))]
+    if (count := len(usable)) < 2:
+        return Across(model, key, "site", count, None, None, None, is_fragile=True, is_new_fragile=True)
+    values, errors = np.array([point for _, point in usable]).T
+    fit = random_effects(values, errors, confidence)
+    value = float(scale.back(fit.mean))
+
+    def back(ends: Ends) -> Ends:
+        return intervals.clip((float(scale.back(ends[0])), float(scale.back(ends[1]))), metric.low, metric.high)
+
+    def reach(ends: Ends) -> float:
+        return max(abs(end - value) for end in back(ends))
+
+    # A site's estimate and its error are related, which biases the mean by about √(sites/events at each)/2 errors.
+    is_biased = harmonic_mean([max(site.count, 1) for site, _ in usable]) < max(constants.FEWEST_OF_A_KIND, count)
+    is_lucky = fit.t * fit.se < z * fit.least_se
+    margin = plan.margins.get(key, usual_tolerance(replace(usable[0][0], value=value), metric))
+    looks = len({plan.primary, "roc_auc", "oe_ratio"}.intersection(plan.metrics))
+    is_beyond_chance = fit.p_value < (1 - confidence) / looks
+    outcome: Literal["differ", "similar", "undecided"] = "undecided"
+    if is_beyond_chance and reach(intervals.around(fit.mean, z * fit.tau)) >= margin:
+        outcome = "differ"
+    elif not is_biased and reach(fit.widest_prediction) < margin:
+        outcome = "similar"
+    is_fragile = is_biased or is_lucky or count < constants.FEWEST_SITES
+    # Sites that are copies of each other leave no width at all.
+    has_width = fit.se > 1e-9 * fit.least_se
+    (low, high), (new_low, new_high) = (
+        back(ends) if has_width else (None, None) for ends in (fit.ends, fit.prediction)
+    )
+    return Across(
+        model,
+        key,
+        "site",
+        count,
+        value,
+        low,
+        high,
+        new_low,
+        new_high,
+        is_fragile=is_fragile,
+        is_new_fragile=is_fragile or count < constants.FEWEST_SITES_TO_PREDICT or not is_beyond_chance,
+        scale=scale.name,
+        tau=fit.tau,
+        p_value=fit.p_value,
+        widest=Interval(*back(fit.widest_prediction)),
+        outcome=outcome,
+    )
+
+
+def _scale_of(metric: MetricDefinition, sites: list[Evidence]) -> Scale:
+    if (metric.low, metric.high) == (0, 1) or (sites and all(site.is_share for site in sites)):
+        return _LOGIT
+    return _LOG if metric.low == 0 and metric.high > 1 else _IDENTITY
+
+
+def _on_scale(site: Evidence, scale: Scale) -> tuple[float, float] | None:
+    """A site's value and standard error there. A fragile site's error is at least what its interval implies."""
+    if site.value is None or site.ends is None or site.uncertainty is None:
+        return None
+    value, error = site.value, site.uncertainty.corrected_se
+    with np.errstate(divide="ignore"):
+        if not np.isfinite(scale.forward(value)):
+            # Leaving out a site with no events, or no mistakes, would bias the rest. For a count this adds half a one.
+            value += (sum(site.ends) - 2 * value) / (2 * site.uncertainty.z**2)
+        centre, ends = float(scale.forward(value)), scale.forward(np.array(site.ends))
+    error *= scale.slope(value)
+    if site.doubts or not error:
+        error = max([error, *(abs(end - centre) / site.uncertainty.z for end in ends if np.isfinite(end))])
+    return (centre, error) if 0 < error < inf else None

@@ -1,0 +1,97 @@
+"""The metrics that can be named for one table, and the one that a user's word stands for."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from reportgen import limits
+from reportgen.analysis.options import AnalysisOptions
+from reportgen.analysis.plan.applicability import why_not
+from reportgen.arguments import comma_separated, many
+from reportgen.errors import InputError, did_you_mean
+from reportgen.limits import check_limit
+from reportgen.metrics import METRICS, MetricDefinition, built_in
+from reportgen.metrics.own import is_own, own_loss, own_metric
+from reportgen.metrics.scored import Scored
+from reportgen.results import OwnMetric
+from reportgen.table import Table
+from reportgen.tasks import TASKS
+
+_OTHER_NAMES = {
+    "auc": "roc_auc",
+    "sensitivity": "recall",
+    "ppv": "precision",
+    "mean_absolute_error": "mae",
+    "mean_squared_error": "mse",
+    "root_mean_squared_error": "rmse",
+    "f1_macro": "macro_f1",
+}
+
+
+class Choices:
+    def __init__(self, table: Table, options: AnalysisOptions, rows: Scored) -> None:
+        self._table, self._rows = table, rows
+        #: What can be computed for all rows, in the report's order. It grows as parameters and functions are named.
+        self.offered = {
+            key: replace(metric, better=options.better) if TASKS[table.task].is_plain_mean else metric
+            for key, metric in METRICS.items()
+            if not metric.parameter and not why_not(metric, table, rows)
+        }
+        is_by_class = TASKS[table.task].is_by_class and "accuracy" in self.offered
+        #: What can be computed for each class.
+        self.by_class = {key: metric for key, metric in METRICS.items() if is_by_class and metric.of_class}
+        self.own: list[OwnMetric] = []
+        losses = options.loss if isinstance(options.loss, Mapping) else {"loss": options.loss} if options.loss else {}
+        self.losses = [self._add(*own_loss(name, loss)) for name, loss in losses.items()]
+        #: The keys of `metrics`, in the order given.
+        self.named = self._read(options.metrics)
+
+    def key(self, name: Any, flag: str, *, or_by_class: bool = True) -> str:
+        choices = [*self.offered, *(self.by_class if or_by_class else ())]
+        key = name if name in choices else re.sub(r"[ -]", "_", str(name).strip().casefold())
+        if key in choices:
+            return str(key)
+        cause: str | None
+        if metric := built_in(key):
+            if not (cause := why_not(metric, self._table, self._rows)):
+                self._offer(metric.key, metric)
+                return metric.key
+        elif (stem := key.partition("@")[0]) in METRICS:
+            parameter = METRICS[stem].parameter
+            cause = f"needs a number, as in {stem}@{parameter.example:g}." if parameter else "takes no number after @."
+        else:
+            other = _OTHER_NAMES.get(key.removeprefix("neg_"))
+            cause = "is not a metric." + (f' Did you mean "{other}"?' if other else did_you_mean(stem, METRICS))
+        raise InputError(f'{flag}: "{name}" {cause} For these predictions choose from: {", ".join(choices)}.')
+
+    def _read(self, metrics: Any) -> list[str]:
+        if isinstance(metrics, Mapping):
+            raise InputError("metrics takes a list. To name a function, give reportgen.Metric(function, name=...).")
+        items = [one for item in many(metrics) for one in (comma_separated(item) if isinstance(item, str) else [item])]
+        return [
+            self._add(*own_metric(item, self._table.task)) if is_own(item) else self.key(item, "--metrics")
+            for item in items
+        ]
+
+    def _add(self, record: OwnMetric, metric: MetricDefinition) -> str:
+        key = record.key
+        if record.same_as == key:
+            return self.key(key, "--metrics")
+        is_taken = any(own.key == key for own in self.own)
+        if is_taken or key.partition("@")[0] in METRICS:
+            remedy = "Give it another." if record.is_row_loss else "Give it as reportgen.Metric(function, name=...)."
+            owner = "another of your metrics" if is_taken else "a built-in metric"
+            raise InputError(
+                f'The {"loss" if record.is_row_loss else "metric"} "{key}" has the name of {owner}. {remedy}'
+            )
+        if cause := why_not(metric, self._table, self._rows):
+            raise InputError(f'--metrics: "{key}" {cause}')
+        self.own.append(record)
+        self._offer(key, metric)
+        return key
+
+    def _offer(self, key: str, metric: MetricDefinition) -> None:
+        self.offered[key] = metric
+        added = len(self.offered.keys() - METRICS.keys())
+        check_limit(added, limits.ADDED_METRICS, "or more metrics with an @ or of your own", "The run", "Name fewer.")

@@ -1,0 +1,40 @@
+"""A requirement as users write it: "recall>=0.8"."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Literal, cast
+
+from reportgen.analysis.plan.metric_names import Choices
+from reportgen.arguments import number
+from reportgen.errors import InputError, did_you_mean
+from reportgen.table import Table
+
+_REQUIREMENT = re.compile(r"\s*([\w @.%-]+?)\s*(?:\[(.+)\])?\s*(>=|<=|>|<|≥|≤)\s*(\S+)\s*")
+
+
+@dataclass(frozen=True)
+class Rule:
+    metric: str
+    label: str | None
+    operator: Literal[">=", ">", "<=", "<"]
+    bound: float
+
+
+def parse_rule(text: Any, table: Table, choices: Choices) -> Rule:
+    if not (match := _REQUIREMENT.fullmatch(str(text))):
+        raise InputError(f'--require is "{text}". Write it as in --require "recall>=0.8", with the quotes.')
+    name, label, sign, bound = match.groups()
+    key = choices.key(name, "--require")
+    if (key in choices.by_class) != (label is not None):
+        remedy = (
+            f'Name a class, as in "{key}[{table.classes[0]}]{sign}{bound}", or use macro_{key}.'
+            if not label
+            else ("Only recall, precision and f1 take a class, and only with more than two classes.")
+        )
+        raise InputError(f'--require is "{text}". {remedy}')
+    if label is not None and label not in table.classes:
+        raise InputError(f'--require names "{label}", which is not a class.{did_you_mean(label, table.classes)}')
+    value, metric = number(bound, "--require"), (choices.offered | choices.by_class)[key]
+    if not metric.low <= value <= metric.high:
+        raise InputError(f'--require is "{text}", but {key} runs from {metric.low:g} to {metric.high:g}: 80% is 0.8.')
+    return Rule(key, label, cast(Any, {"≥": ">=", "≤": "<="}.get(sign, sign)), value)

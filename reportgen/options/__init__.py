@@ -329,7 +329,7 @@ class Wording(Record):
         known_as="target_names display_labels class_names",
     )
     unit: str | None = option(WORDS, ALL, "NOUN", "What a row is, such as recording.", shown=False)
-    value_unit: str | None = option(WORDS, ALL, "TEXT", "What the values are in, such as dollars or $.", shown=False)
+    value_unit: str | None = option(WORDS, ALL, "TEXT", "What the values or times are in: $, days.", shown=False)
     cluster_unit: str | None = option(WORDS, ALL, "NOUN", "What a cluster is, such as patient.", shown=False)
     error_bars: Literal["interval", "sd"] | None = option(
         WORDS, "audit mean demo render", "", "With --dataset, sd gives each cell as mean ± SD over runs.", shown=False

@@ -11,10 +11,13 @@ _UNIT = re.compile(r"(day|week|month|year|yr)s?(?![a-z])")
 
 
 def horizon_of(say: Vocabulary, follow_up: FollowUp) -> str:
-    """ "5 years" when the column's name gives one unit, and otherwise "time 5"."""
-    units = {unit.replace("yr", "year") for unit in _UNIT.findall(follow_up.column.casefold())}
+    """ "5 years" when the user or the column's name gives one unit, and otherwise "time 5"."""
+    given, time = say.results.words.value_unit, numbers.as_given(follow_up.horizon)
+    if given and not _UNIT.fullmatch(given.casefold()):
+        return say("follow_up.time.given", time=time, unit=given)
+    units = {unit.replace("yr", "year") for unit in _UNIT.findall((given or follow_up.column).casefold())}
     unit = units.pop() if len(units) == 1 else "bare"
-    return say(f"follow_up.time.{unit}", n=1 if follow_up.horizon == 1 else 2, time=numbers.as_given(follow_up.horizon))
+    return say(f"follow_up.time.{unit}", n=1 if follow_up.horizon == 1 else 2, time=time)
 
 
 def slots(say: Vocabulary, follow_up: FollowUp) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """How many digits a result is printed with: enough that the numbers bear out the verdicts beside them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from reportgen.metrics import MetricDefinition
@@ -28,9 +29,19 @@ def digits_of_estimate(results: Results, estimate: Estimate, record: MetricDefin
     if baseline and baseline.value in (0.5, 1):
         marks.append(baseline.value)
     digits = replace(digits, marks=tuple(marks))
+    for rival in _decided_rivals(results, estimate):
+        digits = digits.apart(estimate.value, rival.value)
     contest = results.comparison(estimate.model, None, estimate.metric)
     is_decided = contest is not None and contest.outcome in ("a", "b")
     return digits.apart(estimate.value, baseline.value) if baseline and is_decided else digits
+
+
+def _decided_rivals(results: Results, estimate: Estimate) -> Iterator[Estimate]:
+    """The results that this one is said to be clearly ahead of or behind, and so must not look equal to."""
+    for model in () if estimate.subset else results.models:
+        test = results.comparison(estimate.model, model.name, estimate.metric)
+        if test and test.outcome in ("a", "b") and (rival := results.estimate(model.name, estimate.metric)):
+            yield rival
 
 
 def _by_width(

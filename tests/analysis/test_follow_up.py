@@ -11,7 +11,9 @@ import pytest
 import reportgen
 from reportgen.inference.design.censoring import Censoring
 from reportgen.inference.families.survival import Concordance
-from reportgen.rendering.views import outline
+from reportgen.rendering.paper.tables import tables_for
+from reportgen.rendering.views import cover, outline
+from reportgen.wording import Vocabulary
 
 ROOT = Path(__file__).parents[2]
 R = json.loads((ROOT / "tests/reference/clinical.json").read_text())
@@ -117,6 +119,17 @@ def test_the_report_says_who_was_followed():
     assert sum(count for *_, count in results.confusions[0].cells) == 500
     assert "follow-up ended early" in results.answers["sure"]
     assert not {"informative_censoring", "possible_follow_up"} & {finding.code for finding in results.findings}
+
+
+@pytest.mark.parametrize(("unit", "horizon"), [(None, "5 years"), ("Month", "5 months"), ("cycles", "5 cycles")])
+def test_the_censored_are_counted_apart_from_those_without_the_event(unit, horizon):
+    say = Vocabulary(audit(horizon=5, value_unit=unit, metrics="brier"))
+    counts = dict(tables_for(say)[0].rows)
+    left = ((SMALL.relapse == 0) & (SMALL.years < 5)).sum()
+    free = ((SMALL.years > 5) | ((SMALL.years == 5) & (SMALL.relapse == 0))).sum()
+    assert counts[f"Censored before {horizon}"] == str(left)
+    assert counts[f"Followed to {horizon} without the event"] == str(free)
+    assert f"{left} censored" in cover.subtitle(say)
 
 
 def test_censoring_that_goes_with_the_risk_is_warned_of():

@@ -11,7 +11,9 @@ import reportgen
 from reportgen import limits
 from reportgen.inference.random_effects import random_effects
 from reportgen.plotting import draw_figures
+from reportgen.rendering.paper.tables import tables_for
 from reportgen.rendering.views import outline
+from reportgen.wording import Vocabulary
 
 ROOT = Path(__file__).parents[2]
 R = json.loads((ROOT / "tests/reference/clinical.json").read_text())
@@ -77,6 +79,16 @@ def test_sites_that_differ_lead_page_one():
     assert draw_figures(results)["glance"].alt.startswith("Observed against expected, by site:")
     assert "differ between sites" in answers["good"]
     assert "have its risks corrected" in answers["next"]
+
+
+def test_the_paper_kit_has_a_row_for_each_site_and_for_a_new_one():
+    results = audit().results
+    table = next(table for table in tables_for(Vocabulary(results)) if table.key == "sites")
+    *each, average, new = table.rows
+    assert [row[0] for row in each] == [site.level for site in results.sites.groups]
+    first = results.estimate(results.lead_model, results.primary, {"site": each[0][0]})
+    assert float(each[0][2].split()[0]) == pytest.approx(first.value, abs=0.005)
+    assert (average[0], new[0], new[2][-1]) == ("Random-effects average", "Prediction interval", "†")
 
 
 def test_few_sites_are_said_to_be_worth_little():

@@ -329,3 +329,12 @@ def test_a_named_system_scores_and_a_column_is_true():
     right = {"correct": ROWS % 5 > 1}
     assert "is true 60" in reportgen.mean(right).results.answers["good"]
     assert "scores 60" in reportgen.mean(right, name="the assistant").results.answers["good"]
+
+
+def test_a_clear_winner_is_not_printed_with_the_losers_score():
+    rng = np.random.default_rng(0)
+    score = TRUTH + rng.normal(size=2000)
+    results = reportgen.audit(truth=TRUTH, score={"a": score + 0.004 * TRUTH, "b": score}, resamples=200).results
+    a, b = (results.estimate(model, "roc_auc") for model in "ab")
+    assert results.comparison("a", "b", "roc_auc").outcome == "a" and round(a.value, 2) == round(b.value, 2)
+    assert Vocabulary(results).value(a) > Vocabulary(results).value(b)

@@ -75,8 +75,10 @@ def _references(say: JournalVocabulary, methods: Prose) -> list[Reference]:
 
 def _figures(results: Results) -> list[Figure]:
     say = JournalVocabulary(results)
+    weighted = say("follow_up.weighted_counts" if results.follow_up else "back_test.table.weighted")
+    notes = {"confusion": f" {weighted}"} if results.design.weighted_cases else {}
     return [
-        replace(figure, caption=f"{say(f'paper.figure.{kind}')} {figure.caption}")
+        replace(figure, caption=f"{say(f'paper.figure.{kind}')} {figure.caption}{notes.get(kind, '')}")
         for key, figure in draw_figures(results, column=True, journal=True).items()
         if (kind := key.split("_")[0]) not in ("glance", "teach")
     ]

@@ -8,10 +8,12 @@ from reportgen.metrics import GROUP_RATES
 from reportgen.plotting import Figure
 from reportgen.rendering.paper.cells import Cells, Number, count, overall_estimates
 from reportgen.rendering.views.back_tests import method_notes
-from reportgen.results import Comparison, Estimate, Grouping
+from reportgen.results import Across, Comparison, Estimate, Grouping
 from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.answers import sites
 from reportgen.wording.findings.back_tests import events
 from reportgen.wording.focus import is_telling
+from reportgen.wording.follow_up import slots
 from reportgen.wording.journal import JournalVocabulary
 from reportgen.wording.vocabulary import sentence_case
 
@@ -59,6 +61,8 @@ def of_both_samples(say: Vocabulary, of_test: list[_Exhibit], of_development: li
 def _breakdowns(say: Vocabulary) -> list[Table]:
     results = say.results
     tables = [_classes(say), _comparisons(say), _folds(say)]
+    if results.sites:
+        tables.append(_sites(say, results.sites))
     for number, grouping in enumerate(results.groupings, start=1):
         tables += [_subgroups(say, grouping, number), _back_test(say, grouping, number)]
     return tables
@@ -100,7 +104,11 @@ def _counts(say: Vocabulary) -> Table:
     if results.rows.used != design.cases:
         rows.append((say("paper.count.rows"), results.rows.used))
     rows.append((say("paper.count.cases"), design.cases))
-    if results.kind.has_positive and results.classes:
+    if results.follow_up:
+        told = slots(say, results.follow_up)
+        outcomes = ("events", "event_free", "censored")
+        rows += [(say(f"follow_up.count.{name}", **told), getattr(results.follow_up, name)) for name in outcomes]
+    elif results.kind.has_positive and results.classes:
         negative, positive = results.classes
         rows += [(say("paper.count.events"), positive.count), (say("paper.count.non_events"), negative.count)]
     else:
@@ -255,6 +263,35 @@ def _subgroups(say: Vocabulary, grouping: Grouping, number: int) -> Table:
     caption = say("paper.caption.groups", column=grouping.column)
     header = [*_headings(say, "model", "group", "n"), *map(say.metric, metrics)]
     return _table(say, f"subgroups_{number}", caption, header, rows, note)
+
+
+def _sites(say: Vocabulary, grouping: Grouping) -> Table:
+    results = say.results
+    models, note = _detailed_models(say)
+    metrics = [across.metric for across in sites.summaries(say)][:4]
+    summaries = {(across.model, across.metric): across for across in results.across if across.over == "site"}
+    rows = []
+    for model in models if metrics else ():
+        for site in grouping.groups:
+            cells = (_estimate_cell(say, results.estimate(model, metric, {"site": site.level})) for metric in metrics)
+            rows.append([say.model(model), site.level, count(site.cases), *cells])
+        averages, new = zip(*(_across_cells(say, summaries.get((model, metric))) for metric in metrics), strict=True)
+        rows.append([say.model(model), say("sites.paper.average"), "", *averages])
+        rows.append([say.model(model), say("sites.paper.new"), "", *new])
+    if grouping.pooled:
+        note = f"{note} {say('paper.note.pooled', name=grouping.pooled_level or '', n=grouping.pooled)}".strip()
+    header = [*_headings(say, "model", "site", "n"), *map(say.metric, metrics)]
+    return _table(say, "sites", say("paper.caption.groups", column=grouping.column), header, rows, note)
+
+
+def _across_cells(say: Vocabulary, across: Across | None) -> tuple[str, str]:
+    """The average over the sites with its interval, and the interval for a new site."""
+    if across is None or across.value is None:
+        return "", ""
+    digits = sites.digits_of(say, across)
+    average = f"{digits.value(across.value)} ({Cells.between(digits, across.low, across.high)})"
+    new = Cells.between(digits, across.new_low, across.new_high)
+    return average + _FRAGILE * across.is_fragile, new + _FRAGILE * across.is_new_fragile
 
 
 def _back_test(say: Vocabulary, grouping: Grouping, number: int) -> Table:

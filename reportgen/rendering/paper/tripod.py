@@ -70,7 +70,7 @@ def _answers(say: Vocabulary) -> dict[str, str]:
         "20c": "table:estimates figure:holdout" if results.design.test_cases else "",
         "21": "table:counts",
         "23a": "table:estimates table:subgroups_1 figure:calibration figure:decisions",
-        "23b": "figure:sites section:sites",
+        "23b": "table:sites figure:sites section:sites",
         "24": "",
         "26": "section:summary",
     }

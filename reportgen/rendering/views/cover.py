@@ -63,6 +63,8 @@ def _sample(say: Vocabulary) -> list[str]:
     if results.kind.has_positive and results.positive is not None:
         positives = results.classes[1].count
         parts.append(say.counted(positives, "positives"))
+        if results.follow_up and results.follow_up.censored:
+            parts.append(say("follow_up.subtitle_censored", n=results.follow_up.censored))
         if say.label(results.positive) not in say.noun("positives"):
             key = "summary.subtitle.positive_in" if names_target(say) else "summary.subtitle.positive"
             parts.append(say(key, label=say.label(results.positive), target=results.target))

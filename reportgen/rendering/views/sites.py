@@ -44,7 +44,7 @@ def _table(say: Vocabulary, view: Grouping, found: list[Across]) -> Table:
             ]
         )
 
-    widths = {"count": 7, "average": 21, "new": 16, "widest": 19, "differ": 10}
+    widths = {"count": 7, "average": 21, "new": 16, "widest": 17, "differ": 12}
     columns: list[tuple[str, float]] = [(say("tables.measure"), 0)]
     columns += [(say(f"sites.table.{name}"), width) for name, width in widths.items()]
     left_out = len(view.groups) - max(across.count for across in found)

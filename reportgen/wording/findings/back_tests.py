@@ -27,7 +27,9 @@ def verdict(say: Vocabulary, test: BackTest, whose: str) -> str:
 
 def evidence(say: Vocabulary, test: BackTest) -> str:
     group = say.group(test.column, test.level)
-    return say("back_test.evidence", group=group, expected=events(test.expected), observed=events(test.observed))
+    design = say.results.design
+    key = "back_test.weighted_evidence" if design.weighted_cases or design.is_enriched else "back_test.evidence"
+    return say(key, group=group, expected=events(test.expected), observed=events(test.observed))
 
 
 def group_miscalibrated(say: Vocabulary) -> Iterator[Finding]:

@@ -13,7 +13,7 @@ from reportgen.wording import impact, numbers
 from reportgen.wording.answers import requirements, sites
 from reportgen.wording.answers.probabilities import have_slipped
 from reportgen.wording.focus import chosen_metric
-from reportgen.wording.gaps import FALSE_ALARM_RATES, clearest_gap, telling_gaps, weakest_level
+from reportgen.wording.gaps import FALSE_ALARM_RATES, clearest_gap, followed_gap, telling_gaps, weakest_level
 from reportgen.wording.leading import leading_metric, leading_score
 from reportgen.wording.sentences import sentence_case
 from reportgen.wording.standing import unseen_doubt
@@ -158,11 +158,11 @@ def _slipped(draft: Draft) -> str:
 def _groups(draft: Draft) -> str:
     results, say = draft.results, draft.say
     gaps = [gap for gap in telling_gaps(results, draft.lead) if gap.outcome != "too_few"]
-    if not gaps:
+    clear = clearest_gap(say, draft.lead)
+    told = (clear.metric, clear) if clear else followed_gap(say)
+    if told is None:
         return ""
-    # With no clear gap, the widest would only show luck at its most striking.
-    leading = _leading_metric(draft)
-    gap = clearest_gap(say, draft.lead) or min(gaps, key=lambda gap: gap.metric not in (leading, results.primary))
+    metric, gap = told
     grouping = next(grouping for grouping in results.groupings if grouping.column == gap.column)
     groups = grouping.groups
     judged = {g.level for g in gaps if (g.column, g.metric) == (gap.column, gap.metric)} | {grouping.reference}
@@ -171,17 +171,17 @@ def _groups(draft: Draft) -> str:
         for index, group in enumerate(groups)
         # Of two groups, only one has a gap of its own.
         if group.level in judged or len(groups) == 2
-        if (estimate := results.estimate(draft.lead, gap.metric, {"group": {gap.column: group.level}}))
+        if (estimate := results.estimate(draft.lead, metric, {"group": {gap.column: group.level}}))
         if estimate.value is not None
     }
     if len(each) < 2:
         return ""
     named = gap.level if gap.outcome in CLEAR_OUTCOMES else weakest_level(say, gap)
     shown = sorted(each, key=lambda i: (groups[i].level != named, -groups[i].cases))[:_MOST_BARS]
-    shown.sort(key=lambda i: each[i].value or 0, reverse=say.better(gap.metric) != "higher")
+    shown.sort(key=lambda i: each[i].value or 0, reverse=say.better(metric) != "higher")
     names = draft.names("group", [group.level for group in groups], 115, shown)
     column, hidden = draft.names("grouping", [gap.column], 100)[0], len(groups) - len(shown)
-    remark = _direction(draft, gap.metric)
+    remark = _direction(draft, metric)
     if gap.metric in FALSE_ALARM_RATES:
         worse = (g for g in gaps if (g.column, g.metric, g.outcome) == (gap.column, "false_negative_rate", "worse"))
         level = next((g.level for g in worse), None)
@@ -189,7 +189,7 @@ def _groups(draft: Draft) -> str:
         remark = say("figures.glance.missed_more", name=missed) if missed else say("figures.glance.costs_misses")
     return _bars(
         draft,
-        say("figures.glance.by", metric=draft.metric_name(gap.metric), column=column),
+        say("figures.glance.by", metric=draft.metric_name(metric), column=column),
         _compared(draft, names, [each[index] for index in shown]),
         remark,
         say("figures.glance.gaps_unsure") if gap.outcome == "undecided" else "",

@@ -1,7 +1,8 @@
 """Which gap between groups, or change over time, tells most, and how it is put into words."""
 
 from reportgen.results import CLEAR_OUTCOMES, Drift, Gap, Grouping, Results
-from reportgen.wording.focus import is_telling
+from reportgen.wording.focus import chosen_metric, is_telling, page_one_metrics
+from reportgen.wording.leading import leading_score
 from reportgen.wording.numbers import Digits
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -9,6 +10,8 @@ from reportgen.wording.vocabulary import Vocabulary
 MOVE_WITH_BASE_RATE = ("accuracy", "precision", "npv", "brier")
 FALSE_ALARM_RATES = ("false_positive_rate", "specificity")
 ERROR_RATES = ("false_positive_rate", "false_negative_rate")
+# The gap in each of these is kept under the error rate that mirrors it.
+_MIRRORS = {"recall": "false_negative_rate", "specificity": "false_positive_rate"}
 _OWN_WORDS = (*ERROR_RATES, "accuracy", "mae")
 
 
@@ -16,7 +19,13 @@ def telling_gaps(results: Results, model: str, column: str | None = None) -> lis
     """Most telling first. A gap in the share flagged is left out, since it may only mirror a gap in the truth."""
     own = [gap for gap in results.gaps if gap.model == model and column in (None, gap.column)]
     telling = {m for m in {gap.metric for gap in own} if m != "share_flagged" and is_telling(results, m, model)}
-    return sorted((gap for gap in own if gap.metric in telling), key=importance, reverse=True)
+    chosen = chosen_metric(results) or ""
+    first = (chosen, _MIRRORS.get(chosen))
+    return sorted(
+        (gap for gap in own if gap.metric in telling),
+        key=lambda gap: importance(gap, is_chosen=gap.metric in first),
+        reverse=True,
+    )
 
 
 def clearest_gap(say: Vocabulary, model: str, column: str | None = None) -> Gap | None:
@@ -24,11 +33,30 @@ def clearest_gap(say: Vocabulary, model: str, column: str | None = None) -> Gap 
     return next((gap for gap in telling_gaps(say.results, model, column) if gap.outcome in CLEAR_OUTCOMES), None)
 
 
-def importance(gap: Gap) -> tuple[bool, bool, bool, bool, float]:
+def followed_gap(say: Vocabulary) -> tuple[str, Gap] | None:
+    """With no clear gap, the widest of all would only show luck. So follow page one's first measure that has any."""
+    results, leading = say.results, leading_score(say)
+    judged = [
+        g for g in telling_gaps(results, results.lead_model) if g.outcome != "too_few" and g.difference is not None
+    ]
+    wanted = [leading.estimate.metric] if leading else []
+    for metric in (*wanted, *page_one_metrics(results), results.primary, *(gap.metric for gap in judged)):
+        if own := [gap for gap in judged if gap.metric in (metric, _MIRRORS.get(metric))]:
+            return metric, max(own, key=lambda gap: _shortfall(say, gap))
+    return None
+
+
+def _shortfall(say: Vocabulary, gap: Gap) -> float:
+    """How far a group falls behind, in widths of its range."""
+    size = (gap.difference or 0) / ((gap.high or 0) - (gap.low or 0) or 1)
+    return size if say.better(gap.metric) == "lower" else -size
+
+
+def importance(gap: Gap, is_chosen: bool = False) -> tuple[bool, bool, bool, bool, bool, float]:
     """Size is the least that the gap plausibly is, so that a small group's luck does not put it first."""
     size = max(gap.low or 0, -(gap.high or 0)) / (gap.margin or 1)
     is_clear = gap.outcome in CLEAR_OUTCOMES
-    return is_clear, gap.matters, gap.outcome == "worse", gap.metric not in MOVE_WITH_BASE_RATE, size
+    return is_clear, gap.matters, gap.outcome == "worse", is_chosen, gap.metric not in MOVE_WITH_BASE_RATE, size
 
 
 def two_values(say: Vocabulary, change: Gap | Drift) -> tuple[str, str]:

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import reportgen
+from reportgen.plotting import draw_figures
 from reportgen.results import Results
 from reportgen.wording import Vocabulary
 from reportgen.wording.answers import answers_for, caveats
@@ -338,3 +339,15 @@ def test_a_clear_winner_is_not_printed_with_the_losers_score():
     a, b = (results.estimate(model, "roc_auc") for model in "ab")
     assert results.comparison("a", "b", "roc_auc").outcome == "a" and round(a.value, 2) == round(b.value, 2)
     assert Vocabulary(results).value(a) > Vocabulary(results).value(b)
+
+
+@pytest.mark.parametrize("headline", ["recall,precision", "precision,recall", "specificity"])
+def test_groups_are_told_by_the_chosen_measure_and_its_cost_is_named(headline):
+    region = np.random.default_rng(1).choice(["east", "north", "west"], 4000)
+    results = reportgen.audit(**risks(), by={"region": region}, threshold=0.1, headline=headline, resamples=200).results
+    metric, good = headline.split(",")[0], results.answers["good"]
+    each = {e.value: e.subset["group"]["region"] for e in results.estimates if e.metric == metric and e.subset}
+    assert f"“{each[min(each)]}” came out weakest on {metric}" in good
+    assert draw_figures(results)["glance"].alt.startswith(f"{metric.title()}, by region")
+    other = results.estimate(results.lead_model, "precision" if metric == "recall" else "recall")
+    assert re.search(rf"With the cut-off at 0.1, (it misses )?{100 * (1 - other.value):.0f} in every 100", good)

@@ -16,8 +16,8 @@ def point(say: Vocabulary) -> Point | None:
     columns = listed([grouping.column for grouping in results.groupings], 3)
     if gap := gaps.clearest_gap(say, results.lead_model):
         return _differ(say, gap, found, doubts)
-    judged = [gap for gap in found if gap.outcome != "too_few" and gap.difference is not None]
-    if not judged:
+    followed = gaps.followed_gap(say)
+    if followed is None:
         return Point(
             verdict=say("groups.verdict.too_few", column=columns),
             tone="weak",
@@ -30,12 +30,12 @@ def point(say: Vocabulary) -> Point | None:
             certainty=say("groups.certainty.similar"),
             is_sure=True,
         )
-    worst = max(judged, key=lambda gap: _shortfall(say, gap))
+    metric, worst = followed
     has_side = say.better(worst.metric) is not None
     weakest = ""
     if worst.difference and (worst.low or 0) <= 0 <= (worst.high or 0) and (level := gaps.weakest_level(say, worst)):
-        group, metric = say.group(worst.column, level), say.metric_in_sentence(worst.metric)
-        weakest = say("groups.widest" if has_side else "groups.lowest", group=group, metric=metric)
+        group, name = say.group(worst.column, level), say.metric_in_sentence(metric)
+        weakest = say("groups.widest" if has_side else "groups.lowest", group=group, metric=name)
     return Point(
         verdict=say("groups.verdict.undecided", column=columns),
         gist=weakest,
@@ -44,12 +44,6 @@ def point(say: Vocabulary) -> Point | None:
         doubts=doubts,
         step="" if results.kind.is_plain_mean else say("groups.step.open"),
     )
-
-
-def _shortfall(say: Vocabulary, gap: Gap) -> float:
-    """How far a group falls behind, in widths of its range."""
-    size = (gap.difference or 0) / ((gap.high or 0) - (gap.low or 0) or 1)
-    return size if say.better(gap.metric) == "lower" else -size
 
 
 def _differ(say: Vocabulary, gap: Gap, found: list[Gap], doubts: tuple[str, ...]) -> Point:

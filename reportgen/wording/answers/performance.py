@@ -16,6 +16,10 @@ from reportgen.wording.vocabulary import Vocabulary
 # The measures that have sentences of their own, and of those, the ones that are told as so many in 100.
 _PLAIN = ("accuracy", "roc_auc", "recall", "precision", "mae", "relative_mae")
 _IN_100 = ("accuracy", "roc_auc", "recall", "precision")
+_OTHER_ERROR = {
+    **dict.fromkeys(("recall", "npv", "false_negative_rate"), ("precision_at_prevalence", "precision")),
+    **dict.fromkeys(("precision", "precision_at_prevalence", "specificity", "false_positive_rate"), ("recall",)),
+}
 # A more sensitive cut-off is offered where it finds this share.
 _SENSITIVE = 0.6
 
@@ -67,7 +71,7 @@ def assessment(say: Vocabulary) -> Point:
         is_one_series = say.results.forecasts.series == 1
         return forecasts.with_series(say, _with_error_sizes(say, general, found) if is_one_series else general)
     if chosen_metric(say.results) not in (None, "accuracy", "mae"):
-        return general
+        return replace(general, evidence=(*_other_error(say, found.estimate.metric), *general.evidence))
     if found.estimate.metric == "roc_auc":
         return _with_cutoff(say, general)
     if found.estimate.metric == "recall":
@@ -164,6 +168,23 @@ def _step(say: Vocabulary, found: Score, size: str, rival: str, use: str) -> tup
     if size == "barely":
         return say("answers.step.barely", rival=rival), ()
     return use, () if results.design.test_cases else (say("answers.advice.try_first"),)
+
+
+def _other_error(say: Vocabulary, metric: str) -> tuple[str, ...]:
+    """A measure that counts one kind of error can be bought with the other kind, by moving the cut-off."""
+    results = say.results
+    others = (defined_score(say, key) for key in _OTHER_ERROR.get(metric, ()))
+    other = next((found.estimate for found in others if found), None)
+    if other is None or not results.kind.has_positive:
+        return ()
+    share = Digits(0, percent=True).bare(1 - (other.value or 0))
+    clause = say(
+        "answers.other_error.misses" if other.metric == "recall" else "answers.other_error.alarms", share=share
+    )
+    cutoff = next(model.threshold for model in results.models if model.name == results.lead_model)
+    if cutoff is None:
+        return (say.as_sentence(clause),)
+    return (say("answers.other_error.at_cutoff", cutoff=numbers.as_given(cutoff), clause=clause),)
 
 
 def _with_cutoff(say: Vocabulary, general: Point) -> Point:

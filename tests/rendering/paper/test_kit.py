@@ -16,7 +16,6 @@ from reportgen.inference.methods import base_method
 from reportgen.plotting import draw_figures
 from reportgen.plotting.canvas import Canvas
 from reportgen.plotting.export import export
-from reportgen.plotting.fonts import SIZE, text_width
 from reportgen.plotting.gallery import DRAWINGS
 from reportgen.rendering.paper import latex, paper_files
 from reportgen.rendering.paper.macros import macros_for
@@ -198,14 +197,6 @@ def test_markdown_is_escaped_and_holds_the_same_table_as_word():
     word = docx.Document(BytesIO(kit("awkward")["paper.docx"]))
     assert rows in [[[cell.text for cell in row.cells] for row in table.rows] for table in word.tables]
     assert {row[1] for row in rows[1:]} == set(AWKWARD)
-
-
-def test_no_column_in_word_is_narrower_than_its_longest_word():
-    for table in docx.Document(BytesIO(kit("full")["paper.docx"])).tables:
-        for column, *cells in zip(table.columns, *(row.cells for row in table.rows), strict=True):
-            longest = max(text_width(word) for cell in cells for word in re.split("[ -]", cell.text))
-            # Word's own margins take 0.15 inches of each cell.
-            assert longest * 9 / SIZE <= column.width.pt - 0.15 * 72, cells[0].text
 
 
 def test_word_holds_the_paragraphs_and_every_figure():

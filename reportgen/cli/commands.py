@@ -1,5 +1,6 @@
 """The commands: each passes its flags to the Python function of the same name, and saves the report."""
 
+import gc
 import io
 import os
 import shlex
@@ -86,6 +87,8 @@ def _run(analysis: Callable[..., "Report"], given: dict[str, Any]) -> None:
     refuse_to_replace(config, [Path(options[name]).expanduser() for name in CSV_OUTPUTS if name in options])
     report = analysis(**options)
     say_results(report.results.audited)
+    # What is loaded by now stays to the end, so searching it for garbage would only slow the rendering and the exit.
+    gc.freeze()
     say_written(report.save(path, **saving))
     if any(requirement.status != "met" for requirement in report.results.requirements):
         context.exit(NOT_MET)

@@ -12,6 +12,7 @@ from reportgen.results import CLEAR_OUTCOMES, Estimate
 from reportgen.wording import impact, numbers
 from reportgen.wording.answers import requirements, sites
 from reportgen.wording.answers.probabilities import have_slipped
+from reportgen.wording.findings import back_tests
 from reportgen.wording.focus import chosen_metric
 from reportgen.wording.gaps import FALSE_ALARM_RATES, clearest_gap, followed_gap, telling_gaps, weakest_level
 from reportgen.wording.leading import leading_metric, leading_score
@@ -27,7 +28,7 @@ _TOP_SHARE = 0.2
 def glance(draft: Draft) -> Figure | None:
     """Each part draws itself and returns its alt text, or draws nothing and returns ""."""
     draft.canvas.width = _WIDTH
-    asked = (_selection_rates, _models, _target, _slipped, _sites, _groups)
+    asked = (_selection_rates, _models, _target, _slipped, _sites, _off_in_group, _groups)
     for part in (*asked, _mean, _chosen, _misses, _classes, _ranked, _found, _right):
         if alt := part(draft):
             return draft.finish(alt=alt)
@@ -153,6 +154,23 @@ def _slipped(draft: Draft) -> str:
     if positives is None or draft.results.design.is_enriched or not have_slipped(draft.results):
         return ""
     return _ranked(draft) or _promised(draft, positives.weighted_share or positives.count / draft.results.design.cases)
+
+
+def _off_in_group(draft: Draft) -> str:
+    """The group whose probabilities the answers name, unless a gap between groups comes first."""
+    say, test = draft.say, back_tests.clearest(draft.results, draft.lead)
+    gap = clearest_gap(say, draft.lead)
+    if test is None or not test.matters or (gap and gap.matters):
+        return ""
+    column, level = (
+        draft.names(kind, [name], 100)[0] for kind, name in (("grouping", test.column), ("group", test.level))
+    )
+    heading = say(
+        "figures.glance.in_group",
+        positives=draft.drawable(say.noun("positives"), "positive"),
+        group=say.group(column, level),
+    )
+    return _predicted_and_seen(draft, heading, test.expected / test.cases, test.observed / test.cases)
 
 
 def _groups(draft: Draft) -> str:
@@ -325,19 +343,23 @@ def _ranked(draft: Draft) -> str:
 
 def _promised(draft: Draft, rate: float) -> str:
     """Added where the probabilities run too high or too low."""
-    say, colour = draft.say, draft.lead_colour
+    say = draft.say
     record = next((c for c in draft.results.calibrations if c.model == draft.lead), None)
     ratio = _lead(draft, "oe_ratio")
     if record is None or record.outcome != "miscalibrated" or ratio is None or not ratio.value:
         return ""
     if (ratio.low or 0) <= 1 <= (ratio.high or 1):
         return ""
-    promised = rate / ratio.value
+    return _predicted_and_seen(draft, say("figures.glance.overall", cases=draft.cases), rate / ratio.value, rate)
+
+
+def _predicted_and_seen(draft: Draft, heading: str, promised: float, rate: float) -> str:
+    say, colour = draft.say, draft.lead_colour
     bars = [
         Bar(say("figures.glance.predicted"), promised, numbers.share(promised), GREY, is_share=True),
         Bar(say("figures.glance.happened"), rate, numbers.share(rate), colour, is_share=True),
     ]
-    return _bars(draft, say("figures.glance.overall", cases=draft.cases), bars)
+    return _bars(draft, heading, bars)
 
 
 def _right(draft: Draft) -> str:

@@ -15,6 +15,7 @@ from reportgen.inference.families.statistic import Undefined
 from reportgen.inference.smoothing import smooth_curve
 from reportgen.metrics import METRICS
 from reportgen.metrics.scored import Scored, Setting
+from reportgen.plotting import draw_figures
 from reportgen.rendering import render_html
 from reportgen.rendering.paper.tables import tables_for
 from reportgen.wording.journal import JournalVocabulary
@@ -127,6 +128,16 @@ def test_the_back_test_finds_a_grade_that_the_total_hides():
     assert (
         next(table for table in tables_for(JournalVocabulary(results)) if table.key == "back_test_1").rows[0][0] == "A"
     )
+
+
+@pytest.mark.parametrize("divisors", [{"A": 4}, {"A": 3, "B": 2, "C": 1.5, "D": 1.5}])
+def test_a_grade_that_is_off_is_named_with_no_reassurance_beside_it(divisors):
+    rows = graded()
+    rows["pd"] /= rows.grade.map(divisors).fillna(1)
+    results = audit(rows, truth="y", prob="pd", by="grade", headline="gini")
+    assert "run too low for grade" in results.answers["good"]
+    assert "No clear gap" not in render_html(results)
+    assert draw_figures(results)["glance"].alt.startswith("Share of positive cases, for grade")
 
 
 def test_copied_rows_do_not_sharpen_the_back_test():

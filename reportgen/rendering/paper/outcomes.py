@@ -6,7 +6,9 @@ from reportgen.rendering.paper import clinical
 from reportgen.rendering.paper.cells import Cells
 from reportgen.results import Subset
 from reportgen.wording import Vocabulary
+from reportgen.wording.findings import back_tests
 from reportgen.wording.findings.holdout import shift_digits
+from reportgen.wording.focus import is_telling
 from reportgen.wording.follow_up import slots
 from reportgen.wording.gaps import drift_clause
 from reportgen.wording.journal import JournalVocabulary
@@ -129,8 +131,13 @@ def _checks(say: Vocabulary) -> Iterator[str]:
 def _groups(say: Vocabulary) -> Iterator[str]:
     results, lead = say.results, say.results.lead_model
     yield from clinical.outcomes(say)
+    if off := back_tests.clearest(results, lead):
+        counts = {"expected": back_tests.events(off.expected), "observed": back_tests.events(off.observed)}
+        group, p = say.group(off.column, off.level), Cells(say).p(off.p_adjusted)
+        yield _about(say, lead, say("paper.groups.miscalibrated", group=group, p=p, **counts))
     for grouping in results.groupings:
         gaps = [gap for gap in results.gaps if (gap.model, gap.column) == (lead, grouping.column)]
+        gaps = [gap for gap in gaps if is_telling(results, gap.metric)]
         apart = [gap for gap in gaps if gap.matters]
         clauses = [
             say(

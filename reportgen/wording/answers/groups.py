@@ -1,12 +1,30 @@
 """Who is served worst, and whether the results hold over time."""
 
+from dataclasses import replace
+
 from reportgen.results import Gap
 from reportgen.wording import gaps
+from reportgen.wording.answers import probabilities
 from reportgen.wording.answers.point import Point
+from reportgen.wording.findings import back_tests
 from reportgen.wording.vocabulary import Vocabulary, listed
 
 
+def on_page_one(say: Vocabulary) -> Point | None:
+    """Where a group's probabilities are off, that answers the question, unless a gap matters too."""
+    found = point(say)
+    return None if found and found.tone != "bad" and probabilities.in_groups(say) else found
+
+
 def point(say: Vocabulary) -> Point | None:
+    """The gaps do not cover the probabilities, so must not be read as clearing those that are off."""
+    found = _of_gaps(say)
+    if found and found.tone != "bad" and back_tests.clearest(say.results, say.results.lead_model):
+        return replace(found, verdict=say("groups.verdict.probabilities_aside", verdict=found.verdict))
+    return found
+
+
+def _of_gaps(say: Vocabulary) -> Point | None:
     results = say.results
     if not results.groupings:
         return None

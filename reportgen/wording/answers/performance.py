@@ -17,8 +17,8 @@ from reportgen.wording.vocabulary import Vocabulary
 _PLAIN = ("accuracy", "roc_auc", "recall", "precision", "mae", "relative_mae")
 _IN_100 = ("accuracy", "roc_auc", "recall", "precision")
 _OTHER_ERROR = {
-    **dict.fromkeys(("recall", "npv", "false_negative_rate"), ("precision_at_prevalence", "precision")),
-    **dict.fromkeys(("precision", "precision_at_prevalence", "specificity", "false_positive_rate"), ("recall",)),
+    **dict.fromkeys(("recall", "npv", "false_negative_rate"), "precision"),
+    **dict.fromkeys(("precision", "precision_at_prevalence", "specificity", "false_positive_rate"), "recall"),
 }
 # A more sensitive cut-off is offered where it finds this share.
 _SENSITIVE = 0.6
@@ -173,11 +173,12 @@ def _step(say: Vocabulary, found: Score, size: str, rival: str, use: str) -> tup
 def _other_error(say: Vocabulary, metric: str) -> tuple[str, ...]:
     """A measure that counts one kind of error can be bought with the other kind, by moving the cut-off."""
     results = say.results
-    others = (defined_score(say, key) for key in _OTHER_ERROR.get(metric, ()))
-    other = next((found.estimate for found in others if found), None)
-    if other is None or not results.kind.has_positive:
+    other = results.estimate(results.lead_model, _OTHER_ERROR.get(metric, ""))
+    if other is None or other.value is None or not results.kind.has_positive:
         return ()
-    share = Digits(0, percent=True).bare(1 - (other.value or 0))
+    if other.metric == "precision" and results.provenance.options.get("prevalence"):
+        return ()  # The false alarms in use have a point of their own.
+    share = Digits(0, percent=True).bare(1 - other.value)
     clause = say(
         "answers.other_error.misses" if other.metric == "recall" else "answers.other_error.alarms", share=share
     )

@@ -28,16 +28,18 @@ def on_test_set(say: Vocabulary) -> Point | None:
 def in_groups(say: Vocabulary) -> Point | None:
     results = say.results
     test = back_tests.clearest(results, results.lead_model)
-    if not test or not _is_warned_of(results, "group_miscalibrated"):
+    if not test or not test.matters:
         return None
     group = say.group(test.column, test.level)
+    # Where they are off over all, advice on one group would clear the others.
+    overall = on_test_set(say) if have_slipped(results) else _fault(say)
     return Point(
         verdict=back_tests.verdict(say, test, _whose(say)),
         gist=back_tests.evidence(say, test),
         tone="bad",
         certainty=say("back_test.certainty", group=group),
         is_sure=True,
-        step=say("back_test.step", group=group),
+        step=overall.step if overall else say("back_test.step", group=group),
         tells=("group_miscalibrated",),
     )
 

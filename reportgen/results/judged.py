@@ -26,3 +26,10 @@ class Judged:
     worth: float | None
     #: Whether the judge scores the labelled rows unlike the rest, beyond what a random choice would do.
     is_unlike_the_rest: bool
+    #: On the labelled rows, where both give only 0 and 1: how often they agree, and how often chance would.
+    agreement: float | None = None
+    chance_agreement: float | None = None
+    #: Pearson's, on the labelled rows.
+    correlation: float | None = None
+    #: Whether the judge's scores rise with the human labels, beyond chance.
+    follows_people: bool | None = None

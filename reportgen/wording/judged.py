@@ -21,12 +21,38 @@ def corrected_mean(say: Vocabulary, record: Judged) -> Estimate:
     return estimate
 
 
-def bias(say: Vocabulary, record: Judged) -> str:
-    digits = say.digits(corrected_mean(say, record))
-    is_shown = (
-        record.bias_low is not None and record.bias_high is not None and not record.bias_low <= 0 <= record.bias_high
+def verdicts(say: Vocabulary, record: Judged) -> list[str]:
+    """Clauses on the judge, the weightiest first. One that guesses can have the right average by luck."""
+    agreement, bias = _agreement(say, record), _bias(say, record)
+    if record.follows_people is False:
+        return [say("judged.agreement.guesses", agreement=agreement), *[bias] * _is_biased(record)]
+    return list(filter(None, [bias, agreement] if _is_biased(record) else [agreement, bias]))
+
+
+def _agreement(say: Vocabulary, record: Judged) -> str:
+    if record.follows_people is None:
+        return ""
+    who = say("judged.agreement.the_judge" if record.follows_people else "words.it")
+    if record.agreement is not None:
+        digits = numbers.Digits(0, percent=True)
+        seen, chance = digits.value(record.agreement), digits.value(record.chance_agreement)
+        clause = say("judged.agreement.share", who=who, seen=seen, chance=chance)
+    elif record.correlation is not None:
+        clause = say("judged.agreement.correlation", who=who, value=numbers.Digits(2).value(record.correlation))
+    else:
+        clause = say("judged.agreement.constant")
+    return (
+        say("judged.agreement.for", name=say.subject(record.model), clause=clause) if say.results.judged[1:] else clause
     )
-    kind = "unclear" if not is_shown else "high" if record.bias > 0 else "low"
+
+
+def _is_biased(record: Judged) -> bool:
+    return record.bias_low is not None and record.bias_high is not None and not record.bias_low <= 0 <= record.bias_high
+
+
+def _bias(say: Vocabulary, record: Judged) -> str:
+    digits = say.digits(corrected_mean(say, record))
+    kind = "unclear" if not _is_biased(record) else "high" if record.bias > 0 else "low"
     alone = say.of_model(say("judged.the_score"), record.model)
     return say(f"judged.bias.{kind}", what=alone, value=digits.value(record.judge_mean), gap=digits.amount(record.bias))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import cohen_kappa_score
 
 import reportgen
 from benchmarks import judged as study
@@ -60,6 +61,20 @@ def test_the_report_shows_the_judges_bias_and_worth_and_asks_for_a_random_choice
     assert "at random" in results.answers["sure"]
     assert "Can the judge be trusted?" in render_html(results)
     assert not [finding for finding in results.findings if finding.severity == "warning"]
+
+
+@pytest.mark.parametrize("scale", [1, 10])
+def test_a_judge_that_guesses_reads_unlike_one_that_follows_the_people(scale):
+    frame = graded().assign(coin=np.random.default_rng(1).integers(2, size=600))
+    good, coin = (mean(value=frame.human * scale, judge=frame[name] * scale) for name in ("judge", "coin"))
+    assert "no better than guessing" in coin.answers["good"] and "Do not use this judge" in coin.answers["next"]
+    assert "no better than guessing" not in render_html(good)
+    (record,), labelled = good.judged, frame.dropna()
+    assert record.correlation == pytest.approx(labelled.human.corr(labelled.judge))
+    if scale == 1:
+        kappa = (record.agreement - record.chance_agreement) / (1 - record.chance_agreement)
+        assert kappa == pytest.approx(cohen_kappa_score(labelled.human, labelled.judge))
+        assert f"agrees with people on {record.agreement:.0%}" in render_html(good)
 
 
 def test_labels_that_follow_the_judge_are_a_warning():

@@ -1,4 +1,4 @@
-"""What a judge is worth: its bias, and how far it narrows the interval of the human labels alone."""
+"""What a judge is worth: its bias, its agreement with people, and how far it narrows their interval."""
 
 from dataclasses import replace
 
@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.analysis.measuring.measure import Measurement, Request, Slot, measure
 from reportgen.analysis.measuring.sample import Sample
 from reportgen.inference import constants, contrasts
+from reportgen.inference.arrays import Floats
 from reportgen.inference.estimation import Estimation
 from reportgen.inference.families.judged import JudgedMean
 from reportgen.inference.families.statistic import Statistic
@@ -34,6 +35,7 @@ def _of_model(sample: Sample, index: int, main: Measurement) -> Judged:
     worth = corrected.n * (alone.half_width / together.half_width) ** 2 if alone.ends and together.ends else None
     human_low, human_high = alone.ends or (None, None)
     bias_low, bias_high = bias.ends or (None, None)
+    agreement, chance_agreement = _agreement(corrected)
     return Judged(
         model.name,
         corrected.n,
@@ -47,7 +49,45 @@ def _of_model(sample: Sample, index: int, main: Measurement) -> Judged:
         judge_weight=corrected.judge_weight,
         worth=worth and min(worth, len(rows)),
         is_unlike_the_rest=p_value is not None and p_value * len(sample.table.models) < constants.OVERWHELMING_P,
+        agreement=agreement,
+        chance_agreement=chance_agreement,
+        correlation=_correlation(corrected),
+        follows_people=_follows_people(sample, corrected),
     )
+
+
+def _labelled(mean: JudgedMean) -> tuple[Floats, Floats, Floats | None]:
+    """The human labels, with the judge's scores and the weights of their rows."""
+    rows = mean.is_labelled
+    return mean.human[rows], mean.judge[rows], None if mean.weights is None else mean.weights[rows]
+
+
+def _agreement(mean: JudgedMean) -> tuple[float | None, float | None]:
+    """Seen and by chance, as in Cohen's kappa."""
+    human, judge, weights = _labelled(mean)
+    if not np.isin([human, judge], (0, 1)).all():
+        return None, None
+    seen, p, q = (float(np.average(values, weights=weights)) for values in (human == judge, human, judge))
+    return seen, p * q + (1 - p) * (1 - q)
+
+
+def _correlation(mean: JudgedMean) -> float | None:
+    human, judge, weights = _labelled(mean)
+    if not np.ptp(human) or not np.ptp(judge):
+        return None
+    covariances = np.cov(human, judge, ddof=0, aweights=weights)
+    return float(covariances[0, 1] / np.sqrt(covariances[0, 0] * covariances[1, 1]))
+
+
+def _follows_people(sample: Sample, mean: JudgedMean) -> bool:
+    """Their covariance is a mean over the labelled rows, and its interval must lie above 0 under every design."""
+    human, judge, weights = _labelled(mean)
+    if not np.ptp(human) or not np.ptp(judge):
+        return False
+    products = (mean.human - np.average(human, weights=weights)) * (mean.judge - np.average(judge, weights=weights))
+    covariance, level = JudgedMean(products, np.zeros(len(products)), mean.weights), sample.plan.options.confidence
+    found = (Estimation(covariance, design, level, (-np.inf, np.inf), {}) for design in sample.designs)
+    return all((each.ends[0] if each.ends else each.value) > 0 for each in found)
 
 
 def _difference(sample: Sample, judge: Statistic, other: JudgedMean) -> contrasts.Contrast:

@@ -19,9 +19,10 @@ def point(say: Vocabulary) -> Point | None:
             step=say("judged.not_random.step"),
         )
     is_wanting = judged.corrected_mean(say, record).verdict != "solid"
+    step = "not_alone" if record.follows_people is False else "more" if is_wanting else ""
     return Point(
-        verdict=judged.bias(say, record),
-        tone="weak" if is_wanting else "good",
+        verdict=judged.verdicts(say, record)[0],
+        tone="weak" if step else "good",
         doubts=(say("judged.answer.random", n=record.labels), judged.worth(say, record)),
-        step=say("judged.answer.more") if is_wanting else "",
+        step=say(f"judged.answer.{step}") if step else "",
     )

@@ -22,6 +22,8 @@ from reportgen.wording.standing import unseen_doubt
 _WIDTH = 150
 _MOST_DOTS = 100
 _MOST_BARS = 6
+#: For a name that may take two lines.
+_LONG_NAME = 210
 _TOP_SHARE = 0.2
 
 
@@ -138,7 +140,7 @@ def _sites(draft: Draft) -> str:
     if every is None or across is None or len(found := sites.lowest_first(say, across)) < 2:
         return ""
     shown = found if len(found) <= _MOST_BARS else found[: _MOST_BARS // 2] + found[-_MOST_BARS // 2 :]
-    names, hidden = draft.names("site", [e.subset["site"] for e in shown], 115), len(every.groups) - len(shown)
+    names, hidden = draft.names("site", [e.subset["site"] for e in shown], _LONG_NAME), len(every.groups) - len(shown)
     return _bars(
         draft,
         say("figures.glance.by", metric=draft.metric_name(across.metric), column=say("figures.glance.site")),
@@ -197,8 +199,8 @@ def _groups(draft: Draft) -> str:
     named = gap.level if gap.outcome in CLEAR_OUTCOMES else weakest_level(say, gap)
     shown = sorted(each, key=lambda i: (groups[i].level != named, -groups[i].cases))[:_MOST_BARS]
     shown.sort(key=lambda i: each[i].value or 0, reverse=say.better(metric) != "higher")
-    names = draft.names("group", [group.level for group in groups], 115, shown)
-    column, hidden = draft.names("grouping", [gap.column], 100)[0], len(groups) - len(shown)
+    names = draft.names("group", [group.level for group in groups], _LONG_NAME, shown)
+    column, hidden = draft.names("grouping", [gap.column], _WIDTH)[0], len(groups) - len(shown)
     remark = _direction(draft, metric)
     if gap.metric in FALSE_ALARM_RATES:
         worse = (g for g in gaps if (g.column, g.metric, g.outcome) == (gap.column, "false_negative_rate", "worse"))
@@ -375,11 +377,13 @@ def _selection_rates(draft: Draft) -> str:
     ratios = impact.ratios_of(draft.results, column)
     top, *others = sorted(range(len(ratios)), key=lambda index: -ratios[index].rate)
     shown = [top, *others[1 - _MOST_BARS :]]
-    names = draft.names("category", [ratio.level for ratio in ratios], 115, shown)
+    names = draft.names("category", [ratio.level for ratio in ratios], _LONG_NAME, shown)
     bars = [
         Bar(name, ratio.rate, impact.RATE.value(ratio.rate), draft.lead_colour)
         for name, ratio in zip(names, (ratios[index] for index in shown), strict=True)
     ]
-    heading = draft.say("impact.glance.heading", column=draft.names("grouping", [impact.column_name(column)], 95)[0])
+    heading = draft.say(
+        "impact.glance.heading", column=draft.names("grouping", [impact.column_name(column)], _WIDTH)[0]
+    )
     hidden = len(ratios) - len(shown)
     return _bars(draft, heading, bars, _not_drawn(draft, hidden))

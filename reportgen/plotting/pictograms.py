@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reportgen.plotting.canvas import LINE_HEIGHT, Canvas, Marker
 from reportgen.plotting.colours import INK, MUTED, RULE
-from reportgen.plotting.fonts import shorten, text_width, wrap
+from reportgen.plotting.fonts import text_width, wrap
 
 _PER_ROW = 20
 
@@ -64,8 +64,10 @@ def draw_bars(canvas: Canvas, bars: Sequence[Bar]) -> None:
     low, span = min(values), max(values) - min(values) or 1
     zero = canvas.width * -low / span
     for bar in bars:
-        y, end = canvas.height + 6, canvas.width * (bar.value - low) / span
-        canvas.text(0, y, shorten(bar.name, canvas.width - text_width(bar.text, bold=True) - 6))
+        y, end = canvas.height + 6 - LINE_HEIGHT, canvas.width * (bar.value - low) / span
+        for line in wrap(bar.name, canvas.width - text_width(bar.text, bold=True) - 6):
+            y += LINE_HEIGHT
+            canvas.text(0, y, line)
         canvas.text(canvas.width, y, bar.text, "right", bold=True)
         if is_share:
             canvas.zone(0, y + 5.5, canvas.width, y + 10, RULE)

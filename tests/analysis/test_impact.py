@@ -10,6 +10,7 @@ import reportgen
 from benchmarks.coverage.families.impact import CELLS
 from reportgen import limits
 from reportgen.cli import main
+from reportgen.plotting import draw_figures
 from reportgen.rendering import render_html
 from reportgen.rendering.paper import paper_files
 
@@ -153,6 +154,21 @@ def test_a_real_file_from_the_command_line_and_again_from_its_results(real, tmp_
     report, rates = reportgen.load(tmp_path / "r.json"), pd.read_csv(file).groupby("race").selected.mean()
     assert list(report.to_frame()["ratio"]) == pytest.approx(list(rates / rates.max()))
     assert "Unknown, and not a category: 662 people." in text_of(report, summary=True)
+
+
+@pytest.mark.parametrize(
+    ("third", "said"),
+    [
+        ((3, 5), "but it is measured against a category of only 5 people (3 selected)."),
+        ((1, 20), "but that category has only 20 people (1 selected)."),
+        ((30, 50), "by group."),
+    ],
+)
+def test_the_bold_sentence_says_when_its_ratio_rests_on_a_few(third, said):
+    name = "Black or African American, Female"
+    results = audit(people(a=(150, 500), c=third, **{name: (75, 500)})).results
+    assert results.answers["good"].partition(" In the least")[0].endswith(said)
+    assert name in draw_figures(results)["glance"].alt
 
 
 def test_the_paper_kit_has_each_table_and_cites_the_method():

@@ -7,12 +7,16 @@ from reportgen.wording.answers.point import Point
 from reportgen.wording.impact import RATE, RATIO, category, column_name, lowest, most_selected, ratios_of
 from reportgen.wording.vocabulary import Vocabulary, quoted
 
+# Below this, one more selection moves a category's rate by over three points.
+_SMALL_CATEGORY = 30
+
 
 def point(say: Vocabulary) -> Point:
     ratios = say.results.impact_ratios
     least, outcomes = lowest(ratios), {ratio.outcome for ratio in ratios}
     step = "below" if "below" in outcomes else "above" if outcomes == {"above"} else "open"
     verdict = say("impact.answer.lowest", ratio=RATIO.bare(least.ratio), category=category(say, least))
+    verdict = _with_size(say, verdict, least)
     span = RATIO.spoken_range(least.low, least.high)
     certainty, doubts = say(f"impact.sure.{_certainty(least, step)}", span=span), list(_doubts(say))
     # A small category's wide range must not hide a gap that is beyond doubt.
@@ -51,7 +55,17 @@ def _evidence(say: Vocabulary, least: ImpactRatio) -> Iterator[str]:
     others = [lowest(ratios_of(results, each.column)) for each in results.impact_columns if each.column != least.column]
     for other in sorted(others, key=lambda ratio: ratio.ratio):
         ratio, column = RATIO.bare(other.ratio), column_name(other.column)
-        yield say("impact.answer.also", column=column, ratio=ratio, group=quoted(other.level))
+        clause = say("impact.answer.also", column=column, ratio=ratio, group=quoted(other.level))
+        yield say.as_sentence(_with_size(say, clause, other))
+
+
+def _with_size(say: Vocabulary, clause: str, ratio: ImpactRatio) -> str:
+    """A ratio is no firmer than the smaller of its two categories."""
+    smaller = min(ratio, most_selected(say.results, ratio.column), key=lambda each: each.n)
+    if smaller.n >= _SMALL_CATEGORY:
+        return clause
+    key = "impact.answer.small" if smaller is ratio else "impact.answer.against_small"
+    return say(key, clause=clause, size=say.counted(smaller.n), selected=smaller.selected)
 
 
 def _doubts(say: Vocabulary) -> Iterator[str]:

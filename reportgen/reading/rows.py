@@ -38,7 +38,7 @@ def with_structure(table: Table, part: Part, options: ReadOptions, remarks: Rema
         check_limit(cells, limits.CELLS, "sites times models", part.name, "Keep fewer models, or merge small sites.")
     part = _with_true_cases(part, table, options)
     case, first_rows = _cases(part, roles.get("repeat"), remarks)
-    suggest_structure(part.unused, first_rows, options, remarks)
+    suggest_structure(part.unused, first_rows, options, remarks, has_series={"series", "time"} <= set(roles))
     groups = {(factor := as_groups(crossed, remarks)).name: factor for crossed in part.groups}
     table = replace(table, **roles, case=case, groups=tuple(groups.values()))
     for note in (*doubtful_values(table, part), recurring_cases(table, part, options), *unused_columns(table, part)):

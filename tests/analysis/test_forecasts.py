@@ -327,3 +327,13 @@ def test_the_sizes_of_a_few_series_are_no_luck():
 def test_the_sizes_of_many_series_or_of_a_passing_one_are_luck(sizes, start_of_last):
     width = of_sizes(sizes, start_of_last=start_of_last)[0]["interval_width"]
     assert width.high - width.low > width.value
+
+
+def test_a_column_that_groups_the_series_does_not_disown_the_ranges():
+    rng = np.random.default_rng(0)
+    item, week = np.divmod(np.arange(600), 50)
+    rows = pd.DataFrame({"item": item, "store": item % 3, "week": week, "sold": rng.normal(20, 2, 600), "guess": 20.0})
+    results = reportgen.audit(rows, truth="sold", pred="guess", series="item", time="week", resamples=200).results
+    finding = next(finding for finding in results.findings if finding.code == "possible_cluster")
+    assert finding.severity == "note" and "allow for shocks" in finding.text
+    assert "same source" not in results.answers["sure"] and "related" not in results.answers["next"]

@@ -45,13 +45,13 @@ _EVENT_WORDS = frozenset({"event", "status", "death", "dead", "died", "relapse",
 
 
 def suggest_structure(
-    columns: Sequence[Column], cases: Integers | None, options: ReadOptions, remarks: Remarks
+    columns: Sequence[Column], cases: Integers | None, options: ReadOptions, remarks: Remarks, has_series: bool = False
 ) -> None:
     """`cases` picks one row for each case, where repeats or resamples make cases recur."""
     noun = "rows" if cases is None or (columns and len(cases) == len(columns[0])) else "cases"
     if options.cluster is None:
         units = [column if cases is None else column.take(cases) for column in columns if _may_identify(column)]
-        notes = [note for column in units if (note := _cluster_note(column, noun))]
+        notes = [note for column in units if (note := _cluster_note(column, noun, has_series))]
         if notes:
             remarks.note(max(notes, key=lambda note: note.severity == "warning"))
     if options.time is None and (dated := [column for column in columns if _may_be_time(column)]):
@@ -130,7 +130,7 @@ def _may_identify(column: Column) -> bool:
     return column.is_text and column.sample.distinct >= 10 and all(map(_SERIAL.fullmatch, column.sample.levels))
 
 
-def _cluster_note(column: Column, noun: str) -> Note | None:
+def _cluster_note(column: Column, noun: str, has_series: bool) -> Note | None:
     rows = len(column) - int(missing_category(column).sum())
     # Two values, as in a column `student` of yes and no, are a category.
     if not 2 < column.distinct < rows:
@@ -138,7 +138,9 @@ def _cluster_note(column: Column, noun: str) -> Note | None:
     is_plain = _is_named_as_unit(column) and rows >= 1.1 * column.distinct
     return noted(
         "possible_cluster",
-        "warning" if is_plain else "note",
+        # The ranges of series rest on the totals at each time, which take in whatever the series share.
+        "warning" if is_plain and not has_series else "note",
+        "series" if has_series else "",
         column=quoted(column.name),
         values=column.distinct,
         rows=rows,

@@ -288,11 +288,15 @@ def _classes(draft: Draft) -> str:
     alt = _against_guessing(draft, "accuracy", say("figures.glance.right_answers"))
     each = [results.estimate(draft.lead, "recall", {"class": c.label}) for c in results.classes]
     found = {index: e for index, e in enumerate(each) if e and e.value is not None}
-    if not alt or not found or min(e.value or 0 for e in found.values()) == 1:
+    # Among many small classes, some are missed altogether by luck.
+    judged = [index for index, estimate in found.items() if estimate.verdict != "fragile"]
+    worst = min(judged, key=lambda index: (found[index].value, -found[index].n), default=None)
+    if not alt or worst is None or found[worst].value == 1:
         return alt
-    worst = min(found, key=lambda index: (found[index].value, -found[index].n))
+    is_lowest = found[worst].value == min(estimate.value or 0 for estimate in found.values())
+    key = "figures.glance.hardest" if is_lowest else "figures.glance.hardest_judged"
     (name,) = draft.names("class", [say.label(c.label) for c in results.classes], 70, [worst])
-    draw_remark(draft.canvas, remark := say("figures.glance.hardest", name=name, value=say.value(found[worst])))
+    draw_remark(draft.canvas, remark := say(key, name=name, value=say.value(found[worst])))
     return f"{alt} {remark}"
 
 

@@ -99,3 +99,11 @@ def test_a_requirement_is_drawn_against_its_target_on_one_scale():
     assert glance(results).alt.startswith("Recall: The model 60%; The target 90%.")
     model, target = bar_lengths(results)
     assert model / target == pytest.approx(60 / 90)
+
+
+@pytest.mark.parametrize(("size", "remark"), [(100, "large enough to judge, found least often: “b”"), (3, "")])
+def test_a_class_of_a_few_cases_is_not_named_as_the_hardest(size, remark):
+    truth = np.repeat(["a", "b", "c"], [size, size, 3])
+    pred = np.where((truth == "c") | (np.arange(len(truth)) % 3 == 0), "a", truth)
+    alt = glance(reportgen.audit(truth=truth, pred=pred, resamples=200).results).alt
+    assert "“c”" not in alt and remark in alt and ("least often" in alt) == bool(remark)

@@ -53,17 +53,16 @@ def has_datasets(data: Any, options: ReadOptions) -> bool:
 
 
 def read_datasets(data: Any, options: ReadOptions, read: Callable[[Any, ReadOptions], Table]) -> dict[str, Table]:
+    if options.dataset is not None:
+        _refuse_flags_for_one(options)
     remarks = Remarks()
     found: dict[str, list[_Piece]] = {}
     for sheet, labels, own in _labelled_sheets(data, options, remarks):
         for piece in _pieces(sheet, labels, own, remarks):
             found.setdefault(folded(piece.dataset), []).append(piece)
             _check_count(len(found), "The input")
-    for name in _FOR_ONE_DATASET if len(found) > 1 or options.dataset is not None else ():
-        if getattr(options, name) is not None:
-            raise InputError(
-                f"{flag(name)} is for one data set at a time. Leave it out, or give it one data set alone."
-            )
+    if len(found) > 1:
+        _refuse_flags_for_one(options)
     tables = {}
     for pieces in found.values():
         first, names = pieces[0], [piece.method for piece in pieces if piece.method]
@@ -78,6 +77,14 @@ def read_datasets(data: Any, options: ReadOptions, read: Callable[[Any, ReadOpti
         runs = [len(model.runs) for table in tables.values() for model in table.models]
         _check_size(len(runs), sum(runs))
     return _with_one_spelling(tables)
+
+
+def _refuse_flags_for_one(options: ReadOptions) -> None:
+    for name in _FOR_ONE_DATASET:
+        if getattr(options, name) is not None:
+            raise InputError(
+                f"{flag(name)} is for one data set at a time. Leave it out, or give it one data set alone."
+            )
 
 
 def _check_count(datasets: int, place: str) -> None:

@@ -171,6 +171,8 @@ def _multiclass_model(output: Output, classes: Classes, order: Sequence[str], fo
     if output.scores and len(output.scores.columns) == 1:
         column = output.scores.columns[0]
         if labels is None or output.scores.is_given:
+            if len(order) == 2:
+                raise InputError(f"{column.place} is a single score for two classes. Leave out --task multiclass.")
             raise InputError(
                 f"{column.place} is a single score, which suits two classes, but {found}. Correct any stray label or "
                 "code for a missing value, or give a column for each class, as in --prob 'p_{class}'."

@@ -8,6 +8,7 @@ from reportgen.results import Results
 from reportgen.wording import Vocabulary, datasets, impact, numbers
 from reportgen.wording.answers import answers_for
 from reportgen.wording.focus import page_one_metrics
+from reportgen.wording.idle_flags import idle_flags
 from reportgen.wording.sentences import sentence
 
 _MOST_LINES = 10
@@ -29,6 +30,7 @@ def say_results(results: Results) -> None:
     _say_some([words("terminal.warning", title=finding.title, text=finding.text) for finding in warnings])
     notes = [note for note in results.notes if note.severity == "note"]
     _say_some([words("terminal.note", title=note.title, text=note.text, step=note.next_step) for note in notes])
+    _say_some(idle_flags(words))
     _say_some(
         [
             f"{words(f'requirements.status.{r.status}')}: {r.metric} {r.operator} {numbers.as_given(r.bound)}"

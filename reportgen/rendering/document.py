@@ -128,9 +128,12 @@ class Document:
         ]
         if len(bodies) > 1:
             bodies[-2] += Markup('<div id="{}"></div>').format(_END_OF_MAIN_TEXT)
-            # Notes join the last section before the appendix, so that a house's own report.html prints them too.
-            for note in self._notes:
-                bodies[-2] += Markup('<section class="notes" id="{}">{}</section>').format(note.key, note.markup)
+        # Notes join the last section before the appendix, so that a house's own report.html prints them too.
+        last_of_main_text = max(len(bodies) - 2, 0)
+        for note in self._notes:
+            bodies[last_of_main_text] += Markup('<section class="notes" id="{}">{}</section>').format(
+                note.key, note.markup
+            )
         emphasised = "".join(note.markup for note in self._notes if "<em>" in note.markup)
         page = render(
             "report.html",

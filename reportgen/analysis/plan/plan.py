@@ -89,7 +89,7 @@ class AnalysisPlan:
 
     def may_square_errors(self, key: str) -> bool:
         """For all that is known of a user's function of numbers."""
-        return self.definitions[key].is_own and self.definitions[key].needs == "values"
+        return self.task.is_numeric and self.definitions[key].is_own and self.definitions[key].needs == "values"
 
     def per_case(self, key: str) -> str:
         """The metric, or for a sum the one that can be set against a set of rows of another size."""

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 import pyarrow as pa
 
 from reportgen import limits
-from reportgen.arguments import is_path
+from reportgen.arguments import flag, is_path
 from reportgen.errors import InputError, did_you_mean
 from reportgen.limits import check_limit
 from reportgen.reading.formats.delimited import read_delimited
@@ -114,9 +114,14 @@ def _unzipped(name: str, content: bytes) -> bytes:
 
 
 def _parse(name: str, content: bytes, options: ReadOptions, remarks: Remarks) -> Sheet:
-    if content.startswith(b"PAR1"):
+    is_parquet, is_workbook = content.startswith(b"PAR1"), content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    is_text = not is_parquet and not is_workbook
+    for option, fits in (("sheet", is_workbook), ("encoding", is_text), ("separator", is_text)):
+        if getattr(options, option) is not None and not fits:
+            remarks.say("inferred.file.idle", file=name, flag=flag(option))
+    if is_parquet:
         return sheet_from_object(name, _parquet_table(name, content), Style(options.decimal))
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if is_workbook:
         return read_workbook(name, content, options, remarks)
     for start, kind, remedy in _REFUSED:
         if re.match(start, content[:1024]):

@@ -7,6 +7,7 @@ from reportgen.rendering.views.short_report import ShortReport
 from reportgen.results.planning import Plan
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.answers.planning import amount, slots
+from reportgen.wording.idle_flags import idle_flags
 from reportgen.wording.vocabulary import sentence_case
 
 
@@ -26,7 +27,7 @@ def report(say: Vocabulary, plan: Plan) -> ShortReport:
         Table(say("planning.table.heading"), columns, rows, [say("planning.table.note")]),
         Paragraph([method], say("planning.method.lead"), "small"),
         Paragraph(
-            [say("planning.made", command=run.command, version=run.versions["reportgen"])],
+            [say("planning.made", command=run.command, version=run.versions["reportgen"]), *idle_flags(say)],
             say("appendix.fact.command"),
             "small",
         ),

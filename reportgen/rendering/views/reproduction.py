@@ -2,6 +2,7 @@
 
 from reportgen.rendering.views.blocks import Paragraph
 from reportgen.wording import Vocabulary, numbers
+from reportgen.wording.idle_flags import idle_flags
 from reportgen.wording.vocabulary import listed
 
 _MOST_FILES, _MOST_NAMES, _MOST_FEATURES = 4, 20, 60
@@ -26,7 +27,7 @@ def reproduction(say: Vocabulary) -> list[Paragraph]:
         "names": [say("appendix.renamed", new=new, old=old) for old, new in renamed],
         "fitting": _fitting(say),
         "inferred": [f"{line.rstrip('.')}." for line in run.inferred],
-        "skipped": [f"{line.rstrip('.')}." for line in run.skipped],
+        "skipped": [f"{line.rstrip('.')}." for line in (*run.skipped, *idle_flags(say))],
     }
     return [Paragraph(lines, say(f"appendix.fact.{name}")) for name, lines in facts.items() if lines]
 

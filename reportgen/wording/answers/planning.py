@@ -25,7 +25,8 @@ def slots(say: Vocabulary, plan: Plan) -> dict[str, str]:
     if plan.expect is not None and plan.difference:
         found["second"] = amount(say, plan, "expect", plan.expect + plan.difference)
     size = say(f"planning.size.{plan.counted}", n=plan.cases)
-    return found | {"metric": say(f"planning.metric.{plan.metric}"), "size": size}
+    is_clinical = plan.metric == "recall" and say.results.words.terms == "clinical"
+    return found | {"metric": say(f"planning.metric.{'sensitivity' if is_clinical else plan.metric}"), "size": size}
 
 
 def point(say: Vocabulary) -> Point:

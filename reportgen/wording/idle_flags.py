@@ -1,0 +1,26 @@
+"""The flags that were accepted but had nothing to act on. One set of flags often serves several runs."""
+
+from reportgen.wording.vocabulary import Vocabulary
+
+
+def idle_flags(say: Vocabulary) -> list[str]:
+    """A sentence for each. Those that would have changed a number are refused instead, before the analysis."""
+    results = say.results.whole
+    words, run = results.words, results.provenance
+    designs = [results.design, *(each.design for each in (results.datasets.each if results.datasets else ()))]
+    metrics = {results.plan.metric} - {"share"} if results.plan else {e.metric for e in results.estimates}
+    has_unit = any(say.record(key).has_unit and not say.is_percent(key) for key in metrics)
+    has_clinical_name = "recall" in metrics if results.plan else any(say.record(key).clinical_label for key in metrics)
+    has_differences = results.comparisons or results.gaps or results.drifts or results.sites
+    is_idle = {
+        "cluster_unit": words.cluster_unit and not any(design.clusters for design in designs),
+        "value_unit": words.value_unit and (results.datasets or not has_unit),
+        "terms": words.terms == "clinical" and not has_clinical_name and not results.confusions,
+        "name": words.names and results.plan,
+        "margin": run.was_given("margin") and not has_differences,
+        "seed": run.was_given("seed") and results.judged,
+        "resamples": run.was_given("resamples") and results.judged,
+        "date_order": run.was_given("date_order") and not any(design.time_column for design in designs),
+        "files_are": run.was_given("files_are") and len(run.sources) == 1,
+    }
+    return [say(f"appendix.idle.{name}") for name, idle in is_idle.items() if idle]

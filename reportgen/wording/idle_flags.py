@@ -10,11 +10,13 @@ def idle_flags(say: Vocabulary) -> list[str]:
     designs = [results.design, *(each.design for each in (results.datasets.each if results.datasets else ()))]
     metrics = {results.plan.metric} - {"share"} if results.plan else {e.metric for e in results.estimates}
     has_unit = any(say.record(key).has_unit and not say.is_percent(key) for key in metrics)
+    # A table of data sets prints bare numbers, but a requirement's bound keeps its unit.
+    prints_unit = has_unit and (results.requirements or not results.datasets)
     has_clinical_name = "recall" in metrics if results.plan else any(say.record(key).clinical_label for key in metrics)
     has_differences = results.comparisons or results.gaps or results.drifts or results.sites
     is_idle = {
         "cluster_unit": words.cluster_unit and not any(design.clusters for design in designs),
-        "value_unit": words.value_unit and (results.datasets or not has_unit),
+        "value_unit": words.value_unit and not prints_unit,
         "terms": words.terms == "clinical" and not has_clinical_name and not results.confusions,
         "name": words.names and results.plan,
         "margin": run.was_given("margin") and not has_differences,

@@ -143,6 +143,7 @@ def _is_so_anyway(name, kind, flags, report):
     value, results = flags[name], report.results
     return value == options_of(kind.split()[0])[name].default or {
         "jobs": True,
+        "metrics": value == ["mean", "mean"],
         "score_for": value == flags.get("positive"),
         "terms": value == "plain",
         "error_bars": value == "interval",

@@ -196,3 +196,19 @@ def test_a_named_metric_with_a_value_for_each_class_is_said_to_have_no_table():
     data = predictions({"a": 0.9, "b": 0.7}, sizes=(60, 60, 60)).query("dataset != 'd0'")
     skipped = reportgen.audit(data, metrics="accuracy,recall", **FLAGS).results.provenance.skipped
     assert [line for line in skipped if line.startswith("There is no table for recall")]
+
+
+def test_no_method_is_called_best_until_a_side_is_named():
+    errors = np.arange(3)[:, None, None] + np.random.default_rng(0).normal(0, 0.1, (3, 4, 3))
+    unsaid, lower = table_of_scores(errors), table_of_scores(errors, better="lower")
+    assert "“m2” is highest" in unsaid.answers["good"]
+    assert "best" not in str(unsaid.answers)
+    assert "--better lower" in unsaid.answers["next"]
+    assert "“m0” is best" in lower.answers["good"]
+    assert "--better" not in lower.answers["next"]
+
+
+def test_a_table_does_not_speak_of_choices_that_nobody_made():
+    assert not table_of_scores(np.arange(12).reshape(2, 2, 3), value="score").provenance.inferred
+    results = reportgen.audit(predictions([0.7, 0.8]), resamples=200, **FLAGS).results
+    assert "chosen metrics" not in str(results.provenance.skipped)

@@ -8,6 +8,8 @@ from reportgen.metrics.scored import Scored
 from reportgen.table import Table
 from reportgen.tasks import TASKS
 
+ONLY_CHOSEN = "Only the chosen metrics were computed, so curves and other checks may be absent."
+
 
 def check_fit(table: Table, options: AnalysisOptions) -> None:
     """An option that would do nothing is refused, not ignored."""
@@ -73,5 +75,5 @@ def skipped_work(table: Table, options: AnalysisOptions, rows: Scored, only_shar
     if outcome == "numbers" and table.time and rows.naive is None and not rows.setting.is_judged_by_naive:
         causes.append("There is no naive forecast, since rows share a time. If they are several series, give --series.")
     if options.metrics is not None:
-        causes.append("Only the chosen metrics were computed, so curves and other checks may be absent.")
+        causes.append(ONLY_CHOSEN)
     return tuple(causes)

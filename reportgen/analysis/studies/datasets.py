@@ -10,6 +10,7 @@ from typing import Literal
 from reportgen.analysis.analyse import analyse
 from reportgen.analysis.measuring.sample import sample_of
 from reportgen.analysis.options import AnalysisOptions
+from reportgen.analysis.plan.applicability import ONLY_CHOSEN
 from reportgen.analysis.studies.run_scores import analyse_scores
 from reportgen.analysis.studies.standings import Grid, across, leaders_on, standings
 from reportgen.errors import InputError, in_dataset
@@ -76,13 +77,15 @@ def analyse_datasets(
     by_class = dict.fromkeys(e.metric for e in joined.estimates if "class" in e.subset and e.metric not in metrics)
     if has_metrics:
         untabled += [f"There is no table for {key}: its value for each class is in results.json." for key in by_class]
+    # The metrics that the data sets share are passed on as if chosen.
+    skipped = [text for text in joined.provenance.skipped if has_metrics or text != ONLY_CHOSEN]
     return replace(
         joined,
         headline=tuple(sides),
         ranking=Ranking(joined.primary, order, ranked[0].leaders or order, None) if len(order) > 1 else None,
         across=tuple(summary for grid in (*grids, *others) for summary in across(grid)),
         datasets=Datasets(each, ranked, over_runs, are_scores_only),
-        provenance=replace(joined.provenance, skipped=(*joined.provenance.skipped, *untabled)),
+        provenance=replace(joined.provenance, skipped=(*skipped, *untabled)),
     )
 
 

@@ -37,7 +37,7 @@ def join(parts: Sequence[Part], remedy: str, remarks: Remarks) -> Part:
         cases = [(column,) for column in shared] or [() for _ in parts]
     if cases[0]:
         remarks.say("inferred.matched.by_columns", columns=quoted_list(column.name for column in cases[0]))
-    else:
+    elif len(first) > 1:
         remarks.say("inferred.matched.by_order")
     joined = first
     for part, case in zip(parts[1:], cases[1:], strict=True):

@@ -18,6 +18,11 @@ def point(say: Vocabulary) -> Point:
     ahead_of = [pair.b for pair in standings.against_first() if pair.rank_outcome == "a"]
     is_general = kind != "alone" and len(ahead_of) == len(standings.order) - 1
     step = ("claim_others" if is_general else "claim_these") if kind == "clear" else kind
+    is_undirected = not say.better(standings.metric)
+    best = say("datasets.top.undirected" if is_undirected else "datasets.top.directed")
+    advice = [say("datasets.next.keep_cases")] if found.are_scores_only and kind != "untested" else []
+    steps = [say("datasets.next.undirected")] if is_undirected and kind != "alone" else []
+    steps += [say(f"datasets.next.{step}"), *advice]
     fragile = sum(map(datasets.is_shaky, datasets.cells(say, standings.metric)))
     doubts = [
         say("datasets.sure.fragile", n=fragile) if fragile else "",
@@ -25,17 +30,17 @@ def point(say: Vocabulary) -> Point:
         _beyond_these(say, standings, ahead_of) if kind != "alone" else "",
         say("datasets.sure.one_run") if datasets.has_lone_runs(say) and not say.results.kind.is_plain_mean else "",
     ]
-    evidence = [_mean(say, standings), _lacking(say, standings), _guessing(say, standings), _bold(say, standings)]
+    evidence = [_mean(say, standings), _lacking(say, standings), _guessing(say, standings), _bold(say, standings, best)]
     return Point(
-        question="" if kind == "alone" else say("datasets.good.question"),
-        verdict=say(f"datasets.good.{kind}", others=_named(say, rivals), sets=sets),
+        question="" if kind == "alone" else say("datasets.good.question", best=best),
+        verdict=say(f"datasets.good.{kind}", others=_named(say, rivals), sets=sets, best=best),
         evidence=tuple(filter(None, evidence)),
         tone="good" if kind == "clear" else "weak",
-        certainty=say(f"datasets.sure.{kind}"),
+        certainty=say(f"datasets.sure.{kind}", best=best),
         is_sure=kind == "clear",
         doubts=tuple(filter(None, doubts)),
-        step=say(f"datasets.next.{step}"),
-        advice=(say("datasets.next.keep_cases"),) if found.are_scores_only and kind != "untested" else (),
+        step=steps[0],
+        advice=tuple(steps[1:]),
     )
 
 
@@ -70,10 +75,10 @@ def _mean(say: Vocabulary, standings: Standings) -> str:
     )
 
 
-def _bold(say: Vocabulary, standings: Standings) -> str:
+def _bold(say: Vocabulary, standings: Standings, best: str) -> str:
     leaders = [dataset.leaders[standings.metric] for dataset in datasets.study(say).each]
     count = sum(standings.order[0] in each for each in leaders)
-    return say("datasets.good.bold", sets=say("datasets.count", n=count)) if any(leaders) else ""
+    return say("datasets.good.bold", sets=say("datasets.count", n=count), best=best) if any(leaders) else ""
 
 
 def _lacking(say: Vocabulary, standings: Standings) -> str:

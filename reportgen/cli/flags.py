@@ -1,12 +1,13 @@
 """The declared options as flags, and --help with a heading for each kind."""
 
+from collections import Counter
 from typing import Any
 
 import click
 
 from reportgen.arguments import flag
 from reportgen.cli.config import config_flag
-from reportgen.cli.status import allowing_closed_output
+from reportgen.cli.status import allowing_closed_output, say
 from reportgen.options import COMMON, HEADINGS, OUTPUT, options_of
 from reportgen.options.declaration import Option
 
@@ -21,7 +22,13 @@ class Command(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with allowing_closed_output():
-            return super().parse_args(ctx, args)
+            _, _, typed = self.make_parser(ctx).parse_args(list(args))
+            rest = super().parse_args(ctx, args)
+            for one, times in Counter(typed).items():
+                # Scripts override a default by repeating its flag, so this is no error.
+                if times > 1 and isinstance(one, click.Option) and not (one.multiple or one.is_flag):
+                    say(f"Warning: {one.opts[-1]} takes one value, so only the last of {times} was used.", err=True)
+            return rest
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         headings = {name: declared.heading for name, declared in options_of(self.name or "").items()}

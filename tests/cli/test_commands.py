@@ -127,3 +127,9 @@ def test_each_models_file_can_have_a_test_file_whose_notes_say_so(run):
     document = saved("r.json")
     assert "--test test_a.csv --test test_b.csv" in document["provenance"]["command"]
     assert [note["title"][:16] for note in document["notes"]] == ["In the test set,"]
+
+
+def test_a_flag_of_one_value_that_is_given_twice_says_which_it_used(run):
+    result = run("counts", "--correct", "5", "--correct", "8", "--of", "10", "--name", "A", "-o", "r.json")
+    assert result.stderr == "Warning: --correct takes one value, so only the last of 2 was used.\n"
+    assert saved("r.json")["estimates"][0]["value"] == 0.8

@@ -61,11 +61,14 @@ def of_function(
         weights = np.ones(len(rows)) if rows.weights is None else rows.weights
         copies = 1 if rows.weights is None else _copies_for_the_value(rows.weights, predicted.size)
         value = _checked(name, lambda: under(weights, copies))
-        is_repeated = rows.weights is not None and not takes_weights
-        if is_repeated and value and 1.5 < _checked(name, lambda: under(weights, 2 * copies)) / value < 2.5:
+        if (
+            rows.weights is not None
+            and value
+            and 1.5 < _checked(name, lambda: under(2 * weights, copies)) / value < 2.5
+        ):
             raise FunctionFailed(
-                f'The metric "{name}" grows with the number of rows, so rows cannot be repeated to weight it. '
-                "Give it a sample_weight argument."
+                f'The metric "{name}" is a total, which doubles when the weights do, but weights have no scale here. '
+                "Return a mean: divide by the number of rows, or by the sum of sample_weight."
             )
         term = Term(Counts(every_row, len(rows)), in_resamples, is_slow=True)
         return rows.resampled(term, loss, value, may_have_tail=needs != "labels")

@@ -247,6 +247,15 @@ _SOURCES = {
     "wilson": ("wilson1927",),
     "wilson_edge": ("wilson1927", "brown2001"),
 }
+#: What a method builds on, where it has no source of its own.
+_BASED_ON = {
+    "score": ("wilson1927", "hampel1974"),
+    "skew_score": ("wilson1927", "hampel1974"),
+    "jackknife_logit": ("efron1981",),
+    "noise_bound": ("brocker2007",),
+    "robust_wald": ("white1982",),
+    "sign_test": ("dixon1946",),
+}
 
 
 def by_author(keys: Sequence[str]) -> str:
@@ -257,6 +266,11 @@ def by_author(keys: Sequence[str]) -> str:
 def sources_of(method: str) -> tuple[str, ...]:
     """The keys of the references for a method itself, without its allowances."""
     return _SOURCES.get(base_method(method), ())
+
+
+def sources_or_basis_of(method: str) -> tuple[str, ...]:
+    """A paper cites something for every method."""
+    return sources_of(method) or _BASED_ON.get(method, ())
 
 
 def references_for(results: Results) -> list[Reference]:

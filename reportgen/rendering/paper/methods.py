@@ -6,7 +6,7 @@ from reportgen.inference.methods import base_method, describe_method
 from reportgen.rendering.paper import clinical
 from reportgen.rendering.paper.cells import overall_estimates
 from reportgen.rendering.paper.tables import Table
-from reportgen.rendering.references import by_author, sources_of
+from reportgen.rendering.references import by_author, sources_or_basis_of
 from reportgen.results import Comparison, Estimate
 from reportgen.wording import Vocabulary, numbers
 from reportgen.wording.vocabulary import listed, sentence_case
@@ -14,16 +14,6 @@ from reportgen.wording.vocabulary import listed, sentence_case
 #: Gives the mark that cites these references.
 Cite = Callable[..., str]
 _MOST_LISTED = 12
-#: What a method builds on, where it has no source of its own.
-_BASED_ON = {
-    "score": ("wilson1927", "hampel1974"),
-    "skew_score": ("wilson1927", "hampel1974"),
-    "jackknife_logit": ("efron1981",),
-    "noise_bound": ("brocker2007",),
-    "robust_wald": ("white1982",),
-    "sign_test": ("dixon1946",),
-    "wald": ("cox1958",),
-}
 _OWN_METHODS = {
     "expanded_bootstrap",
     "dirichlet",
@@ -147,10 +137,10 @@ def _interval_methods(say: Vocabulary, cite: Cite) -> Iterator[str]:
     headline = [e for e in overall if e.metric in (results.primary, *results.headline) and e.method] or overall
     named = _metrics_by_method(headline, "method")
     yield say("paper.intervals.methods", methods=_by_method(say, cite, named))
-    told = {key for method in named for key in _sources(method)}
+    told = {key for method in named for key in sources_or_basis_of(method)}
     others = [method for methods in _methods_by_use(say).values() for method in methods if method not in named]
     if others:
-        keys = [key for method in others for key in _sources(method) if key not in told]
+        keys = [key for method in others for key in sources_or_basis_of(method) if key not in told]
         yield say("paper.intervals.table", cite=cite(*keys))
 
 
@@ -174,7 +164,10 @@ def _tests(say: Vocabulary, cite: Cite) -> Iterator[str]:
         key = "paper.tests.means" if results.kind.is_plain_mean else "paper.tests.models"
         method = next(iter(methods))
         yield say(
-            key, method=say.method(method), cite=cite(*_sources(method)), metric=say.metric_in_sentence(results.primary)
+            key,
+            method=say.method(method),
+            cite=cite(*sources_or_basis_of(method)),
+            metric=say.metric_in_sentence(results.primary),
         )
         if len(results.models) > 2:
             yield say("paper.tests.holm", cite=cite("holm1979"))
@@ -225,7 +218,7 @@ def methods_table(say: Vocabulary) -> Table:
         [
             say(f"paper.use.{use}"),
             sentence_case(listed([say.metric_in_sentence(metric) for metric in metrics], len(metrics))),
-            sentence_case(say.method(method)) + by_author(_sources(method)),
+            sentence_case(say.method(method)) + by_author(sources_or_basis_of(method)),
         ]
         for use, methods in _methods_by_use(say).items()
         for method, metrics in methods.items()
@@ -250,15 +243,11 @@ def _paired(say: Vocabulary) -> list[Comparison]:
     return [c for c in results.comparisons if not c.subset and c.metric in (results.primary, *results.headline)]
 
 
-def _sources(method: str) -> tuple[str, ...]:
-    return sources_of(method) or _BASED_ON.get(method, ())
-
-
 def _by_method(say: Vocabulary, cite: Cite, methods: dict[str, list[str]]) -> str:
     """ "Wilson's method for recall and precision; and DeLong's for ROC AUC"."""
     phrases = []
     for key, metrics in methods.items():
-        name = say.method(key) + cite(*_sources(key))
+        name = say.method(key) + cite(*sources_or_basis_of(key))
         names = listed([say.metric_in_sentence(metric) for metric in metrics], len(metrics))
         phrases.append(name if say.results.kind.is_plain_mean else say("paper.method_for", method=name, metrics=names))
     return "; and ".join(filter(None, ["; ".join(phrases[:-1]), phrases[-1]]))

@@ -10,7 +10,7 @@ from reportgen.reading.parts import Output, Part
 from reportgen.reading.remarks import quoted
 from reportgen.reading.roles.resolver import Given
 from reportgen.reading.rows import check_same_scale
-from reportgen.reading.values.classes import yes_as_one
+from reportgen.reading.values.classes import grade_as_one
 from reportgen.reading.values.column import Column
 from reportgen.table import Floats
 
@@ -29,7 +29,7 @@ def judged_outputs(humans: Sequence[tuple[str, Column]], given: Sequence[Given])
     pairs = list(zip(humans, judges, strict=True))
     if any(human is judge for (_, human), judge in pairs):
         raise InputError("--judge and --value name the same column. Give --value the column of human labels.")
-    return tuple(Output(name, yes_as_one(judge), human=yes_as_one(human)) for (name, human), judge in pairs)
+    return tuple(Output(name, grade_as_one(judge), human=grade_as_one(human)) for (name, human), judge in pairs)
 
 
 def human_labels(output: Output, part: Part) -> Floats | None:

@@ -17,12 +17,12 @@ from reportgen.reading.missing import complete_rows, missing_numbers
 from reportgen.reading.names import squeezed
 from reportgen.reading.options import ReadOptions
 from reportgen.reading.parts import Output, Part
-from reportgen.reading.remarks import Remarks, quoted, typed
+from reportgen.reading.remarks import Remarks, noted, quoted, quoted_list, typed
 from reportgen.reading.roles import layouts
 from reportgen.reading.roles.gathering import gather
 from reportgen.reading.roles.resolver import Resolver
 from reportgen.reading.rows import check_same_scale, with_structure
-from reportgen.reading.values.classes import yes_as_one
+from reportgen.reading.values.classes import grade_as_one
 from reportgen.reading.values.column import Column
 from reportgen.table import Model, Table
 
@@ -69,7 +69,9 @@ def _assign(resolver: Resolver, part: Part, remarks: Remarks) -> Part:
         resolver.used.add(column)
         remarks.say("inferred.role.value", column=quoted(column.name))
         named = [(column.name, column)]
-    return replace(part, truth=None, outputs=tuple(Output(name, yes_as_one(column)) for name, column in named))
+    if len(named) > 1 and resolver.options.model_column is not None:
+        remarks.note(noted("values_as_rivals", "warning", columns=quoted_list(name for name, _ in named)))
+    return replace(part, truth=None, outputs=tuple(Output(name, grade_as_one(column)) for name, column in named))
 
 
 def _infer_value(resolver: Resolver, layout: layouts.Layout) -> Column:
@@ -81,7 +83,7 @@ def _infer_value(resolver: Resolver, layout: layouts.Layout) -> Column:
         for c in resolver.free
         if not _is_index(c) and (not layout.is_scored or re.fullmatch(layout.outputs, squeezed(c.name)))
     ]
-    numeric = [column for column in free if yes_as_one(column.sample).is_numeric]
+    numeric = [column for column in free if grade_as_one(column.sample).is_numeric]
     listed = listed_metrics(sheet)
     candidates = [column for column in numeric if column.name in listed] or numeric
     if len(candidates) > 1 and not listed:

@@ -144,7 +144,7 @@ def test_pass_at_k_is_the_share_of_all_choices_of_k_answers_that_hold_a_right_on
     assert (estimate.value, estimate.se) == pytest.approx((np.mean(each), np.std(each, ddof=1) / np.sqrt(40)))
     with pytest.raises(reportgen.InputError, match="pass@4 or less"):
         mean(frame, metrics="pass@5", **options)
-    with pytest.raises(reportgen.InputError, match="--repeat"):
+    with pytest.raises(reportgen.InputError, match="--id"):
         mean(frame, value="right", metrics="pass@3")
 
 
@@ -184,3 +184,26 @@ def test_inspect_logs(real, model, accuracy):
     estimate = mean(real / "predictions" / f"inspect_arc_{model}.json").estimates[0]
     assert estimate.value == pytest.approx(accuracy)
     assert 0 <= estimate.low < estimate.high <= 1
+
+
+def test_the_answers_to_a_humaneval_task_are_one_case():
+    right = np.random.default_rng(0).random((40, 4)) < np.linspace(0, 1, 40)[:, None]
+    log = pd.DataFrame({"task_id": np.repeat(range(40), 4), "completion": "x", "passed": right.ravel()})
+    assert mean(log).design.cases == 40
+    of_every_pair = np.mean([right[:, pair].any(axis=1) for pair in combinations(range(4), 2)])
+    assert mean(log, metrics="pass@2").estimate("passed", "pass@2").value == pytest.approx(of_every_pair)
+
+
+@pytest.mark.parametrize("words", [("FAIL", "PASS"), ("failed", "Passed"), ("incorrect", "correct")])
+def test_grades_in_words_count_as_zero_and_one(words):
+    frame = graded()
+    in_words = frame.assign(**{name: frame[name].map(dict(enumerate(words))) for name in ("human", "judge")})
+    for options in ({"value": "judge"}, {"value": "human", "judge": "judge"}):
+        assert mean(in_words, **options).estimates == mean(frame, **options).estimates
+
+
+def test_two_measures_of_each_model_are_not_ranked_without_a_warning():
+    frame = pd.DataFrame({"model": ["a", "b"] * 20, "right": np.arange(40) % 3 // 2, "seconds": np.arange(40) / 7})
+    for value, is_warned in (("right", False), (["right", "seconds"], True)):
+        notes = mean(frame, model_column="model", value=value).notes
+        assert ("values_as_rivals" in [note.code for note in notes]) is is_warned

@@ -33,14 +33,17 @@ class Repeats:
 
 def resolve_repeats(table: Table, options: AnalysisOptions) -> Repeats:
     case = table.repeated_case
-    if case is None or table.repeat is None or table.models[0].runs:
+    if table.repeat is None and table.fold is None and _asks_for_tries(options):
+        # The rows that share an id are that question's answers, though no column numbers them.
+        case = table.case
+    if case is None or table.models[0].runs:
         return Repeats(table, len(table))
     once = table.take(np.unique(case, return_index=True)[1])
     if not all(np.array_equal(*pair) for pair in zip(_about_cases(table), _about_cases(once.take(case)), strict=True)):
         return Repeats(table, len(table))
     has_truth = not TASKS[table.task].is_plain_mean
-    rows = _complete_cases(case, table.repeat.codes)
-    if rows.shape[1] >= _EVEN_REPEATS * len(once) and not _asks_for_tries(options):
+    rows = None if table.repeat is None or _asks_for_tries(options) else _complete_cases(case, table.repeat.codes)
+    if rows is not None and rows.shape[1] >= _EVEN_REPEATS * len(once):
         crossed = _crossed(table, rows)
         if _differ_beyond_chance(crossed, options):
             return Repeats(crossed, rows.size, "runs")

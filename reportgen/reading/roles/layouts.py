@@ -137,6 +137,7 @@ LAYOUTS = (
         window="epoch",
         is_scored=True,
     ),
+    Layout("HumanEval", ("taskid", "completion", "passed"), outputs="passed", case="taskid", is_scored=True),
     Layout(
         "HELM",
         ("instanceid", "traintrialindex"),

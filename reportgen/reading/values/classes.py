@@ -19,6 +19,7 @@ _YES_OR_NO |= dict.fromkeys(("false", "no", "falsch", "faux", "falso"), "0")
 _WRITTEN_AS_FLOAT = re.compile(r"-?\d+([.,]0+|([.,]\d+)?[eE][-+]\d+)")
 _SIDES = {"positive": "1", "pos": "1", "negative": "0", "neg": "0"}
 _INITIALS = ({"t": "1", "f": "0"}, {"y": "1", "n": "0"})
+_GRADES = dict.fromkeys(("pass", "passed", "correct"), "1") | dict.fromkeys(("fail", "failed", "incorrect"), "0")
 _POSITIVE_AND_NEGATIVE = ({"positive": 1, "negative": 0}, {"pos": 1, "neg": 0}, {"+": 1, "-": 0}, {"ja": 1, "nein": 0})
 
 
@@ -102,6 +103,16 @@ def yes_as_one(column: Column) -> Column:
         return column
     digits = [{"0": 0.0, "1": 1.0}.get(classes.key(level), np.nan) for level in column.levels]
     return replace(column, cells=column.spread(digits, np.nan))
+
+
+def grade_as_one(column: Column) -> Column:
+    """For a score, pass and fail count as 1 and 0 too. As classes they do not, since either may be the one to find."""
+    if not column.is_text or column.sample.distinct > 12 or column.distinct > 12:
+        return column
+    words = [folded(level) for level in column.levels]
+    if not set(words) & set(_GRADES) or not set(words) <= {*_GRADES, *MISSING_WORDS}:
+        return yes_as_one(column)
+    return replace(column, cells=column.spread([float(_GRADES.get(word, "nan")) for word in words], np.nan))
 
 
 def shown(label: str) -> str:

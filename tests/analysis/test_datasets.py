@@ -210,5 +210,5 @@ def test_no_method_is_called_best_until_a_side_is_named():
 
 def test_a_table_does_not_speak_of_choices_that_nobody_made():
     assert not table_of_scores(np.arange(12).reshape(2, 2, 3), value="score").provenance.inferred
-    results = reportgen.audit(predictions([0.7, 0.8]), resamples=200, **FLAGS).results
+    results = reportgen.audit(predictions({"a": 0.7, "b": 0.8}), **FLAGS).results
     assert "chosen metrics" not in str(results.provenance.skipped)

@@ -1,10 +1,15 @@
-"""Files that earlier releases wrote must open whole. They are never edited."""
+"""Files that earlier releases wrote must open whole. They are never edited.
+
+A folder is a format version. Its files that begin with 0.2 are from that release, which only added keys.
+"""
 
 import gzip
 import json
+import re
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 from click.testing import CliRunner
 
 import reportgen
@@ -34,7 +39,12 @@ def test_saved_results_open_whole_and_render(saved, tmp_path):
     old = json.loads(content)
     assert holds_all_of(report.to_dict(), old | {"schema_version": SCHEMA_VERSION})
     (page,) = report.save(tmp_path / "report.html")
-    assert "How sure are we?" in page.read_text("utf-8")
+    text = BeautifulSoup(page.read_text("utf-8"), "html.parser").get_text(" ")
+    # A plan, impact ratios and a table of data sets have sections of their own.
+    if not any(old.get(key) for key in ("plan", "impact_ratios", "datasets")):
+        assert "How sure are we?" in text
+    assert set(re.findall(r"\d[\d,.]*\d", report.results.answers["good"])) <= set(re.findall(r"\d[\d,.]*\d", text))
+    assert "What next?" in text
 
 
 def test_results_from_a_later_version_are_refused_with_the_remedy(tmp_path):
@@ -53,3 +63,13 @@ def test_a_saved_configuration_still_applies(tmp_path):
     assert results.estimate("model_a", "recall").within == 0.1
     assert results.comparison("model_a", "model_b", "roc_auc").margin == 0.02
     assert [requirement.status for requirement in results.requirements] == ["met", "met"]
+
+
+def test_a_saved_configuration_of_a_censored_study_still_applies(tmp_path):
+    data, config = SAVED.parents[1] / "samples" / "cohort.csv", SAVED / "v1" / "0.2_cohort.toml"
+    assert CliRunner().invoke(main, ["audit", str(data), "--config", str(config), "-o", str(tmp_path)]).exit_code == 0
+    results = reportgen.load(tmp_path).results
+    assert (results.follow_up.horizon, results.provenance.options["interval"]) == (5, "published")
+    assert (results.words.value_unit, results.words.date) == ("years", "2026-12-29")
+    assert results.headline[:2] == ("roc_auc", "oe_ratio")
+    assert results.sites

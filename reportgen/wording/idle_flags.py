@@ -11,7 +11,7 @@ def idle_flags(say: Vocabulary) -> list[str]:
     metrics = {results.plan.metric} - {"share"} if results.plan else {e.metric for e in results.estimates}
     has_unit = any(say.record(key).has_unit and not say.is_percent(key) for key in metrics)
     # A table of data sets prints bare numbers, but a requirement's bound keeps its unit.
-    prints_unit = has_unit and (results.requirements or not results.datasets)
+    prints_unit = results.follow_up or (has_unit and (results.requirements or not results.datasets))
     has_clinical_name = "recall" in metrics if results.plan else any(say.record(key).clinical_label for key in metrics)
     has_differences = results.comparisons or results.gaps or results.drifts or results.sites
     is_idle = {

@@ -48,3 +48,11 @@ def test_a_character_that_no_font_has_is_shown_by_its_code(results, tmp_path, re
             replace(results("counts"), words=Words(title=f"A {unassigned}")), tmp_path / "a.pdf", summary=True
         )
     assert "A [U+10FFFD]" in read_pdf(file).pages[0].extract_text()
+
+
+def test_a_glossary_word_is_not_split_at_the_end_of_a_line(results, tmp_path, read_pdf):
+    (tmp_path / "sections").mkdir()
+    line = '<p style="width: {}mm"><b>most of its <a class="term" href="#summary">alarms</a> are false</b></p>'
+    (tmp_path / "sections" / "summary.html").write_text("".join(map(line.format, range(18, 34))))
+    (file,) = save(results("counts"), tmp_path / "a.pdf", summary=True, templates=tmp_path)
+    assert read_pdf(file).pages[0].extract_text().count("alarms") == 16

@@ -140,3 +140,8 @@ def test_a_test_set_that_lacks_the_weights_clusters_or_time_is_pointed_out(is_cv
         report = reportgen.audit(development, truth="event", prob="pa", **given)
     found = {finding["code"] for finding in report.to_dict()["findings"] if finding["code"].startswith("test_lacks")}
     assert found == ({"test_lacks_weights", "test_lacks_clusters", "test_lacks_time"} if lacking else set())
+
+
+def test_the_margin_that_judged_the_sites_and_periods_is_recorded(tmp_path):
+    results = report_of("mean values", {"site": "ward", "time": "day", "margin": "mean=0.2"}, tmp_path).results
+    assert [record.margin for record in (*results.across, *results.drifts)] == [0.2, 0.2]

@@ -32,3 +32,5 @@ class Across:
     widest: Interval | None = None
     #: Whether the parts are shown to differ by enough to matter, or not to.
     outcome: Literal["differ", "similar", "undecided"] = "undecided"
+    #: The smallest distance from their average that matters.
+    margin: float | None = None

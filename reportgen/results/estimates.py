@@ -269,6 +269,8 @@ class Drift:
     matters: bool
     #: The metric changed beyond chance, but so did guessing, and no such change in skill is shown.
     with_guessing: bool = False
+    #: The smallest change that matters.
+    margin: float | None = None
 
 
 @dataclass(frozen=True)

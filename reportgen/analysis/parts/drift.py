@@ -86,6 +86,7 @@ def drifts(repeats: Sequence[Sample], period_of: Sequence[Integers], periods: Se
                 verdict=gap.verdict,
                 matters=gap.matters and not with_guessing,
                 with_guessing=with_guessing,
+                margin=gap.margin,
             )
             candidates.append(drift)
         found.append(max(candidates, key=lambda drift: _starkness(drift, periods[-1])))

@@ -164,6 +164,7 @@ def _across(model: str, key: str, sites: list[Evidence], plan: AnalysisPlan) -> 
         p_value=fit.p_value,
         widest=Interval(*back(fit.widest_prediction)),
         outcome=outcome,
+        margin=margin,
     )
 
 

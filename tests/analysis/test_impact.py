@@ -129,11 +129,11 @@ def test_refusals_name_the_cause(change, options, message):
 @pytest.mark.parametrize(
     ("categories", "sure", "step"),
     [
-        ({"b": (200, 1000)}, "Sure that it is below four fifths", "Ask those responsible"),
+        ({"b": (200, 1000)}, "Sure that the ratio for “b” by group is below four fifths", "Ask those responsible"),
         ({"b": (490, 1000)}, "Sure that every ratio is above", "Keep this as a record"),
-        ({"b": (380, 1000)}, "Sure that they are selected less often, but not that", "Do not take this as"),
-        ({"b": (7, 20)}, "It is below four fifths (0.80) among these people, but luck", "Do not take this as"),
-        ({"b": (9, 20)}, "It reaches four fifths (0.80) among these people, but luck", "Do not take this as"),
+        ({"b": (380, 1000)}, "Sure that the ratio for “b” by group is below 1, but not", "Do not take this as"),
+        ({"b": (7, 20)}, "The ratio for “b” by group is below four fifths (0.80) among", "Do not take this as"),
+        ({"b": (9, 20)}, "The ratio for “b” by group reaches four fifths (0.80) among", "Do not take this as"),
         ({"b": (300, 1000), "c": (2, 10)}, "Sure that the ratio for “b” by group, 0.60, is", "Ask those responsible"),
     ],
 )

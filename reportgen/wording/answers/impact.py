@@ -18,7 +18,8 @@ def point(say: Vocabulary) -> Point:
     verdict = say("impact.answer.lowest", ratio=RATIO.bare(least.ratio), category=category(say, least))
     verdict = _with_size(say, verdict, least)
     span = RATIO.spoken_range(least.low, least.high)
-    certainty, doubts = say(f"impact.sure.{_certainty(least, step)}", span=span), list(_doubts(say))
+    certainty = say(f"impact.sure.{_certainty(least, step)}", span=span, category=category(say, least))
+    doubts = list(_doubts(say))
     # A small category's wide range must not hide a gap that is beyond doubt.
     if step == "below" and least.outcome != "below":
         clear = lowest([ratio for ratio in ratios if ratio.outcome == "below"])

@@ -107,6 +107,11 @@ class MetricDefinition:
         """Whether groups taken together gain or lose by the differences between them."""
         return self.compares_rows or self.mixes_groups
 
+    @property
+    def is_judged_at_prevalence(self) -> bool:
+        """Calibration and net benefit take the probabilities as risks, which they are only in the real population."""
+        return self.needs == "probabilities" and self.topic != "performance"
+
     def at(self, text: str) -> "MetricDefinition":
         """The metric at one value of its parameter."""
         assert self.parameter

@@ -365,7 +365,7 @@ def _predicted_and_seen(draft: Draft, heading: str, promised: float, rate: float
         Bar(say("figures.glance.predicted"), promised, numbers.share(promised), GREY, is_share=True),
         Bar(say("figures.glance.happened"), rate, numbers.share(rate), colour, is_share=True),
     ]
-    return _bars(draft, heading, bars)
+    return _bars(draft, heading, bars, _in_use(draft) if draft.results.design.is_enriched else "")
 
 
 def _right(draft: Draft) -> str:

@@ -1,9 +1,9 @@
 """Whether a prediction interval, or a quantile, holds the share of outcomes that it promises."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from reportgen.results import Estimate
+from reportgen.results import Estimate, Subset
 from reportgen.wording import numbers
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -21,8 +21,18 @@ class Promise:
     slots: dict[str, str]
 
 
-def promise_of(say: Vocabulary, model: str, metric: str) -> Promise | None:
-    estimate, promised = say.results.estimate(model, metric), say.record(metric).ideal
+def broken_in_group(say: Vocabulary, model: str, metric: str) -> Promise | None:
+    """The lowest group that breaks it. Its gap must be clear too, which allows for having looked at every group."""
+    gaps = [gap for gap in say.results.gaps if (gap.model, gap.metric) == (model, metric) and gap.matters]
+    for gap in sorted(gaps, key=lambda gap: gap.difference or 0):
+        promise = promise_of(say, model, metric, {"group": {gap.column: gap.level}})
+        if promise and promise.outcome in ("under", "over"):
+            return replace(promise, slots=promise.slots | {"group": say.group(gap.column, gap.level)})
+    return None
+
+
+def promise_of(say: Vocabulary, model: str, metric: str, subset: Subset | None = None) -> Promise | None:
+    estimate, promised = say.results.estimate(model, metric, subset), say.record(metric).ideal
     if estimate is None or estimate.value is None or promised is None:
         return None
     low, high, rarer = estimate.low or 0, 1 if estimate.high is None else estimate.high, min(promised, 1 - promised)

@@ -9,6 +9,7 @@ import pytest
 
 import reportgen
 from reportgen.plotting import draw_figures
+from reportgen.rendering.views import summary
 from reportgen.results import Results
 from reportgen.wording import Vocabulary
 from reportgen.wording.answers import answers_for, caveats
@@ -351,3 +352,42 @@ def test_groups_are_told_by_the_chosen_measure_and_its_cost_is_named(headline):
     assert draw_figures(results)["glance"].alt.startswith(f"{metric.title()}, by region")
     other = results.estimate(results.lead_model, "precision" if metric == "recall" else "recall")
     assert re.search(rf"With the cut-off at 0.1, (it misses )?{100 * (1 - other.value):.0f} in every 100", good)
+
+
+def test_a_reweighted_figure_is_not_told_as_what_happened():
+    rng = np.random.default_rng(0)
+    risk = rng.beta(2, 4, 2000)
+    given = {"truth": (rng.random(2000) < risk).astype(int), "prob": risk, "prevalence": 0.05, "by": {"side": NORTH}}
+    report = reportgen.audit(resamples=200, headline="roc_auc,oe_ratio", **given)
+    faults = [f.text for f in report.results.findings if f.code in ("miscalibrated", "group_miscalibrated")]
+    assert len(faults) == 2
+    assert all(text.startswith("With the sample reweighted to 5% positive cases") for text in faults)
+    assert "reweighted to that prevalence" in summary.view(report.results).note
+
+
+def test_intervals_that_hold_only_on_average_get_no_reassurance():
+    rng = np.random.default_rng(0)
+    predicted, noise = rng.normal(50, 20, 2000), rng.normal(size=2000)
+
+    def told(errors):
+        reach = np.quantile(np.abs(errors), 0.9)
+        ends = {"lower": predicted - reach, "upper": predicted + reach, "level": 0.9}
+        return answers(truth=predicted + errors, pred=predicted, by={"side": NORTH}, **ends)
+
+    assert "hold about what they promise" in told(noise)["sure"]
+    uneven = told(noise * np.where(NORTH == "north", 1, 4))
+    assert "held 90.0% of all the outcomes, but 80" in uneven["good"]
+    assert "hold about what they promise" not in uneven["sure"]
+    assert "promised 90% for “south”" in uneven["next"]
+
+
+def test_the_cases_needed_are_those_of_the_hardest_open_requirement():
+    given = {"truth": TRUTH, "pred": wrong_in(20)}
+    met, easy, hard = "recall>0.5", "accuracy>=0.783", "accuracy>=0.785"
+    need = re.search(r"would take (.*)", answers(**given, require=hard)["next"])[1]
+    assert f"accuracy at least 78.5% alone would take {need}" in answers(**given, require=[met, easy, hard])["next"]
+
+
+def test_the_measure_that_has_no_rival_is_named():
+    good = answers(truth=TRUTH, pred=wrong_in(20), headline="recall,precision")["good"]
+    assert "For recall there is no fair guess" in good

@@ -12,7 +12,6 @@ from reportgen.analysis.measuring import evidence
 from reportgen.analysis.measuring.evidence import Evidence
 from reportgen.analysis.measuring.sample import Sample
 from reportgen.analysis.plan.plan import AnalysisPlan
-from reportgen.analysis.plan.prevalence import is_judged_at_prevalence
 from reportgen.errors import InputError
 from reportgen.inference import choice, constants
 from reportgen.inference.arrays import Floats
@@ -66,7 +65,7 @@ def measure(repeats: Sequence[Sample], request: Request) -> Measurement:
     """Pooled within each repeat, and then averaged."""
     plan, keys = repeats[0].plan, request.metrics
     reweighted = [
-        key for key in keys if plan.class_weights is not None and is_judged_at_prevalence(plan.definitions[key])
+        key for key in keys if plan.class_weights is not None and plan.definitions[key].is_judged_at_prevalence
     ]
     of_all_rows = [
         key for key in keys if plan.definitions[key].uses_censored_rows and any(sample.censoring for sample in repeats)

@@ -5,7 +5,6 @@ import numpy as np
 from reportgen.inference import intervals
 from reportgen.inference.arrays import Floats
 from reportgen.inference.design.weights import kish_size
-from reportgen.metrics import MetricDefinition
 from reportgen.metrics.scored import Scored
 
 
@@ -17,8 +16,3 @@ def weights_for_prevalence(rows: Scored, confidence: float) -> Floats | None:
     size = len(rows) if rows.weights is None else kish_size(rows.weights)
     low, high = intervals.wilson(share * size, size, confidence)
     return None if low <= prevalence <= high else np.array([(1 - prevalence) / (1 - share), prevalence / share])
-
-
-def is_judged_at_prevalence(metric: MetricDefinition) -> bool:
-    """Calibration and net benefit take the probabilities as risks, which they are only in the real population."""
-    return metric.needs == "probabilities" and metric.topic != "performance"

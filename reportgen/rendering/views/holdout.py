@@ -44,7 +44,9 @@ def blocks(lead: str, results: Results) -> list[Block]:
         rows.append(Row([name, *sides, *_where_it_fell(say, check)]))
     widths = {"main": 21, "test": 21, "expected": 15, "where": 15}
     columns = [(say("tables.measure"), 0), *((say(f"holdout.table.{name}"), width) for name, width in widths.items())]
-    notes = [say("tables.ranges"), say("holdout.how"), tables.dagger_note(say, (e for pair in pairs for e in pair))]
+    shown = [estimate for pair in pairs for estimate in pair]
+    reweighted = tables.reweighted_note(say, shown) or tables.reweighted_note(Vocabulary(results), shown)
+    notes = [say("tables.ranges"), say("holdout.how"), reweighted, tables.dagger_note(say, shown)]
     return [
         Heading(say("holdout.heading")),
         Paragraph(sentences, lead, macro="holdout"),

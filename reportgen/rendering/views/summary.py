@@ -179,6 +179,7 @@ def _note(say: Vocabulary, lines: list[Line], models: list[str]) -> str:
         sentences.append(say("summary.table.dashed"))
     sentences.append(tables.rival_note(say, (line.score for line in lines)))
     sentences.append(tables.paired_note(say, (line.score for line in lines)))
+    sentences.append(tables.reweighted_note(say, estimates))
     verdicts = {estimate.verdict for estimate in estimates}
     sentences += [say(f"summary.table.means.{v}") for v in ("solid", "rough", "fragile") if v in verdicts]
     if any(line.score.estimate.verdict == "fragile" and line.score.beats == "yes" for line in lines):

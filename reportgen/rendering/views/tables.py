@@ -136,3 +136,10 @@ def _side_by_side(say: Vocabulary, row: Sequence[Score], models: Sequence[str], 
         nearest_first = sorted(row, key=lambda score: abs((score.estimate.value or 0) - (score.guess or 0)))
         cells.append(next((Cell(text) for score in nearest_first if (text := guess(say, score))), BLANK))
     return Row(cells)
+
+
+def reweighted_note(say: Vocabulary, estimates: Iterable[Estimate]) -> str:
+    is_reweighted = say.results.design.is_enriched and any(
+        say.record(e.metric).is_judged_at_prevalence for e in estimates
+    )
+    return say("probabilities.calibration.enriched") if is_reweighted else ""

@@ -16,6 +16,7 @@ _DOUBTS = {
         "truth_guessed",
         "truth_equals_predictions",
         "possible_models",
+        "values_as_rivals",
         "missing_value_code",
         "rows_never_scored",
         "classes_renumbered",

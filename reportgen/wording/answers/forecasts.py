@@ -5,7 +5,7 @@ from dataclasses import replace
 from reportgen.wording.answers.point import Point
 from reportgen.wording.focus import has_default_cutoff
 from reportgen.wording.leading import leading_metric
-from reportgen.wording.promises import promise_of
+from reportgen.wording.promises import broken_in_group, promise_of
 from reportgen.wording.standing import score, unseen_doubt
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -124,17 +124,29 @@ def _promise(say: Vocabulary, metric: str) -> Point | None:
         return None
     outcome, slots = promise.outcome, promise.slots
     is_broken = outcome in ("under", "over")
-    is_bad = outcome == "under" or (is_broken and metric == "share_below")
+    if not is_broken and (part := broken_in_group(say, say.results.lead_model, metric)):
+        return Point(
+            verdict=say(f"forecasts.{metric}.in_group", overall=slots["value"], **part.slots),
+            tone="bad" if _is_unsafe(metric, part.outcome) else "weak",
+            certainty=say("forecasts.in_group.certainty", **part.slots),
+            is_sure=True,
+            step=say("forecasts.in_group.step", **part.slots),
+        )
     return Point(
         verdict=say(f"forecasts.{metric}.verdict.{outcome if is_broken else 'held'}", **slots),
         gist=say(f"forecasts.{metric}.gist", **slots) if is_broken else "",
         brief=say(f"forecasts.{metric}.brief", **slots) if is_broken else "",
-        tone="bad" if is_bad else "good" if outcome == "kept" else "weak",
+        tone="bad" if _is_unsafe(metric, outcome) else "good" if outcome == "kept" else "weak",
         certainty=say(f"forecasts.{metric}.certainty.{outcome}", **slots),
         is_sure=outcome != "open",
         step=say(f"forecasts.{metric}.step.{outcome}", **slots),
         tells=("intervals_too_narrow", "intervals_too_wide", "quantile_off"),
     )
+
+
+def _is_unsafe(metric: str, outcome: str) -> bool:
+    """Intervals that are too wide still hold, but a quantile misleads on either side."""
+    return outcome == "under" or (outcome == "over" and metric == "share_below")
 
 
 def with_series(say: Vocabulary, general: Point) -> Point:

@@ -124,7 +124,7 @@ def _against_guessing(say: Vocabulary, found: Score) -> Point:
             verdict=say("answers.untested", **slots)
             if kind == "any"
             else say(f"answers.gist.{kind}", **slots | {"who": say.subject(estimate.model)}),
-            evidence=(*explained, say("answers.no_guess")),
+            evidence=(*explained, say("answers.no_guess", metric=slots["metric"])),
             tone="weak",
             certainty=say(f"answers.known.{estimate.verdict}"),
             is_sure=estimate.verdict == "solid",

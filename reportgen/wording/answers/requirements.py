@@ -32,8 +32,11 @@ def point(say: Vocabulary) -> Point | None:
         kind = "all" if alike == len(ordered) else "some"
         verdict = say(f"requirements.count.{kind}.{status}", n=alike, all=len(ordered))
     advice = say(f"requirements.advice.{status}")
-    if worst.needed and is_within_reach(say, worst.needed):
-        advice = say("answers.advice.settle", need=say.need(worst.needed, worst.subset))
+    unsettled = [item for item in ordered if (item.model, item.status) == (worst.model, status)]
+    hardest = max(unsettled, key=lambda item: item.needed.cases if item.needed else 0)
+    if hardest.needed and is_within_reach(say, hardest.needed):
+        key = "answers.advice.settle" if len(unsettled) == 1 else "answers.advice.settle_rule"
+        advice = say(key, rule=rule(say, hardest), need=say.need(hardest.needed, hardest.subset))
     lacks_runs = status == "not_shown" and wants_more_runs(say.results, worst.model, worst.metric)
     limit = "too_few_runs" if lacks_runs else status
     return Point(

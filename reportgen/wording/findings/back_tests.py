@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reportgen.results import BackTest, Finding, Results
 from reportgen.wording import numbers
-from reportgen.wording.findings.probabilities import whose
+from reportgen.wording.findings.probabilities import at_prevalence, whose
 from reportgen.wording.vocabulary import Vocabulary
 
 
@@ -29,7 +29,7 @@ def evidence(say: Vocabulary, test: BackTest) -> str:
     group = say.group(test.column, test.level)
     design = say.results.design
     key = "back_test.weighted_evidence" if design.weighted_cases or design.is_enriched else "back_test.evidence"
-    return say(key, group=group, expected=events(test.expected), observed=events(test.observed))
+    return at_prevalence(say, say(key, group=group, expected=events(test.expected), observed=events(test.observed)))
 
 
 def group_miscalibrated(say: Vocabulary) -> Iterator[Finding]:

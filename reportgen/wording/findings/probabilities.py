@@ -48,7 +48,19 @@ def miscalibrated(say: Vocabulary) -> Iterator[Finding]:
             )
 
 
+def at_prevalence(say: Vocabulary, clause: str) -> str:
+    """An enriched sample's calibration is reweighted, so it must not be told as what happened in the sample."""
+    if not clause or not say.results.design.is_enriched:
+        return clause
+    share = numbers.as_given(say.results.provenance.options["prevalence"], percent=True)
+    return say("probabilities.at_prevalence", clause=clause, share=share)
+
+
 def calibration_clause(say: Vocabulary, calibration: Calibration) -> str:
+    return at_prevalence(say, _fault_shown(say, calibration))
+
+
+def _fault_shown(say: Vocabulary, calibration: Calibration) -> str:
     """One bin where it shows the fault, and otherwise the figure that does."""
     results, shown = say.results, calibration.telling
     who = say.subject(calibration.model)
@@ -77,7 +89,7 @@ def totals_clause(say: Vocabulary, calibration: Calibration) -> str:
     is_reweighted = design.weighted_cases or design.is_enriched or results.follow_up
     if is_reweighted or design.repeats > 1 or results.run_summaries:
         ratio = results.estimate(calibration.model, "oe_ratio")
-        return _per_hundred(say, ratio.value, who) if ratio and ratio.value is not None else ""
+        return at_prevalence(say, _per_hundred(say, ratio.value, who)) if ratio and ratio.value is not None else ""
     seen = round(sum(each.cases * each.observed for each in bins))
     expected = round(sum(each.cases * each.predicted for each in bins))
     if results.kind.has_positive:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from reportgen.inference.intervals import z_value
 from reportgen.results import Estimate, Subset
 from reportgen.wording import numbers
 from reportgen.wording.vocabulary import Vocabulary
@@ -11,6 +12,8 @@ from reportgen.wording.vocabulary import Vocabulary
 _MATTERS = 0.2
 # It is shown to be kept when the whole range lies within this share of the rarer side.
 _NEAR = 0.5
+# Series are left out: only the worst few of them are measured.
+_PARTS = {"group", "site", "horizon", "period"}
 
 
 @dataclass(frozen=True)
@@ -21,13 +24,30 @@ class Promise:
     slots: dict[str, str]
 
 
-def broken_in_group(say: Vocabulary, model: str, metric: str) -> Promise | None:
-    """The lowest group that breaks it. Its gap must be clear too, which allows for having looked at every group."""
-    gaps = [gap for gap in say.results.gaps if (gap.model, gap.metric) == (model, metric) and gap.matters]
-    for gap in sorted(gaps, key=lambda gap: gap.difference or 0):
-        promise = promise_of(say, model, metric, {"group": {gap.column: gap.level}})
-        if promise and promise.outcome in ("under", "over"):
-            return replace(promise, slots=promise.slots | {"group": say.group(gap.column, gap.level)})
+def is_unsafe(metric: str, outcome: str) -> bool:
+    """Intervals that are too wide still hold, but a quantile misleads on either side."""
+    return outcome == "under" or (outcome == "over" and metric == "share_below")
+
+
+def unsafe_part(say: Vocabulary, overall: Promise) -> Promise | None:
+    """The subgroup, site, horizon or period that is furthest off, in a way that all the rows together are not.
+
+    Its range is stretched to allow for having looked at every part (Bonferroni).
+    """
+    model, metric = overall.estimate.model, overall.estimate.metric
+    own = (e for e in say.results.estimates if (e.model, e.metric) == (model, metric))
+    parts = [e for e in own if len(e.subset) == 1 and e.subset.keys() <= _PARTS]
+    promised, confidence = say.record(metric).ideal or 0, say.results.confidence
+    stretch = z_value(1 - (1 - confidence) / max(len(parts), 1)) / z_value(confidence)
+    for part in sorted(parts, key=lambda e: -abs((e.value or 0) - promised)):
+        promise = promise_of(say, model, metric, part.subset)
+        if not promise or part.verdict == "fragile" or part.value is None or part.low is None or part.high is None:
+            continue
+        side = part.high - part.value if promise.outcome == "under" else part.value - part.low
+        is_beyond_chance = abs(part.value - promised) > stretch * side
+        if is_beyond_chance and is_unsafe(metric, promise.outcome) and promise.outcome != overall.outcome:
+            groups = [say.group(column, level) for column, level in part.subset.get("group", {}).items()]
+            return replace(promise, slots=promise.slots | {"part": groups[0] if groups else say.subset(part.subset)})
     return None
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from reportgen.wording.answers.point import Point
 from reportgen.wording.focus import has_default_cutoff
 from reportgen.wording.leading import leading_metric
-from reportgen.wording.promises import broken_in_group, promise_of
+from reportgen.wording.promises import is_unsafe, promise_of, unsafe_part
 from reportgen.wording.standing import score, unseen_doubt
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -124,29 +124,28 @@ def _promise(say: Vocabulary, metric: str) -> Point | None:
         return None
     outcome, slots = promise.outcome, promise.slots
     is_broken = outcome in ("under", "over")
-    if not is_broken and (part := broken_in_group(say, say.results.lead_model, metric)):
+    tells = ("intervals_too_narrow", "intervals_too_wide", "quantile_off")
+    if part := unsafe_part(say, promise):
+        # A quantile that is too high here and too low there is not mended by moving it.
+        step = "both_ways" if is_unsafe(metric, outcome) else "step"
         return Point(
-            verdict=say(f"forecasts.{metric}.in_group", overall=slots["value"], **part.slots),
-            tone="bad" if _is_unsafe(metric, part.outcome) else "weak",
-            certainty=say("forecasts.in_group.certainty", **part.slots),
+            verdict=say(f"forecasts.{metric}.in_part", overall=slots["value"], **part.slots),
+            tone="bad",
+            certainty=say("forecasts.in_part.certainty", **part.slots),
             is_sure=True,
-            step=say("forecasts.in_group.step", **part.slots),
+            step=say(f"forecasts.in_part.{step}", **part.slots),
+            tells=tells,
         )
     return Point(
         verdict=say(f"forecasts.{metric}.verdict.{outcome if is_broken else 'held'}", **slots),
         gist=say(f"forecasts.{metric}.gist", **slots) if is_broken else "",
         brief=say(f"forecasts.{metric}.brief", **slots) if is_broken else "",
-        tone="bad" if _is_unsafe(metric, outcome) else "good" if outcome == "kept" else "weak",
+        tone="bad" if is_unsafe(metric, outcome) else "good" if outcome == "kept" else "weak",
         certainty=say(f"forecasts.{metric}.certainty.{outcome}", **slots),
         is_sure=outcome != "open",
         step=say(f"forecasts.{metric}.step.{outcome}", **slots),
-        tells=("intervals_too_narrow", "intervals_too_wide", "quantile_off"),
+        tells=tells,
     )
-
-
-def _is_unsafe(metric: str, outcome: str) -> bool:
-    """Intervals that are too wide still hold, but a quantile misleads on either side."""
-    return outcome == "under" or (outcome == "over" and metric == "share_below")
 
 
 def with_series(say: Vocabulary, general: Point) -> Point:

@@ -109,8 +109,8 @@ class MetricDefinition:
 
     @property
     def is_judged_at_prevalence(self) -> bool:
-        """Calibration and net benefit take the probabilities as risks, which they are only in the real population."""
-        return self.needs == "probabilities" and self.topic != "performance"
+        """It takes the probabilities as risks, which they are only in the real population."""
+        return self.needs == "probabilities"
 
     def at(self, text: str) -> "MetricDefinition":
         """The metric at one value of its parameter."""

@@ -125,7 +125,7 @@ class Design:
     #: With unequal sampling weights: the cases of equal weight that the sample is worth (Kish). Counts behind the
     #: figures are then weighted, and scaled to add up to the cases.
     weighted_cases: float | None = None
-    #: Whether the share of positives is not the stated prevalence. Calibration and net benefit are then weighted to it.
+    #: Whether the share of positives is not the stated prevalence. Metrics of probabilities are then weighted to it.
     is_enriched: bool = False
 
 

@@ -129,3 +129,16 @@ def test_a_few_dominant_weights_are_fragile(patients):
     accuracy = reportgen.audit(frame, truth="truth", prob="good", weight="w", metrics="accuracy").results.estimates[0]
     assert (accuracy.verdict, accuracy.reasons[0].code) == ("fragile", "dominant_weight")
     assert accuracy.effective_n == pytest.approx(1297**2 / 30997)
+
+
+def test_a_stated_prevalence_judges_drift_in_the_brier_score_as_its_weights_would():
+    rng = np.random.default_rng(0)
+    risk = rng.beta(2, 3, 1200)
+    truth = (rng.random(1200) < risk).astype(int)
+    given = {"truth": truth, "prob": risk / 4, "time": np.arange(1200), "primary": "brier", "resamples": 200}
+    weight = np.where(truth, 0.1 / truth.mean(), 0.9 / (1 - truth.mean()))
+    stated, weighted = (
+        next(drift for drift in reportgen.audit(**given, **how).results.drifts if drift.metric == "brier")
+        for how in ({"prevalence": 0.1}, {"weight": weight})
+    )
+    assert (stated.value, stated.low, stated.high) == pytest.approx((weighted.value, weighted.low, weighted.high))

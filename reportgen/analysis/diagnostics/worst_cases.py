@@ -47,6 +47,7 @@ def worst_cases(table: Table, options: AnalysisOptions, results: Results) -> Ite
 
 
 def _effects_and_harm(sample: Sample, model: int, key: str) -> tuple[Floats, Floats] | None:
+    sample = sample.for_metric(key)
     metric, rows = sample.plan.definitions[key], sample.scored[model]
     statistic = None if metric.uses_censored_rows else sample.statistic(model, key)
     if not isinstance(statistic, Statistic) or statistic.needs_resamples:

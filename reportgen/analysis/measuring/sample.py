@@ -54,6 +54,9 @@ class Sample:
         weight = self.plan.class_weights[self.table.truth] * (1 if self.table.weight is None else self.table.weight)
         return replace(self, table=replace(self.table, weight=weight))
 
+    def for_metric(self, key: str) -> "Sample":
+        return self.at_prevalence if self.plan.definitions[key].is_judged_at_prevalence else self
+
     @cached_property
     def cases(self) -> int:
         return len(self) if self.table.case is None else len(np.unique(self.table.case))

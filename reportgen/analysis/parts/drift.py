@@ -36,7 +36,8 @@ def drifts(repeats: Sequence[Sample], period_of: Sequence[Integers], periods: Se
     # A lasting change at each boundary, and a passing one in each inner period.
     suspects = [every[start:] for start in every[1:]] + [every[inner : inner + 1] for inner in every[1:-1]]
     strict = gaps.strict_level(plan.options.confidence, len(suspects) * len(keys))
-    stretches = Stretches(first.table.time.values, first.weights, [np.isin(period_of[0], s) for s in suspects])
+    times, is_inside = first.table.time.values, [np.isin(period_of[0], suspect) for suspect in suspects]
+    stretches_of = {key: Stretches(times, first.for_metric(key).weights, is_inside) for key in keys}
     # A short side cannot show how slowly the series swings. So the sides leave time out, and the whole series tells.
     timeless = [replace(sample, table=replace(sample.table, time=None)) for sample in repeats]
 
@@ -59,16 +60,17 @@ def drifts(repeats: Sequence[Sample], period_of: Sequence[Integers], periods: Se
     sides = [(side(suspect, False), side(suspect, True)) for suspect in in_steps("drift", suspects)]
     found = []
     for slot, evidence in sorted(whole.evidence.items(), key=lambda item: item[0].model):
-        statistic, chance = first.statistic(*slot), np.zeros(len(suspects))
+        sample, stretches = first.for_metric(slot.metric), stretches_of[slot.metric]
+        statistic, chance = sample.statistic(*slot), np.zeros(len(suspects))
         if isinstance(statistic, Statistic):
-            chance = stretches.half_widths(_influence(statistic, evidence, first), strict)
+            chance = stretches.half_widths(_influence(statistic, evidence, sample), strict)
         pairs = [(inside.evidence[slot], outside.evidence[slot]) for inside, outside in sides]
         differences = [
             gaps.difference(*pair, slot.metric, plan, float(c)) for pair, c in zip(pairs, chance, strict=True)
         ]
         is_shared = np.array([gap.outcome in ("better", "worse") for gap in differences])
         if is_shared.any() and isinstance(statistic, Statistic):
-            is_shared &= _is_shared_with_guessing(statistic, slot, first, stretches)
+            is_shared &= _is_shared_with_guessing(statistic, slot, sample, stretches)
         candidates = []
         for index, ((own, other), gap) in enumerate(zip(pairs, differences, strict=True)):
             with_guessing = bool(is_shared[index])

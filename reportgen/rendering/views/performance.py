@@ -137,6 +137,8 @@ def _notes(view: Performance, say: Vocabulary) -> list[str]:
     unrivalled = [row[0].estimate.metric for row in view.rows if row[0].estimate.metric in ("recall", "specificity")]
     if unrivalled and view.tested:
         notes.append(say("performance.unrivalled", metrics=say.metrics(unrivalled)))
+    if reweighted := tables.reweighted_note(say, (row[0].estimate for row in view.rows)):
+        notes.append(reweighted)
     if view.forecast_rows and design.naive_forecast:
         notes.append(say(f"performance.naive.{design.naive_forecast}"))
     if design.direction and (calls := say.results.baseline("direction_accuracy")):

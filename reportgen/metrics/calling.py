@@ -66,9 +66,10 @@ def of_function(
             and value
             and 1.5 < _checked(name, lambda: under(2 * weights, copies)) / value < 2.5
         ):
+            divisor = "the sum of sample_weight" if takes_weights else "the number of rows"
             raise FunctionFailed(
                 f'The metric "{name}" is a total, which doubles when the weights do, but weights have no scale here. '
-                "Return a mean: divide by the number of rows, or by the sum of sample_weight."
+                f"Return a mean: divide by {divisor}."
             )
         term = Term(Counts(every_row, len(rows)), in_resamples, is_slow=True)
         return rows.resampled(term, loss, value, may_have_tail=needs != "labels")

@@ -28,8 +28,9 @@ def pass_(rows: Scored, k: int) -> Statistic:
         raise InputError(f"pass@{k} cannot be combined with --judge, which corrects a plain mean.")
     if rows.tries is None and not (rows.is_share and k == 1):
         raise InputError(
-            f"pass@{k} needs several answers to each question, each scored 0 or 1. Give --id the column that "
-            "names the question, without --run or --fold. A question’s answers must share their group and weight."
+            f"pass@{k} needs several answers to each question, each scored 0 or 1. If the file has them, give --id "
+            "the column that names the question, without --run or --fold. A question’s answers must share their "
+            "group and weight."
         )
     tries = np.ones(len(rows)) if rows.tries is None else rows.tries
     check_limit(int(tries.max()), limits.TRIES, "answers", "A question", "Keep a random sample of them.")

@@ -192,6 +192,10 @@ def test_the_answers_to_a_humaneval_task_are_one_case():
     assert mean(log).design.cases == 40
     of_every_pair = np.mean([right[:, pair].any(axis=1) for pair in combinations(range(4), 2)])
     assert mean(log, metrics="pass@2").estimate("passed", "pass@2").value == pytest.approx(of_every_pair)
+    assert (
+        mean(log, metrics="mean,pass@2").estimate("passed", "mean").within
+        == mean(log).estimate("passed", "mean").within
+    )
 
 
 @pytest.mark.parametrize("words", [("FAIL", "PASS"), ("failed", "Passed"), ("incorrect", "correct")])
@@ -200,6 +204,12 @@ def test_grades_in_words_count_as_zero_and_one(words):
     in_words = frame.assign(**{name: frame[name].map(dict(enumerate(words))) for name in ("human", "judge")})
     for options in ({"value": "judge"}, {"value": "human", "judge": "judge"}):
         assert mean(in_words, **options).estimates == mean(frame, **options).estimates
+
+
+def test_only_the_cell_that_is_no_grade_is_blamed():
+    frame = pd.DataFrame({"grade": ["PASS", "FAIL", "ERROR", "PASS", None, "FAIL"]})
+    with pytest.raises(reportgen.InputError, match=r"“ERROR” is not a number\. Correct"):
+        mean(frame, value="grade", drop_missing=True)
 
 
 def test_two_measures_of_each_model_are_not_ranked_without_a_warning():

@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import brier_score_loss, log_loss
 
 import reportgen
 from reportgen.plotting import draw_figures
@@ -381,11 +382,73 @@ def test_intervals_that_hold_only_on_average_get_no_reassurance():
     assert "promised 90% for “south”" in uneven["next"]
 
 
+def covering(*shares):
+    """Parts of 300 rows, in which these shares of the outcomes are inside the intervals and below the predictions."""
+    inside = np.concatenate([np.arange(300) < 300 * share for share in shares])
+    predicted = np.random.default_rng(0).normal(50, 20, len(inside))
+    given = {"truth": predicted + np.where(inside, -0.5, 2), "pred": predicted}
+    return (
+        given,
+        {"lower": predicted - 1, "upper": predicted + 1, "level": 0.9},
+        np.repeat(list("ABCDEF")[: len(shares)], 300),
+    )
+
+
+@pytest.mark.parametrize(
+    ("shares", "role", "named"),
+    [
+        ((0.95, 0.95, 0.95, 0.95, 0.95, 0.63), "site", "site F"),
+        ((1, 1, 1, 1, 1, 0.7), "by", "part “F”"),
+        ((0.99, 0.82), "reference", "part “B”"),
+        ((0.88, 0.88, 0.88, 1), "by", None),
+        # Alone, the last part would be beyond luck. As one of six it is not.
+        ((0.9, 0.9, 0.9, 0.9, 0.9, 0.86), "by", None),
+    ],
+)
+def test_the_part_in_which_intervals_fall_short_is_named(shares, role, named):
+    given, ends, part = covering(*shares)
+    roles = {"site": part} if role == "site" else {"by": {"part": part}}
+    told = answers(**given, **ends, **roles, reference="part=B" if role == "reference" else None)
+    assert re.findall(r"Do not plan by the promised 90% for (.*?)\.", told["next"]) == ([named] if named else [])
+
+
+def test_a_quantile_that_is_too_low_in_one_group_is_not_to_be_lowered():
+    given, _, part = covering(1, 1, 1, 1, 1, 0.7)
+    told = answers(**given, primary="pinball@0.9", by={"part": part})
+    assert "too high for some cases, and too low for others" in told["next"]
+    assert "lower it" not in told["next"]
+
+
+def test_true_risks_beat_guessing_in_a_sample_that_is_enriched():
+    rng = np.random.default_rng(0)
+    risk = rng.beta(1, 14, 40_000)
+    happened = rng.random(len(risk)) < risk
+    kept = happened | (rng.random(len(risk)) < 0.07)
+    report = reportgen.audit(truth=happened[kept], prob=risk[kept], prevalence=happened.mean(), resamples=200)
+    for metric, in_population in (("brier", brier_score_loss), ("log_loss", log_loss)):
+        estimate = report.results.estimate(report.results.lead_model, metric)
+        assert estimate.value == pytest.approx(in_population(happened, risk), rel=0.02)
+        assert report.results.comparison(estimate.model, None, metric).outcome == "a"
+
+
 def test_the_cases_needed_are_those_of_the_hardest_open_requirement():
     given = {"truth": TRUTH, "pred": wrong_in(20)}
     met, easy, hard = "recall>0.5", "accuracy>=0.783", "accuracy>=0.785"
     need = re.search(r"would take (.*)", answers(**given, require=hard)["next"])[1]
-    assert f"accuracy at least 78.5% alone would take {need}" in answers(**given, require=[met, easy, hard])["next"]
+    assert f"at least 78.5%, which would take {need}" in answers(**given, require=[met, easy, hard])["next"]
+    # No number of cases settles a result that lies on its target.
+    endless = answers(**given, require=[easy, "recall>=0.8"])
+    assert "Neither requirement is proven" in endless["good"]
+    assert "would take" not in endless["next"]
+
+
+def test_a_small_group_can_be_the_hardest_to_settle():
+    frame = pd.DataFrame(
+        {"ok": np.r_[np.arange(900) < 740, np.arange(100) < 86], "g": np.repeat(["A", "B"], [900, 100])}
+    )
+    report = reportgen.mean(frame, value="ok", by="g", require="mean>=0.8", require_each=True, resamples=200)
+    assert "(g: B), which would take" in report.results.answers["next"]
+    assert "that figure" not in report.results.answers["sure"]
 
 
 def test_the_measure_that_has_no_rival_is_named():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analysis.plan.naive import is_judged_by_naive
-from reportgen.metrics import MetricDefinition
+from reportgen.metrics import METRICS, MetricDefinition
 from reportgen.table import Table
 from reportgen.tasks import TASKS
 
@@ -49,6 +49,9 @@ def suited(metric: MetricDefinition, table: Table, quantile: str | None) -> Metr
     """Its ideal is what these predictions promise. A quantile aims off centre, so no central guess is its rival."""
     if metric.key == "interval_coverage":
         return replace(metric, ideal=table.interval_level)
+    if metric.key == "mean" and all(model.tries is not None for model in table.models):
+        # Each question's share of right answers is judged in points, as the answers themselves would be.
+        return replace(metric, within=METRICS["accuracy"].within, within_of="itself")
     if quantile and metric.key == "share_below":
         return replace(metric, ideal=quantile_of(quantile))
     if quantile and metric.needs == "values" and not metric.key.startswith(("pinball@", "interval_")):

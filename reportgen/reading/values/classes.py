@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 
 from reportgen import limits
 from reportgen.reading.names import folded, plain_number, slug, without_full_stop
@@ -110,8 +111,12 @@ def grade_as_one(column: Column) -> Column:
     if not column.is_text or column.sample.distinct > 12 or column.distinct > 12:
         return column
     words = [folded(level) for level in column.levels]
-    if not set(words) & set(_GRADES) or not set(words) <= {*_GRADES, *MISSING_WORDS}:
+    if not set(words) & set(_GRADES):
         return yes_as_one(column)
+    if not set(words) <= {*_GRADES, *MISSING_WORDS}:
+        # The other cells stay as they are, so that a refusal blames them alone.
+        levels = [_GRADES.get(word, level) for word, level in zip(words, column.levels, strict=True)]
+        return replace(column, cells=pa.array(column.spread(levels, None), pa.large_string()))
     return replace(column, cells=column.spread([float(_GRADES.get(word, "nan")) for word in words], np.nan))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from reportgen.results import Estimate
-from reportgen.wording.answers.point import Point
+from reportgen.wording.answers.point import Point, how_well_known
 from reportgen.wording.vocabulary import Vocabulary
 
 
@@ -17,7 +17,7 @@ def point(say: Vocabulary, estimate: Estimate) -> Point:
         question=say("answers.question.result"),
         verdict=say(f"answers.mean.{kind}", value=say.value(estimate)),
         gist="" if count is None else say("answers.mean.count", count=count, all=say.counted(estimate.n)),
-        certainty=say(f"answers.known.{estimate.verdict}"),
+        certainty=how_well_known(say, estimate),
         is_sure=estimate.verdict == "solid",
         doubts=(say("answers.mean.too_little") if is_fragile else expect,),
         step=say("answers.mean.more") if is_fragile else say("answers.mean.step", span=say.span(estimate)),

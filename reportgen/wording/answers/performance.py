@@ -5,7 +5,7 @@ from dataclasses import replace
 from reportgen.results import Estimate
 from reportgen.wording import numbers
 from reportgen.wording.answers import average, forecasts
-from reportgen.wording.answers.point import Point, is_within_reach, verdict_with_measure
+from reportgen.wording.answers.point import Point, how_well_known, is_within_reach, verdict_with_measure
 from reportgen.wording.findings.probabilities import side
 from reportgen.wording.focus import chosen_metric, judged_by_ranking
 from reportgen.wording.leading import defined_score, leading_score
@@ -126,7 +126,7 @@ def _against_guessing(say: Vocabulary, found: Score) -> Point:
             else say(f"answers.gist.{kind}", **slots | {"who": say.subject(estimate.model)}),
             evidence=(*explained, say("answers.no_guess", metric=slots["metric"])),
             tone="weak",
-            certainty=say(f"answers.known.{estimate.verdict}"),
+            certainty=how_well_known(say, estimate),
             is_sure=estimate.verdict == "solid",
             doubts=_expectation(say, found),
             step=say("answers.step.more" if estimate.verdict == "fragile" else "answers.step.untested"),

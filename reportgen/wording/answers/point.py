@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reportgen.results import Need
+from reportgen.results import Estimate, Need
 from reportgen.wording.vocabulary import Vocabulary
 
 # Advice to collect more than this many times today's sample is advice that nobody can follow.
@@ -52,3 +52,9 @@ def is_within_reach(say: Vocabulary, need: Need | None) -> bool:
     """More time cannot be ordered as more cases can, so a series may at most double."""
     design = say.results.design
     return need is not None and need.cases <= design.cases * (2 if design.time_column else _WITHIN_REACH)
+
+
+def how_well_known(say: Vocabulary, estimate: Estimate) -> str:
+    """After a verdict on a requirement, "that figure" would be taken for the required one."""
+    figure = say.metric_in_sentence(estimate.metric) if say.results.requirements else say("answers.known.that")
+    return say(f"answers.known.{estimate.verdict}", figure=figure)

@@ -1,5 +1,7 @@
 """Pass or fail, when the user has said what is good enough."""
 
+from math import inf
+
 from reportgen.results import Requirement, Results
 from reportgen.wording import numbers
 from reportgen.wording.answers.point import Point, is_within_reach
@@ -30,10 +32,11 @@ def point(say: Vocabulary) -> Point | None:
         verdict = say(f"requirements.models.{status}")
     else:
         kind = "all" if alike == len(ordered) else "some"
+        kind = "neither" if alike == len(ordered) == 2 and status != "met" else kind
         verdict = say(f"requirements.count.{kind}.{status}", n=alike, all=len(ordered))
     advice = say(f"requirements.advice.{status}")
     unsettled = [item for item in ordered if (item.model, item.status) == (worst.model, status)]
-    hardest = max(unsettled, key=lambda item: item.needed.cases if item.needed else 0)
+    hardest = max(unsettled, key=_growth_to_settle)
     if hardest.needed and is_within_reach(say, hardest.needed):
         key = "answers.advice.settle" if len(unsettled) == 1 else "answers.advice.settle_rule"
         advice = say(key, rule=rule(say, hardest), need=say.need(hardest.needed, hardest.subset))
@@ -51,6 +54,12 @@ def point(say: Vocabulary) -> Point | None:
         step=say(f"requirements.step.{limit}"),
         advice=(advice,),
     )
+
+
+def _growth_to_settle(item: Requirement) -> float:
+    """As a multiple of today's sample, so that a small group's need can be set against a large one's."""
+    need = item.needed
+    return need.count / max(need.count - need.more, 1) if need else inf
 
 
 def _borderline(say: Vocabulary, items: list[Requirement]) -> list[str]:

@@ -32,6 +32,10 @@ def test_every_declared_flag_has_a_value_in_the_sweep():
         ("audit numbers", {"time": "day", "series": "shop", "made_at": "made", "gain": "profit"}),
         ("mean values", {"margin": "mean=0.2", "files_are": "models", "terms": "clinical"}),
         ("mean values", {"judge": ["vb"], "seed": 7, "resamples": 250}),
+        ("mean values", {"judge": ["vb"], "seed": 7, "interval": "published"}),
+        ("audit classes", {"metrics": ["accuracy", "macro_f1"], "terms": "clinical"}),
+        ("audit classes", {"metrics": ["f1"], "terms": "clinical"}),
+        ("counts matrix", {"metrics": ["accuracy"], "terms": "clinical"}),
         ("mean values", {"dataset": "corpus", "value_unit": "dollars"}),
         ("counts correct", {"cluster_unit": "home", "confidence": 0.9}),
         ("impact binary", {"weight": "w", "min_group": 50}),
@@ -50,6 +54,7 @@ def test_a_combination_is_sound_and_heeds_each_flag(kind, flags):
     [
         ({"dataset": "corpus", "truth_file": "truth.csv", "id": "case"}, "--truth-file is for one data set"),
         ({"task": "multiclass"}, "--task multiclass"),
+        ({"loss": {"mine": lambda truth, risk: risk[:, 1]}}, 'The loss "mine" failed with IndexError'),
     ],
 )
 def test_a_refusal_names_the_flag_at_fault(flags, cause):

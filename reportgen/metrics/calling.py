@@ -123,7 +123,13 @@ def of_row_loss(name: str, loss: Callable[..., Any]) -> Callable[[Scored], Stati
             classes = np.array(rows.setting.class_names)
             truth = classes[truth]
             predicted = classes[rows.answers] if rows.scores is None else rows.scores.astype(np.float64, copy=False)
-        values = np.asarray(loss(truth, predicted), dtype=np.float64)
+        try:
+            values = np.asarray(loss(truth, predicted), dtype=np.float64)
+        except Exception as error:
+            raise InputError(
+                f'The loss "{name}" failed with {type(error).__name__}: {str(error).rstrip(". ")}. It was given the '
+                f"truth with shape {truth.shape}, and the predictions with shape {np.asarray(predicted).shape}."
+            ) from error
         if values.shape != (len(rows),):
             raise InputError(f'The loss "{name}" must return one number for each row, but gave shape {values.shape}.')
         if bad := int(np.count_nonzero(~np.isfinite(values))):

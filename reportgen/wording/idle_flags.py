@@ -13,15 +13,20 @@ def idle_flags(say: Vocabulary) -> list[str]:
     # A table of data sets prints bare numbers, but a requirement's bound keeps its unit.
     prints_unit = results.follow_up or (has_unit and (results.requirements or not results.datasets))
     has_clinical_name = "recall" in metrics if results.plan else any(say.record(key).clinical_label for key in metrics)
+    mentions_recall = results.confusions and (
+        run.kind == "counts" or any("class" in e.subset for e in results.estimates)
+    )
     has_differences = results.comparisons or results.gaps or results.drifts or results.sites
+    # Beside a judged mean stands that of the human labels alone, whose published interval is a bootstrap.
+    is_resampled = not results.judged or (run.options.get("interval") == "published" and not say.is_percent("mean"))
     is_idle = {
         "cluster_unit": words.cluster_unit and not any(design.clusters for design in designs),
         "value_unit": words.value_unit and not prints_unit,
-        "terms": words.terms == "clinical" and not has_clinical_name and not results.confusions,
+        "terms": words.terms == "clinical" and not has_clinical_name and not mentions_recall,
         "name": words.names and results.plan,
         "margin": run.was_given("margin") and not has_differences,
-        "seed": run.was_given("seed") and results.judged,
-        "resamples": run.was_given("resamples") and results.judged,
+        "seed": run.was_given("seed") and not is_resampled,
+        "resamples": run.was_given("resamples") and not is_resampled,
         "date_order": run.was_given("date_order") and not any(design.time_column for design in designs),
         "files_are": run.was_given("files_are") and len(run.sources) == 1,
     }

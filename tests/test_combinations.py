@@ -37,6 +37,11 @@ def test_every_declared_flag_has_a_value_in_the_sweep():
         ("audit classes", {"metrics": ["f1"], "terms": "clinical"}),
         ("counts matrix", {"metrics": ["accuracy"], "terms": "clinical"}),
         ("mean values", {"dataset": "corpus", "value_unit": "dollars"}),
+        (
+            "mean values",
+            {"dataset": "corpus", "cluster": "owner", "cluster_unit": "home", "time": "day"}
+            | {"repeat": "again", "id": "case", "weight": "w"},
+        ),
         ("counts correct", {"cluster_unit": "home", "confidence": 0.9}),
         ("impact binary", {"weight": "w", "min_group": 50}),
         ("plan one", {"notes": "notes.md", "terms": "clinical", "name": ["Old"]}),

@@ -16,6 +16,9 @@ def error_bar_sentences(say: Vocabulary, cite: Callable[..., str] = lambda *keys
     used = [cell.method for each in found.standings for cell in datasets.cells(say, each.metric) if cell.method]
     methods = list(dict.fromkeys(map(base_method, used)))
     allowances = {allowance for method in used for allowance in describe_method(method).allows_for}
+    # With clusters and time both, the wider interval stands, and so it allows for both.
+    if allowances & {"cluster", "block"} and any(d.design.clusters and d.design.time_column for d in found.each):
+        allowances |= {"cluster", "block"}
     kind = ("runs" if runs else "nothing") if found.are_scores_only else "cases_runs" if runs else "cases"
     sentences = [
         say("datasets.method.apart"),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from reportgen.inference.intervals import z_value
+from reportgen.inference.intervals import strict_stretch
 from reportgen.results import Estimate, Subset
 from reportgen.wording import numbers
 from reportgen.wording.vocabulary import Vocabulary
@@ -37,8 +37,8 @@ def unsafe_part(say: Vocabulary, overall: Promise) -> Promise | None:
     model, metric = overall.estimate.model, overall.estimate.metric
     own = (e for e in say.results.estimates if (e.model, e.metric) == (model, metric))
     parts = [e for e in own if len(e.subset) == 1 and e.subset.keys() <= _PARTS]
-    promised, confidence = say.record(metric).ideal or 0, say.results.confidence
-    stretch = z_value(1 - (1 - confidence) / max(len(parts), 1)) / z_value(confidence)
+    promised = say.record(metric).ideal or 0
+    stretch = strict_stretch(say.results.confidence, len(parts))
     for part in sorted(parts, key=lambda e: -abs((e.value or 0) - promised)):
         promise = promise_of(say, model, metric, part.subset)
         if not promise or part.verdict == "fragile" or part.value is None or part.low is None or part.high is None:

@@ -14,6 +14,7 @@ from reportgen.analysis.plan.plan import AnalysisPlan
 from reportgen.inference.arrays import Flags, Floats, Integers
 from reportgen.inference.design.changes import Stretches
 from reportgen.inference.families.statistic import Statistic, Undefined
+from reportgen.inference.intervals import strict_level
 from reportgen.progress import in_steps
 from reportgen.results import Drift
 
@@ -35,7 +36,7 @@ def drifts(repeats: Sequence[Sample], period_of: Sequence[Integers], periods: Se
     assert first.table.time
     # A lasting change at each boundary, and a passing one in each inner period.
     suspects = [every[start:] for start in every[1:]] + [every[inner : inner + 1] for inner in every[1:-1]]
-    strict = gaps.strict_level(plan.options.confidence, len(suspects) * len(keys))
+    strict = strict_level(plan.options.confidence, len(suspects) * len(keys))
     times, is_inside = first.table.time.values, [np.isin(period_of[0], suspect) for suspect in suspects]
     stretches_of = {key: Stretches(times, first.for_metric(key).weights, is_inside) for key in keys}
     # A short side cannot show how slowly the series swings. So the sides leave time out, and the whole series tells.

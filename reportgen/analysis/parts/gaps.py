@@ -25,11 +25,6 @@ class Difference:
     margin: float | None
 
 
-def strict_level(confidence: float, looks: int) -> float:
-    """Bonferroni's correction, so that all of the intervals hold at once."""
-    return 1 - (1 - confidence) / max(looks, 1)
-
-
 def difference(own: Evidence, other: Evidence, key: str, plan: AnalysisPlan, chance: float = 0.0) -> Difference:
     """The two sides are taken as independent. Clusters that span both make the interval err on the wide side.
 

@@ -15,6 +15,7 @@ from reportgen.analysis.parts.small_groups import POOLED
 from reportgen.analysis.plan.plan import AnalysisPlan
 from reportgen.arguments import pairs
 from reportgen.errors import InputError, did_you_mean
+from reportgen.inference.intervals import strict_level
 from reportgen.progress import in_steps
 from reportgen.results import CLEAR_OUTCOMES, BackTest, Estimate, Gap, Grouping, GroupSize, Subset
 from reportgen.table import Factor, Integers, Model, Table
@@ -37,7 +38,7 @@ def subgroups(repeats: Sequence[Sample], pooled: dict[str, int]) -> Subgroups:
     references = _references(table, plan.options)
     # Two groups give one gap, seen from either side.
     looks = len(plan.gap_metrics) * sum(f.count - (f.count <= 2 or f.name in references) for f in table.groups)
-    request = _request(plan, gaps.strict_level(plan.options.confidence, looks))
+    request = _request(plan, strict_level(plan.options.confidence, looks))
     for column, factor in enumerate(table.groups):
         codes = [sample.table.groups[column].codes for sample in repeats]
         measured, sizes = {}, []
@@ -69,7 +70,7 @@ def _gaps_of_column(
 ) -> Iterator[Gap]:
     """Each group against the reference, or else against the rest."""
     table, plan = repeats[0].table, repeats[0].plan
-    factor, strict = table.groups[column], gaps.strict_level(plan.options.confidence, looks)
+    factor, strict = table.groups[column], strict_level(plan.options.confidence, looks)
     members = list(rows_by(factor.codes).values())
     banded = {model.name for model in table.models if _are_bands_of(model, members)}
     for level, own in in_steps("gaps between subgroups", measured.items()):

@@ -8,7 +8,6 @@ from scipy import special
 
 from reportgen.analysis.measuring.evidence import Evidence
 from reportgen.analysis.measuring.measure import Measurement
-from reportgen.analysis.parts.gaps import strict_level
 from reportgen.analysis.plan.plan import AnalysisPlan
 from reportgen.inference import intervals
 from reportgen.inference.arrays import Ends
@@ -50,8 +49,7 @@ def _is_decisive(key: str, value: float, expected: float, ends: Ends, plan: Anal
     """Among many metrics one is bound to miss, so all but the primary must miss by more."""
     if key == plan.per_case(plan.primary):
         return True
-    confidence = plan.options.confidence
-    stretch = intervals.z_value(strict_level(confidence, 2 * len(plan.headline))) / intervals.z_value(confidence)
+    stretch = intervals.strict_stretch(plan.options.confidence, 2 * len(plan.headline))
     return key in plan.headline and abs(value - expected) > stretch * abs(ends[value > expected] - expected)
 
 

@@ -95,9 +95,13 @@ class Classes:
         return _unique((slug(key), key) for key in self.spelling if slug(key) and plain_number(key) is None)
 
 
+def _has_few_words(column: Column) -> bool:
+    return column.is_text and column.sample.distinct <= 12 and column.distinct <= 12
+
+
 def yes_as_one(column: Column) -> Column:
     """True and false, or yes and no, count as 1 and 0."""
-    if not column.is_text or column.sample.distinct > 12 or column.distinct > 12:
+    if not _has_few_words(column):
         return column
     classes = Classes(column)
     if not classes.keys or not classes.are_yes_or_no:
@@ -108,7 +112,7 @@ def yes_as_one(column: Column) -> Column:
 
 def grade_as_one(column: Column) -> Column:
     """For a score, pass and fail count as 1 and 0 too. As classes they do not, since either may be the one to find."""
-    if not column.is_text or column.sample.distinct > 12 or column.distinct > 12:
+    if not _has_few_words(column):
         return column
     words = [folded(level) for level in column.levels]
     if not set(words) & set(_GRADES):

@@ -366,6 +366,16 @@ def test_a_reweighted_figure_is_not_told_as_what_happened():
     assert "reweighted to that prevalence" in summary.view(report.results).note
 
 
+@pytest.mark.parametrize("sites", [3, 12])
+def test_a_sites_reweighted_events_are_not_told_as_what_happened(sites):
+    rng = np.random.default_rng(0)
+    risk, site = rng.beta(2, 6, 6000), np.arange(6000) % sites
+    given = {"truth": (rng.random(6000) < risk * (0.6 + site % 3 / 2)).astype(int), "prob": risk, "site": site}
+    told = answers(**given, prevalence=0.05)["good"]
+    assert re.search(r"reweighted to 5% positive cases, (“\d” had|at a new site)", told)
+    assert "reweighted" not in answers(**given)["good"]
+
+
 def test_intervals_that_hold_only_on_average_get_no_reassurance():
     rng = np.random.default_rng(0)
     predicted, noise = rng.normal(50, 20, 2000), rng.normal(size=2000)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from reportgen.inference.constants import FEWEST_SITES_TO_PREDICT
 from reportgen.results import Across, Estimate
 from reportgen.wording.answers.point import Point
+from reportgen.wording.findings.probabilities import at_prevalence
 from reportgen.wording.focus import is_telling
 from reportgen.wording.numbers import Digits
 from reportgen.wording.vocabulary import Vocabulary, quoted
@@ -80,7 +81,7 @@ def lowest_first(say: Vocabulary, across: Across) -> list[Estimate]:
 
 def _extremes(say: Vocabulary, across: Across) -> str:
     low, *_, high = lowest_first(say, across)
-    return say(
+    clause = say(
         "sites.gist.seen_events" if across.metric == "oe_ratio" else "sites.gist.seen",
         metric=say.metric_in_sentence(across.metric),
         low=say.value(low),
@@ -88,6 +89,11 @@ def _extremes(say: Vocabulary, across: Across) -> str:
         high=say.value(high),
         highest=quoted(high.subset["site"]),
     )
+    return _as_measured(say, across, clause)
+
+
+def _as_measured(say: Vocabulary, across: Across, clause: str) -> str:
+    return at_prevalence(say, clause) if say.record(across.metric).is_judged_at_prevalence else clause
 
 
 def _gist(say: Vocabulary, across: Across) -> str:
@@ -100,4 +106,5 @@ def _gist(say: Vocabulary, across: Across) -> str:
         key, digits = "events_anywhere" if across.is_new_fragile else "events", Digits(1, marks=(1,))
     else:
         key, digits = "anywhere" if across.is_new_fragile else "expect", digits_of(say, across)
-    return say(f"sites.gist.{key}", metric=say.metric_in_sentence(across.metric), span=digits.spoken_range(low, high))
+    clause = say(f"sites.gist.{key}", metric=say.metric_in_sentence(across.metric), span=digits.spoken_range(low, high))
+    return _as_measured(say, across, clause)
